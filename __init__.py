@@ -1,0 +1,1 @@
+"""Cubeworks: exact models of the snake cube and the rolling cube."""

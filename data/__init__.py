@@ -1,0 +1,1 @@
+"""The bundled puzzles, one to a file."""

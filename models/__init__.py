@@ -1,0 +1,1 @@
+"""Puzzles, the methods that solve them, and the code that reads and runs them."""

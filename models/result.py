@@ -1,0 +1,112 @@
+"""What came of one puzzle, whichever method worked on it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
+from cubeworks.models.snake.shape import Cell
+
+Puzzle = SnakePuzzle | RollingPuzzle
+
+
+class Status(StrEnum):
+    """How a puzzle ended. With several puzzles, the one listed first here decides the exit."""
+
+    ERROR = "error"
+    INVALID = "invalid"
+    STOPPED = "stopped"
+    UNSOLVABLE = "unsolvable"
+    SOLVED = "solved"
+
+    @property
+    def exit_code(self) -> int:
+        return {"solved": 0, "unsolvable": 1, "invalid": 2, "stopped": 3, "error": 4}[self]
+
+    @classmethod
+    def worst(cls, statuses: Iterable["Status"]) -> "Status":
+        return min(statuses, key=list(cls).index, default=cls.SOLVED)
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A chain that folds and is one slip away from the chain that was typed."""
+
+    chain: str
+    slip: str
+    """What would have gone wrong, and where to recount."""
+    toy: str | None = None
+    """The bundled toy that has this chain."""
+
+
+SCALAR_KEYS = (
+    *("name", "kind", "method", "seconds", "status", "reason", "chain", "notation"),
+    *("count", "distinct", "count_at_least", "cost", "rolls", "route", "best_cost"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The fields are the keys of the JSON output, and are `None` where they don't apply."""
+
+    name: str
+    status: Status
+    kind: str | None = None
+    method: str | None = None
+    seconds: float | None = None
+    reason: str | None = None
+
+    chain: str | None = None
+    notation: str | None = None
+    cells: Folding | None = None
+    count: int | None = None
+    distinct: int | None = None
+    count_at_least: int | None = None
+    foldings: tuple[Folding, ...] | None = field(default=None, repr=False)
+    raw: tuple[tuple[Cell, ...], ...] | None = field(default=None, repr=False)
+    suggestions: tuple[Suggestion, ...] | None = None
+
+    cost: int | None = None
+    rolls: int | None = None
+    route: str | None = None
+    best_cost: int | None = None
+
+    # Not in the JSON.
+    puzzle: Puzzle | None = field(default=None, repr=False)
+    effort: int = 0
+    """Nodes, states or branches, whichever the method counts."""
+    nodes_by_depth: tuple[int, ...] = field(default=(), repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        record = {key: getattr(self, key) for key in SCALAR_KEYS}
+        record["status"] = self.status.value
+        if self.seconds is not None:
+            record["seconds"] = round(self.seconds, 6)
+        if self.cells is not None:
+            record["cells"] = _lists(self.cells)
+        if self.foldings is not None:
+            record["foldings"] = [_lists(folding) for folding in self.foldings]
+        if self.raw is not None:
+            record["raw"] = [_lists(directions) for directions in self.raw]
+        if self.suggestions:
+            record["suggestions"] = [_present(vars(one)) for one in self.suggestions]
+        return _present(record)
+
+    def _repr_png_(self) -> bytes | None:
+        """A notebook shows the answer as a picture."""
+        if self.cells is None and self.route is None:
+            return None
+        from cubeworks.reports.plot import picture
+
+        return picture(self, "png")
+
+
+def _lists(cells: Iterable[Cell]) -> list[list[int]]:
+    return [list(cell) for cell in cells]
+
+
+def _present(record: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in record.items() if value is not None}

@@ -1,0 +1,1 @@
+"""Choosing a method, running it within limits, and checking what it found."""

@@ -1,0 +1,1 @@
+"""Results in; text, tables, pictures and pages out."""
