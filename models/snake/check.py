@@ -1,0 +1,45 @@
+"""Walks a folding against the rules. It shares no logic with the methods."""
+
+from collections.abc import Sequence
+
+from cubeworks.models.snake.puzzle import SnakePuzzle
+from cubeworks.models.snake.shape import Cell
+
+
+def fault(puzzle: SnakePuzzle, cells: Sequence[Cell]) -> str | None:
+    """The first rule that the folding breaks, in words, or `None` if it is legal."""
+    size = len(puzzle.shape)
+    if len(cells) != size:
+        return f"the folding has {len(cells)} cubelets, but the chain has {size}"
+    pins = dict(puzzle.pins)
+    taken: dict[Cell, int] = {}
+    for cubelet, cell in enumerate(cells):
+        if cubelet and (problem := _link_fault(puzzle, cells, cubelet)):
+            return problem
+        if cell in taken:
+            return f"cubelet {cubelet + 1} runs into cubelet {taken[cell] + 1} at {cell}"
+        if cell not in puzzle.shape.index:
+            return f"cubelet {cubelet + 1} at {cell} is outside the {puzzle.shape}"
+        if pins.get(cubelet, cell) != cell:
+            return f"cubelet {cubelet + 1} is at {cell}, but is pinned to {pins[cubelet]}"
+        taken[cell] = cubelet
+    if puzzle.loop:
+        return _link_fault(puzzle, cells, size) or _link_fault(puzzle, cells, size + 1)
+    return None
+
+
+def _link_fault(puzzle: SnakePuzzle, cells: Sequence[Cell], step: int) -> str | None:
+    """Checks the link into cubelet `step`, and the joint that this link completes."""
+    here, middle = step % len(cells), (step - 1) % len(cells)
+    (x, y, z), (u, v, w) = cells[here], cells[middle]
+    if abs(x - u) + abs(y - v) + abs(z - w) != 1:
+        return f"cubelet {here + 1} at {cells[here]} is not next to cubelet {middle + 1}"
+    if step < 2:
+        return None
+    straight = cells[step - 2] == (2 * u - x, 2 * v - y, 2 * w - z)
+    joint = puzzle.chain[middle if puzzle.loop else middle - 1]
+    if joint == "S" and not straight:
+        return f"the folding turns at cubelet {middle + 1}, whose joint is straight"
+    if joint == "T" and straight:
+        return f"the folding goes straight through cubelet {middle + 1}, whose joint is a turn"
+    return None

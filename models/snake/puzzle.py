@@ -1,0 +1,84 @@
+"""The snake cube puzzle.
+
+cubelet  one of the small cubes on the cord. The code numbers them from 0, and users from 1.
+joint    how the cord passes through a cubelet: straight, with a turn, or either (a slot).
+         The two ends of an open chain have no joint.
+segment  a straight run of cubelets. A turn belongs to the segments on both its sides.
+folding  the cell of each cubelet, in chain order.
+path     a folding given as indices into the shape's cells, which is how methods hand it over.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import ClassVar
+
+from cubeworks.models.errors import InputError
+from cubeworks.models.snake.shape import Cell, Shape
+
+STRAIGHT, TURN, SLOT, END = "S", "T", "?", "E"
+
+Folding = tuple[Cell, ...]
+Path = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class SnakePuzzle:
+    kind: ClassVar[str] = "snake"
+
+    chain: str
+    """A joint for each inner cubelet, or for every cubelet of a loop."""
+    shape: Shape
+    loop: bool = False
+    pins: tuple[tuple[int, Cell], ...] = ()
+    """Cubelets, counted from 0, with the cells that they must take."""
+    name: str = "snake"
+    source: str | None = None
+    notation: str = "joints"
+    typed: str | None = field(default=None, compare=False, repr=False)
+    """The chain as its owner wrote it, in `notation`. Slips are looked for in this text."""
+
+    def __post_init__(self) -> None:
+        if set(self.chain) - {STRAIGHT, TURN, SLOT}:
+            raise InputError("joints are written S (straight), T (turn) or ? (either)")
+        if len(self.joints) != len(self.shape):
+            raise InputError(
+                f"the chain has {len(self.joints)} cubelets, "
+                f"but the {self.shape} needs {len(self.shape)}"
+            )
+        if self.loop and len(self.joints) < 3:
+            raise InputError("a loop needs at least three cubelets")
+        if len(dict(self.pins)) < len(self.pins):
+            raise InputError("pins: a cubelet is pinned twice")
+        for cubelet, cell in self.pins:
+            if not 0 <= cubelet < len(self.joints):
+                raise InputError(
+                    f"pins: there is no cubelet {cubelet + 1}; they run from 1 to {len(self.shape)}"
+                )
+            if cell not in self.shape.index:
+                raise InputError(f"pins: {cell} is outside the {self.shape}")
+
+    @cached_property
+    def joints(self) -> str:
+        """A letter for every cubelet, with `END` at the ends of an open chain."""
+        return self.chain if self.loop else END + self.chain + END
+
+    @cached_property
+    def links(self) -> tuple[tuple[int, int], ...]:
+        """The pairs of cubelets that the cord joins."""
+        cubelets = range(len(self.joints))
+        return tuple(pairwise([*cubelets, 0] if self.loop else cubelets))
+
+    @cached_property
+    def features(self) -> frozenset[str]:
+        """The rules in play beyond an open chain in a box."""
+        used = {
+            "loop": self.loop,
+            "slots": SLOT in self.chain,
+            "shape": not self.shape.is_box,
+            "pins": bool(self.pins),
+        }
+        return frozenset(name for name, present in used.items() if present)
+
+    def folding(self, path: Path) -> Folding:
+        return tuple(map(self.shape.cells.__getitem__, path))

@@ -1,0 +1,96 @@
+"""The target of a snake: a box, or any other set of cells."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import product
+from math import prod
+
+Cell = tuple[int, int, int]
+
+DIRECTIONS: tuple[Cell, ...] = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
+"""Direction `d` runs along axis `d // 2`, and `d ^ 1` is its opposite."""
+
+
+def add(a: Cell, b: Cell) -> Cell:
+    return (a[0] + b[0], a[1] + b[1], a[2] + b[2])
+
+
+def subtract(a: Cell, b: Cell) -> Cell:
+    return (a[0] - b[0], a[1] - b[1], a[2] - b[2])
+
+
+def colour(cell: Cell) -> int:
+    """The cell's colour, 0 or 1, on a checkerboard. A chain alternates between the two."""
+    return sum(cell) % 2
+
+
+@dataclass(frozen=True, repr=False)
+class Shape:
+    """The cells in sorted order. Methods refer to a cell by its index in `cells`."""
+
+    cells: tuple[Cell, ...]
+
+    @staticmethod
+    def of(cells: Iterable[Cell]) -> "Shape":
+        return Shape(tuple(sorted(set(cells))))
+
+    @staticmethod
+    @lru_cache(maxsize=64)
+    def box(a: int, b: int, c: int) -> "Shape":
+        return Shape.of(product(range(a), range(b), range(c)))
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __str__(self) -> str:
+        if self.is_box:
+            return "x".join(map(str, self.size)) + " box"
+        return f"shape of {len(self)} cells"
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+    @cached_property
+    def index(self) -> dict[Cell, int]:
+        return {cell: number for number, cell in enumerate(self.cells)}
+
+    @cached_property
+    def corner(self) -> Cell:
+        """The lowest corner of the bounding box."""
+        x, y, z = map(min, zip(*self.cells, strict=True))
+        return (x, y, z)
+
+    @cached_property
+    def size(self) -> Cell:
+        """The sides of the bounding box."""
+        x, y, z = (max(axis) - min(axis) + 1 for axis in zip(*self.cells, strict=True))
+        return (x, y, z)
+
+    @cached_property
+    def is_box(self) -> bool:
+        return self.corner == (0, 0, 0) and prod(self.size) == len(self)
+
+    @cached_property
+    def steps(self) -> tuple[tuple[int | None, ...], ...]:
+        """`steps[cell][direction]` is the next cell that way, or `None` outside the shape."""
+        return tuple(
+            tuple(self.index.get(add(cell, direction)) for direction in DIRECTIONS)
+            for cell in self.cells
+        )
+
+    @cached_property
+    def neighbours(self) -> tuple[tuple[int, ...], ...]:
+        return tuple(tuple(cell for cell in row if cell is not None) for row in self.steps)
+
+    @cached_property
+    def longest_line(self) -> int:
+        """The most cells in one straight, unbroken line."""
+        longest = 1
+        for backwards in (1, 3, 5):
+            line: list[int] = []  # sorted order puts a cell after the one behind it
+            for row in self.steps:
+                behind = row[backwards]
+                line.append(1 if behind is None else line[behind] + 1)
+            longest = max(longest, *line)
+        return longest

@@ -1,0 +1,89 @@
+"""Which foldings are the same: symmetries of a shape, and renumberings of a chain."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import permutations, product
+
+from cubeworks.models.snake.puzzle import Path, SnakePuzzle
+from cubeworks.models.snake.shape import Cell, Shape, subtract
+
+Permutation = tuple[int, ...]
+Motion = tuple[tuple[int, ...], tuple[int, ...]]
+
+MOTIONS: tuple[Motion, ...] = tuple(product(permutations(range(3)), product((1, -1), repeat=3)))
+"""The 48 rotations and mirror images of space, as (order of the axes, their signs)."""
+
+
+def move(motion: Motion, cell: Cell) -> Cell:
+    (i, j, k), (a, b, c) = motion
+    return (a * cell[i], b * cell[j], c * cell[k])
+
+
+@lru_cache(maxsize=64)
+def shape_symmetries(shape: Shape) -> tuple[Permutation, ...]:
+    """The permutations of the cells that turning or mirroring the shape gives, identity first."""
+    found: dict[Permutation, None] = {}
+    for motion in MOTIONS:
+        moved = [move(motion, cell) for cell in shape.cells]
+        shift = subtract(min(moved), shape.cells[0])
+        image = tuple(shape.index.get(subtract(cell, shift), -1) for cell in moved)
+        if -1 not in image:
+            found[image] = None
+    return tuple(found)
+
+
+def symmetries(puzzle: SnakePuzzle) -> tuple[Permutation, ...]:
+    """The symmetries of the shape that keep the pins in place, identity first."""
+    pinned = [puzzle.shape.index[cell] for _, cell in puzzle.pins]
+    group = shape_symmetries(puzzle.shape)
+    return tuple(g for g in group if all(g[cell] == cell for cell in pinned)) if pinned else group
+
+
+def renumberings(joints: str, loop: bool) -> list[Permutation]:
+    """The other orders of the cubelets in which the chain reads the same."""
+    size = len(joints)
+    forwards = tuple(range(size))
+    orders = [
+        order[shift:] + order[:shift]
+        for order, text in ((forwards, joints), (forwards[::-1], joints[::-1]))
+        for shift in range(size if loop else 1)
+        if text[shift:] + text[:shift] == joints
+    ]
+    return orders[1:]
+
+
+class Classes:
+    """Sorts the foldings of one puzzle into classes that count as one."""
+
+    def __init__(self, puzzle: SnakePuzzle) -> None:
+        self._group = symmetries(puzzle)
+        self._orders = renumberings(puzzle.joints, puzzle.loop)
+        self._pins = [(cubelet, puzzle.shape.index[cell]) for cubelet, cell in puzzle.pins]
+        self._lowering: dict[Path, list[Permutation]] = {}
+
+    def canonical(self, path: Path) -> Path:
+        """The least of the path's symmetric images."""
+        head = path[:3]
+        if head not in self._lowering:
+            images = [[g[cell] for cell in head] for g in self._group]
+            least = min(images)
+            pairs = zip(self._group, images, strict=True)
+            self._lowering[head] = [g for g, image in pairs if image == least]
+        return min(tuple(map(g.__getitem__, path)) for g in self._lowering[head])
+
+    def stands_for_its_look(self, canonical: Path) -> bool:
+        """True for exactly one of the foldings that differ only in how cubelets are numbered."""
+        for order in self._orders:
+            other = tuple(map(canonical.__getitem__, order))
+            pins_hold = all(other[cubelet] == cell for cubelet, cell in self._pins)
+            if pins_hold and self.canonical(other) < canonical:
+                return False
+        return True
+
+    def once(self, paths: Iterable[Path]) -> Iterator[Path]:
+        """The paths without those that are symmetric images of an earlier one."""
+        seen = set()
+        for path in paths:
+            if (canonical := self.canonical(path)) not in seen:
+                seen.add(canonical)
+                yield path
