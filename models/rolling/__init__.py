@@ -1,0 +1,1 @@
+"""The rolling cube: roll a numbered die from start to goal at the least cost."""

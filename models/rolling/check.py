@@ -1,0 +1,162 @@
+"""Replays a route against the rules. It shares no logic with the methods.
+
+A repeated group isn't expanded. After at most four repeats the die stands as it did before, so
+every further lap of that many repeats adds the same displacement and cost. Laps are skipped up to
+the first in which something new can happen: an edge, a fence, a map cell or the next `via` cell.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cubeworks.models.rolling.board import OPEN, WALL
+from cubeworks.models.rolling.die import Cell, Die
+from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.rolling.route import Route
+
+# A roll's displacement, and for each side of a `Die` the side whose number moves there.
+_ROLLS = {
+    "F": (0, 1, (2, 3, 1, 0, 4, 5)),
+    "B": (0, -1, (3, 2, 0, 1, 4, 5)),
+    "R": (1, 0, (0, 1, 5, 4, 2, 3)),
+    "L": (-1, 0, (0, 1, 4, 5, 3, 2)),
+}
+
+
+class Step(NamedTuple):
+    """Where one roll, or one whole repeated group, leaves the die. The start has no roll."""
+
+    roll: str
+    repeat: int
+    cell: Cell
+    die: Die
+    charged: int
+    cost: int
+
+
+@dataclass(frozen=True)
+class Replay:
+    steps: tuple[Step, ...]
+    """The start, then every legal step."""
+    fault: str | None
+    """The first rule that the route breaks, in words."""
+
+    @property
+    def cost(self) -> int:
+        return self.steps[-1].cost
+
+
+class _Illegal(Exception):
+    pass
+
+
+def replay(puzzle: RollingPuzzle, route: Route) -> Replay:
+    walk = _Walk(puzzle)
+    steps = [Step("", 1, walk.cell, walk.die, walk.cost, walk.cost)]
+    try:
+        if walk.die.top in puzzle.rules.never_top:
+            raise _Illegal(f"the die starts with {walk.die.top} on top, which is never allowed")
+        for letters, repeat in route.groups:
+            for group in letters if repeat == 1 else [letters]:
+                walk.repeat(group, repeat)
+                charged = walk.cost - steps[-1].cost
+                steps.append(Step(group, repeat, walk.cell, walk.die, charged, walk.cost))
+        walk.finish()
+    except _Illegal as illegal:
+        return Replay(tuple(steps), str(illegal))
+    return Replay(tuple(steps), None)
+
+
+class _Walk:
+    def __init__(self, puzzle: RollingPuzzle) -> None:
+        self.puzzle, self.board, self.rules = puzzle, puzzle.board, puzzle.rules
+        self.cell, self.die, self.rolls = puzzle.start, puzzle.die, 0
+        self.to_visit = list(reversed(puzzle.via))
+        self.cost = (
+            self._charge() if self.rules.charge_start and self.rules.charge != "rolls" else 0
+        )
+        self._visit()
+
+    def _charge(self) -> int:
+        face = {"bottom": self.die.bottom, "top": self.die.top, "rolls": 1}[self.rules.charge]
+        number = self.board.number(self.cell)
+        return face * number if self.rules.numbers == "weight" and number != OPEN else face
+
+    def _visit(self) -> None:
+        while self.to_visit and self.to_visit[-1] == self.cell:
+            self.to_visit.pop()
+
+    def _roll(self, letter: str) -> Cell:
+        dx, dy, sources = _ROLLS[letter]
+        cell = (self.cell[0] + dx, self.cell[1] + dy)
+        die = Die(*(self.die[side] for side in sources))
+        self.rolls += 1
+        if problem := self._problem(cell, die):
+            raise _Illegal(f"roll {self.rolls} ({letter} from {self.cell}) {problem}")
+        self.cell, self.die = cell, die
+        self.cost += self._charge()
+        self._visit()
+        return cell
+
+    def _problem(self, cell: Cell, die: Die) -> str | None:
+        number = self.board.number(cell)
+        if not self.board.contains(cell):
+            return "leaves the board"
+        if number == WALL:
+            return f"runs into the wall at {cell}"
+        if self.board.fenced(self.cell, cell):
+            return "crosses a fence"
+        if die.top in self.rules.never_top:
+            return f"puts {die.top} on top, which is never allowed"
+        if number != OPEN and self.rules.numbers != "weight":
+            side, when = self.rules.numbers.split("-")
+            face = getattr(self.die if when == "before" else die, side)
+            if face != number:
+                return f"enters a cell labelled {number}, but the {side} {when} the roll is {face}"
+        return None
+
+    def repeat(self, letters: str, times: int) -> None:
+        while times:
+            (x, y), die = self.cell, self.die
+            cost, rolls, to_visit = self.cost, self.rolls, len(self.to_visit)
+            lap, repeats = [self.cell], 0
+            while repeats < times and (repeats == 0 or self.die != die):
+                lap += [self._roll(letter) for letter in letters]
+                repeats += 1
+            times -= repeats
+            if times and len(self.to_visit) == to_visit:
+                dx, dy = self.cell[0] - x, self.cell[1] - y
+                laps = self._uneventful_laps(lap, (dx, dy), times // repeats)
+                self.cell = (self.cell[0] + laps * dx, self.cell[1] + laps * dy)
+                self.cost += laps * (self.cost - cost)
+                self.rolls += laps * (self.rolls - rolls)
+                times -= laps * repeats
+
+    def _uneventful_laps(self, lap: list[Cell], shift: Cell, most: int) -> int:
+        """How many more laps, each `shift` further on, are sure to go just as this one did."""
+        if shift == (0, 0):
+            return most
+        if self.board.rows:
+            return 0
+        for axis, side in enumerate((self.board.width, self.board.height)):
+            if side is not None and shift[axis]:
+                along = [cell[axis] for cell in lap]
+                room = side - 1 - max(along) if shift[axis] > 0 else min(along)
+                most = min(most, room // abs(shift[axis]))
+        axis = 0 if shift[0] else 1
+        for mark in [*self.to_visit[-1:], *(a for a, _ in self.board.fences)]:
+            for cell in lap:
+                laps = (mark[axis] - cell[axis]) // shift[axis]
+                if laps > 0 and (cell[0] + laps * shift[0], cell[1] + laps * shift[1]) == mark:
+                    most = min(most, laps - 1)
+        return most
+
+    def finish(self) -> None:
+        if self.cell != self.puzzle.goal:
+            raise _Illegal(f"the route ends at {self.cell}, not at the goal {self.puzzle.goal}")
+        if self.to_visit:
+            raise _Illegal(f"the route doesn't visit {self.to_visit[-1]} in its turn")
+        if self.rules.must_move and not self.rolls:
+            raise _Illegal("the die must roll at least once")
+        for side, face in self.rules.goal_shows:
+            if (shown := getattr(self.die, side)) != face:
+                raise _Illegal(f"at the goal the {side} shows {shown}, not {face}")

@@ -1,0 +1,142 @@
+"""The rolling cube puzzle, and the one statement of its rules that every method works from."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar, Literal
+
+from cubeworks.models.errors import InputError
+from cubeworks.models.rolling.board import OPEN, WALL, Board
+from cubeworks.models.rolling.die import MOVES, ORIENTATIONS, ROLL, Cell, Die
+
+Charge = Literal["bottom", "top", "rolls"]
+Numbers = Literal["weight", "top-before", "top-after", "bottom-after"]
+
+
+@dataclass(frozen=True)
+class Rules:
+    charge: Charge = "bottom"
+    charge_start: bool = True
+    numbers: Numbers = "weight"
+    never_top: frozenset[int] = frozenset()
+    goal_shows: tuple[tuple[str, int], ...] = ()
+    """Pairs of a side and the number that it must show."""
+    must_move: bool = False
+
+
+@dataclass(frozen=True)
+class RollingPuzzle:
+    kind: ClassVar[str] = "rolling"
+
+    die: Die
+    start: Cell
+    goal: Cell
+    via: tuple[Cell, ...] = ()
+    board: Board = field(default_factory=Board)
+    rules: Rules = field(default_factory=Rules)
+    name: str = "rolling"
+    source: str | None = None
+
+    def __post_init__(self) -> None:
+        if min(self.die) < 0:
+            raise InputError("the die's faces must be 0 or more")
+        stops = [("start", self.start), *(("via", cell) for cell in self.via), ("goal", self.goal)]
+        for role, cell in stops:
+            if not self.board.contains(cell):
+                raise InputError(f"{role} {cell} is off the {self.board}")
+            if self.board.number(cell) == WALL:
+                raise InputError(f"{role} {cell} is on a wall")
+        for a, b in self.board.fences:
+            if abs(a[0] - b[0]) + abs(a[1] - b[1]) != 1:
+                raise InputError(f"fences: {a} and {b} are not neighbours")
+            if not (self.board.contains(a) and self.board.contains(b)):
+                raise InputError(f"fences: the one between {a} and {b} is off the {self.board}")
+
+    # The rules that depend on the orientation alone, as tables with an entry for each of the 24.
+
+    @cached_property
+    def dice(self) -> tuple[Die, ...]:
+        return tuple(self.die.turned(orientation) for orientation in range(len(ORIENTATIONS)))
+
+    @cached_property
+    def charges(self) -> tuple[int, ...]:
+        """What landing costs, before the cell's weight."""
+        charge = self.rules.charge
+        return tuple(1 if charge == "rolls" else getattr(die, charge) for die in self.dice)
+
+    @cached_property
+    def allowed(self) -> tuple[bool, ...]:
+        """Whether the die may ever stand like this."""
+        return tuple(die.top not in self.rules.never_top for die in self.dice)
+
+    @cached_property
+    def finishing(self) -> tuple[bool, ...]:
+        """Whether the die may end the route like this."""
+        wanted = self.rules.goal_shows
+        return tuple(all(getattr(die, side) == face for side, face in wanted) for die in self.dice)
+
+    def label(self, before: int, after: int) -> int | None:
+        """The number that a roll between two orientations may enter; `None` for any number."""
+        match self.rules.numbers:
+            case "top-before":
+                return self.dice[before].top
+            case "top-after":
+                return self.dice[after].top
+            case "bottom-after":
+                return self.dice[after].bottom
+            case "weight":
+                return None
+
+    # The rules that involve the board.
+
+    def weight(self, number: int) -> int:
+        return number if number != OPEN and self.rules.numbers == "weight" else 1
+
+    @cached_property
+    def start_cost(self) -> int:
+        if self.rules.charge == "rolls" or not self.rules.charge_start:
+            return 0
+        return self.charges[0] * self.weight(self.board.number(self.start))
+
+    def roll(self, cell: Cell, orientation: int, roll: str) -> tuple[Cell, int, int] | None:
+        """The cell and orientation after a roll, and its cost; `None` if a rule forbids it."""
+        dx, dy = MOVES[roll]
+        target = (cell[0] + dx, cell[1] + dy)
+        after = ROLL[orientation][roll]
+        number = self.board.number(target)
+        if number == WALL or not self.allowed[after] or self.board.fenced(cell, target):
+            return None
+        if number != OPEN and self.label(orientation, after) not in (None, number):
+            return None
+        return target, after, self.charges[after] * self.weight(number)
+
+    def leg_after(self, leg: int, cell: Cell) -> int:
+        """The leg, which is the number of `via` cells visited, after standing on a cell."""
+        while leg < len(self.via) and self.via[leg] == cell:
+            leg += 1
+        return leg
+
+    def finished(self, cell: Cell, orientation: int, leg: int) -> bool:
+        return cell == self.goal and leg == len(self.via) and self.finishing[orientation]
+
+    @cached_property
+    def finished_at_start(self) -> bool:
+        """Whether the empty route is the answer."""
+        done = self.finished(self.start, 0, self.leg_after(0, self.start))
+        return done and self.allowed[0] and not self.rules.must_move
+
+    @cached_property
+    def features(self) -> frozenset[str]:
+        """The kind of board, and the rules in play beyond the defaults."""
+        board, rules = self.board, self.rules
+        sides = (board.width is not None) + (board.height is not None)
+        used = {
+            ("plane", "strip", "board")[sides]: True,
+            "map": bool(board.rows),
+            "fences": bool(board.fences),
+            "via": bool(self.via),
+            "charge": rules.charge != "bottom" or not rules.charge_start,
+            "never_top": bool(rules.never_top),
+            "goal_shows": bool(rules.goal_shows),
+            "must_move": rules.must_move,
+        }
+        return frozenset(name for name, present in used.items() if present)

@@ -1,0 +1,62 @@
+"""Routes, and the answer that a rolling method hands over."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cubeworks.models.errors import Stopped
+
+SPELLED_OUT = 200
+"""Routes up to this many rolls are always written as plain letters."""
+
+
+@dataclass(frozen=True)
+class Route:
+    """Groups of rolls, each with the number of times that it is repeated."""
+
+    groups: tuple[tuple[str, int], ...]
+
+    @staticmethod
+    def of(groups: str | Iterable[tuple[str, int]]) -> "Route":
+        """A tidy route from plain letters, or from (letters, repeats) pairs."""
+        pairs = [(groups, 1)] if isinstance(groups, str) else list(groups)
+        short = sum(len(letters) * repeat for letters, repeat in pairs) <= SPELLED_OUT
+        tidy: list[tuple[str, int]] = []
+        plain: list[str] = []
+        for letters, repeat in pairs:
+            if letters and repeat > 1 and not short:
+                tidy += [("".join(plain), 1), (letters, repeat)]
+                plain = []
+            elif letters:
+                plain.append(letters * repeat)
+        tidy.append(("".join(plain), 1))
+        return Route(tuple(group for group in tidy if group[0]))
+
+    @staticmethod
+    def parse(text: str) -> "Route":
+        """The inverse of `str`. Routes as people write them are read in `inputs.routes`."""
+        found = re.findall(r"\(([FBLR]+)\)(\d+)|([FBLR]+)", text)
+        return Route.of((group or plain, int(repeat or 1)) for group, repeat, plain in found)
+
+    def __str__(self) -> str:
+        return "".join(text if times == 1 else f"({text}){times}" for text, times in self.groups)
+
+    @property
+    def rolls(self) -> int:
+        return sum(len(letters) * repeat for letters, repeat in self.groups)
+
+
+class Rolled(NamedTuple):
+    """A route and the cost that a method claims for it, the start's charge included."""
+
+    route: Route
+    cost: int
+
+
+class Unproved(Stopped):
+    """A method stopped while holding a legal route that may not be the best."""
+
+    def __init__(self, reason: str, best: Rolled) -> None:
+        super().__init__(reason)
+        self.best = best

@@ -1,0 +1,129 @@
+"""The finite state space that `graph`, `dijkstra` and `astar` search.
+
+A state is a cell, an orientation and a leg. An endless axis is cut to a window: the stretch that
+holds the start, the goal, the `via` cells and the fences, a margin on each side, and then a rim as
+thick as the margin. Every cell further out is folded onto the rim cell that is a whole number of
+rim widths away. So a roll off the rim's outer edge lands on its inner edge, and a roll inwards
+from the inner edge may either come back in or land on the outer edge. Those two are *shortcuts*.
+
+Each real route folds onto a route in the window with the same rolls and cost, so the window can
+only understate the optimum. A best route in it that takes no shortcut is a real route, and so is
+optimal; and if the window has no route at all, there is none.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, pairwise
+from typing import NamedTuple
+
+from cubeworks.models.errors import Stopped, Unsolvable
+from cubeworks.models.rolling.die import MOVES, Cell
+from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.rolling.route import Rolled, Route
+
+FIRST_MARGIN = 2
+ORIENTATIONS_PER_CELL = 12
+NO_ROUTE = "every state that the die can reach was searched, and none finishes the puzzle"
+
+
+class State(NamedTuple):
+    x: int
+    y: int
+    orientation: int
+    leg: int = 0
+    moved: bool = True
+    """False only before the first roll, where `must_move` makes that a state of its own."""
+
+    @property
+    def cell(self) -> Cell:
+        return (self.x, self.y)
+
+
+class Trail(NamedTuple):
+    """A best way through a window. Its cost leaves out the start's charge."""
+
+    states: Sequence[State]
+    rolls: str
+    cost: int
+
+    @property
+    def real(self) -> bool:
+        """Whether it takes no shortcut."""
+        moves = zip(pairwise(self.states), self.rolls, strict=True)
+        return all((b.x - a.x, b.y - a.y) == MOVES[roll] for (a, b), roll in moves)
+
+
+class Window:
+    def __init__(self, puzzle: RollingPuzzle, margin: int = FIRST_MARGIN) -> None:
+        self.puzzle, self.margin = puzzle, margin
+        board = puzzle.board
+        marks = [
+            puzzle.start,
+            puzzle.goal,
+            *puzzle.via,
+            *(c for pair in board.fences for c in pair),
+        ]
+        self._endless = (board.width is None, board.height is None)
+        self.ranges = [
+            range(min(along) - 2 * margin, max(along) + 2 * margin + 1) if not side else range(side)
+            for side, along in zip(
+                (board.width, board.height), zip(*marks, strict=True), strict=True
+            )
+        ]
+        leg = puzzle.leg_after(0, puzzle.start)
+        self.start = State(*puzzle.start, 0, leg, moved=not puzzle.rules.must_move)
+
+    @property
+    def size(self) -> int:
+        """The most states that there can be, for an even margin."""
+        cells = len(self.ranges[0]) * len(self.ranges[1])
+        return cells * ORIENTATIONS_PER_CELL * (len(self.puzzle.via) + 1)
+
+    def finished(self, state: State) -> bool:
+        return state.moved and self.puzzle.finished(state.cell, state.orientation, state.leg)
+
+    def moves(self, state: State) -> Iterator[tuple[str, State, int]]:
+        """Each legal roll, with the state that it leads to and its cost."""
+        puzzle, cell = self.puzzle, state.cell
+        for roll in MOVES:
+            if outcome := puzzle.roll(cell, state.orientation, roll):
+                target, orientation, cost = outcome
+                for landing in self._landings(cell, target):
+                    leg = puzzle.leg_after(state.leg, landing)
+                    yield roll, State(*landing, orientation, leg), cost
+
+    def _landings(self, cell: Cell, target: Cell) -> list[Cell]:
+        axis = 0 if cell[0] != target[0] else 1
+        if not self._endless[axis]:
+            return [target]
+        span, step = self.ranges[axis], target[axis] - cell[axis]
+        across_the_rim = target[axis] - step * self.margin
+        shortcut = (across_the_rim, target[1]) if axis == 0 else (target[0], across_the_rim)
+        if target[axis] not in span:
+            return [shortcut]
+        leaving_the_rim = across_the_rim == (span[0] if step > 0 else span[-1])
+        return [target, shortcut] if leaving_the_rim else [target]
+
+
+def margins() -> Iterator[int]:
+    """2, 4, 12, 24, 48, ...: a rolling die repeats itself every 2, 3 or 4 cells, and a rim whose
+    width is a multiple of that keeps the repeats in step."""
+    yield from (FIRST_MARGIN, 4)
+    yield from (12 << doublings for doublings in count())
+
+
+def settle(puzzle: RollingPuzzle, best_trail: Callable[[Window], Trail | None]) -> Rolled:
+    """Search wider and wider windows until the best trail is a real route.
+
+    `best_trail` raises `Stopped` once a window is too big for it.
+    """
+    for margin in margins():
+        trail = best_trail(Window(puzzle, margin)) if puzzle.allowed[0] else None
+        if trail is None:
+            raise Unsolvable(NO_ROUTE)
+        if trail.real:
+            return Rolled(Route.of(trail.rolls), puzzle.start_cost + trail.cost)
+    raise AssertionError("the margins never end")
+
+
+def too_big(states: int) -> Stopped:
+    return Stopped(f"no route was proved best within the limit of {states:,} states")
