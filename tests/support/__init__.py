@@ -1,0 +1,1 @@
+"""Random puzzles and brute-force answers that the tests share."""
