@@ -5,6 +5,7 @@ Each function gives the reason why its method can't take a puzzle, or `None`.
 
 from itertools import pairwise
 
+from cubeworks.models.rolling.board import OPEN
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.window import ORIENTATIONS_PER_CELL, Window
 
@@ -13,6 +14,9 @@ GRAPH_STATES = 800_000
 BASELINE_STATES = 4_000_000
 """About 400 bytes a state."""
 GRID_STATES = 200_000_000
+"""Under 2 bytes a state, and 16 for each that waits in the queue. A cell's index has 24 bits."""
+GRID_COST = 2**61
+"""A key adds a route, a roll and an estimate, each below this, and has 63 bits."""
 
 
 def graph(puzzle: RollingPuzzle) -> str | None:
@@ -27,7 +31,19 @@ def baseline(puzzle: RollingPuzzle) -> str | None:
 
 
 def grid(puzzle: RollingPuzzle) -> str | None:
-    return _too_many(Window(puzzle).size, GRID_STATES)
+    """It holds one leg at a time, and a best leg enters no state twice."""
+    board = puzzle.board
+    if board.width is None or board.height is None:
+        return f"it needs a finite board, not the {board}"
+    cells = board.width * board.height
+    if reason := _too_many(cells * ORIENTATIONS_PER_CELL, GRID_STATES):
+        return reason
+    number = max(map(max, board.rows), default=OPEN)
+    # Each face is charged in as many of a cell's 12 orientations as of the other 12.
+    dearest_cell = max(puzzle.weight(number), 1) * max(sum(puzzle.charges) // 2, 1)
+    if max(dearest_cell * cells * (len(puzzle.via) + 1), number, *puzzle.die) >= GRID_COST:
+        return "its costs could overflow 64-bit integers"
+    return None
 
 
 def flow(puzzle: RollingPuzzle) -> str | None:
