@@ -1,0 +1,75 @@
+"""What the drawings of a route have in common: the cells to show, and the rolls one by one."""
+
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from cubeworks.models.rolling.die import MOVES, Cell
+from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.rolling.route import Route
+
+
+class Frame(NamedTuple):
+    """A rectangle of cells."""
+
+    xs: range
+    ys: range
+
+    @staticmethod
+    def around(puzzle: RollingPuzzle, cells: Iterable[Cell], margin: int) -> "Frame":
+        """The cells and a margin, as far as the board goes."""
+        spans = []
+        sides = (puzzle.board.width, puzzle.board.height)
+        for along, side in zip(zip(*cells, strict=True), sides, strict=True):
+            low, high = min(along) - margin, max(along) + margin + 1
+            spans.append(range(max(low, 0), min(high, side)) if side else range(low, high))
+        return Frame(*spans)
+
+    @property
+    def width(self) -> int:
+        return self.xs.stop - self.xs.start
+
+    @property
+    def height(self) -> int:
+        return self.ys.stop - self.ys.start
+
+    def holds(self, cell: Cell) -> bool:
+        return cell[0] in self.xs and cell[1] in self.ys
+
+    def cells(self) -> Iterator[Cell]:
+        """Row by row, from the lowest y."""
+        return ((x, y) for y in self.ys for x in self.xs)
+
+
+def frames(puzzle: RollingPuzzle, path: Iterable[Cell], margin: int) -> list[Frame]:
+    """Two frames that hold the path and the stops: one to the board's edges, and a close one."""
+    close = Frame.around(puzzle, [puzzle.start, puzzle.goal, *puzzle.via, *path], margin)
+    width, height = puzzle.board.width, puzzle.board.height
+    return [
+        Frame(range(width) if width else close.xs, range(height) if height else close.ys),
+        close,
+    ]
+
+
+def letters(route: Route) -> str:
+    """Every roll, with the repeats written out."""
+    return "".join(group * repeat for group, repeat in route.groups)
+
+
+def path_of(start: Cell, rolls: str) -> list[Cell]:
+    """The start, and the cell after each roll."""
+    moves = (MOVES[roll] for roll in rolls)
+    return list(accumulate(moves, lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=start))
+
+
+def stops(puzzle: RollingPuzzle) -> dict[Cell, str]:
+    """The marks of the start (S), the via cells (V1, V2, ...) and the goal (G)."""
+    marks = {puzzle.start: "S"}
+    for cell, mark in [*((c, f"V{k}") for k, c in enumerate(puzzle.via, 1)), (puzzle.goal, "G")]:
+        marks[cell] = marks.get(cell, "") + mark
+    return marks
+
+
+def written(roll: str, repeat: int) -> str:
+    """A roll or a repeated group, as it is written in a route."""
+    return str(Route(((roll, repeat),)))
