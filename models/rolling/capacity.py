@@ -17,6 +17,10 @@ GRID_STATES = 200_000_000
 """Under 2 bytes a state, and 16 for each that waits in the queue. A cell's index has 24 bits."""
 GRID_COST = 2**61
 """A key adds a route, a roll and an estimate, each below this, and has 63 bits."""
+FLOW_STATES = 2_000_000
+"""In any one of its searches, at about 500 bytes a state."""
+FLOW_STRIP = 200
+"""The graph has 24 nodes for each row of a strip."""
 
 
 def graph(puzzle: RollingPuzzle) -> str | None:
@@ -47,6 +51,12 @@ def grid(puzzle: RollingPuzzle) -> str | None:
 
 
 def flow(puzzle: RollingPuzzle) -> str | None:
+    """Its integers have no limit, and neither have its distances."""
+    board = puzzle.board
+    if board.finite or board.fences:
+        return "it needs the plane or an endless strip, with no fences"
+    if (across := board.width or board.height or 0) > FLOW_STRIP:
+        return f"the strip is {across:,} cells across, and it takes up to {FLOW_STRIP}"
     return None
 
 

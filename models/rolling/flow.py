@@ -1,0 +1,160 @@
+"""Goals at any distance on the plane or a strip, in exact integers and without a solver library.
+
+A long route is a short walk plus many laps of one or two cycles of orientations. `flow_prices`
+finds the best such loops for the goal's direction, and `flow_walks` the best route that touches
+them all. Every other route avoids one of them, so it lies in a smaller graph, where the same is
+done again unless a bound rules it out. docs/far-goals.md gives the whole argument.
+"""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from cubeworks.models.errors import Stopped, Unsolvable, Unsupported
+from cubeworks.models.rolling import capacity
+from cubeworks.models.rolling.die import Cell
+from cubeworks.models.rolling.flow_graph import Graph, Region
+from cubeworks.models.rolling.flow_prices import Prices
+from cubeworks.models.rolling.flow_walks import Network, Walks, Way
+from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.rolling.route import Rolled, Route, Unproved
+from cubeworks.models.search import Search
+
+
+class _Partial(NamedTuple):
+    """A route so far: its weight, its latest rolls, and the route that they continue."""
+
+    weight: int
+    groups: list[tuple[str, int]]
+    before: "_Partial | None" = None
+
+    def rolled(self, unit: int) -> Rolled:
+        legs, part = [self.groups], self
+        while part.before:
+            part = part.before
+            legs.append(part.groups)
+        route = Route.of(group for leg in reversed(legs) for group in leg)
+        return Rolled(route, self.weight // unit)
+
+
+def solve(puzzle: RollingPuzzle, search: Search) -> Rolled:
+    if reason := capacity.flow(puzzle):
+        raise Unsupported(f"flow can't take this puzzle: {reason}")
+    if not puzzle.allowed[0]:
+        raise Unsolvable("the die starts in an orientation that is never allowed")
+    graph = Graph(puzzle)
+    best: _Partial | None = None
+    try:
+        for route in _whole_routes(puzzle, graph, search):
+            if best is None or route.weight < best.weight:
+                best = route
+    except Stopped as stop:
+        if best is None:
+            raise
+        raise Unproved(str(stop), best.rolled(graph.unit)) from None
+    if best is None:
+        raise Unsolvable(f"on the {puzzle.board}, no sequence of rolls finishes the puzzle")
+    return best.rolled(graph.unit)
+
+
+def _whole_routes(puzzle: RollingPuzzle, graph: Graph, search: Search) -> Iterator[_Partial]:
+    """Legal routes as they are found, the best among them.
+
+    Of the routes to a `via` cell, only the best for each orientation is carried on.
+    """
+    atlas = _Atlas(graph, search)
+    stops = [*puzzle.via, puzzle.goal]
+    for here, routes in _openings(puzzle, graph):
+        for number, stop in enumerate(stops, 1):
+            search.note = f"leg {number} of {len(stops)}" if puzzle.via else "proving the route"
+            last = number == len(stops)
+            nodes = graph.nodes_on(stop)
+            targets = [nodes[o] for o in nodes if puzzle.finishing[o] or not last]
+            leg = _Leg(atlas, (stop[0] - here[0], stop[1] - here[1]), any_target=last)
+            sources = {node: route.weight for node, route in routes.items()}
+            arrived = {}
+            for target, way in leg.improvements(atlas.whole, sources, targets):
+                arrived[target] = _Partial(way.weight, way.groups, routes[way.source])
+                if last:
+                    yield arrived[target]
+            here, routes = stop, arrived
+
+
+def _openings(puzzle: RollingPuzzle, graph: Graph) -> list[tuple[Cell, dict[int, _Partial]]]:
+    """The start; or, if only `must_move` makes the die leave it, each state one roll away."""
+    (x, y), weight = puzzle.start, puzzle.start_cost * graph.unit
+    if not puzzle.rules.must_move or {puzzle.goal, *puzzle.via} != {puzzle.start}:
+        return [(puzzle.start, {0: _Partial(weight, [])})]
+    return [
+        ((x + arc.dx, y + arc.dy), {arc.head: _Partial(weight + arc.weight, [(arc.roll, 1)])})
+        for arc in graph.arcs[0]
+    ]
+
+
+class _Atlas:
+    """The regions and prices worked out so far. They depend on no distance, so legs share them."""
+
+    def __init__(self, graph: Graph, search: Search) -> None:
+        self.unit, self.search = graph.unit, search
+        self.whole = Region(graph.arcs, 0)
+        self._networks: dict[Region, list[Network]] = {}
+        self._parts: dict[tuple[Network, int], list[Region]] = {}
+
+    def network(self, region: Region, shift: Cell) -> Network:
+        """The region with prices that are optimal for this displacement."""
+        known = self._networks.setdefault(region, [])
+        for network in known:
+            if min(network.basis.laps(*shift)) >= 0:
+                return network
+        known.append(Network(Prices(region, shift, self.unit, self.search)))
+        return known[-1]
+
+    def parts_avoiding(self, network: Network, loop: int, nodes: Collection[int]) -> list[Region]:
+        """What is left of a region without one loop's nodes: at least the parts with these."""
+        parts, closed = self._parts.setdefault((network, loop), []), network.prices.loops[loop]
+        for node in nodes:
+            if node not in closed and not any(node in part.arcs for part in parts):
+                parts.append(Region(network.prices.region.arcs, node, closed))
+        return parts
+
+
+class _Leg:
+    """Branch and bound for the best way to each target, or with `any_target` to the best one."""
+
+    def __init__(self, atlas: _Atlas, shift: Cell, *, any_target: bool) -> None:
+        self.atlas, self.shift, self.any_target = atlas, shift, any_target
+        self._best: dict[int, int] = {}
+
+    def improvements(
+        self, region: Region, sources: dict[int, int], targets: list[int]
+    ) -> Iterator[tuple[int, Way]]:
+        """Ways within a region that beat the best so far, each with its target."""
+        waiting = [node for node in sources if node in region.arcs]
+        while waiting:  # sources that can roll into one another can reach the same targets
+            first = waiting[0]
+            alike = {node: sources[node] for node in waiting if region.joins(first, node, (0, 0))}
+            waiting = [node for node in waiting if node not in alike]
+            if within := [node for node in targets if region.joins(first, node, self.shift)]:
+                yield from self._branch(region, alike, within)
+
+    def _branch(
+        self, region: Region, sources: dict[int, int], targets: list[int]
+    ) -> Iterator[tuple[int, Way]]:
+        """A way either touches every loop, or avoids one of them."""
+        network = self.atlas.network(region, self.shift)
+        walks = Walks(network, sources, self.shift, self.atlas.search)
+        for target in sorted(targets, key=lambda target: walks.bound(target) or 0):
+            for way in walks.improvements(target, self._to_beat(target)):
+                self._best[target] = way.weight
+                yield target, way
+        for loop in range(len(network.basis.cycles)):
+            bounds = {target: walks.bound(target, avoiding=1 << loop) for target in targets}
+            if hopeful := [target for target in targets if self._may_beat(target, bounds[target])]:
+                for part in self.atlas.parts_avoiding(network, loop, sources):
+                    yield from self.improvements(part, sources, hopeful)
+
+    def _to_beat(self, target: int) -> int | None:
+        return min(self._best.values(), default=None) if self.any_target else self._best.get(target)
+
+    def _may_beat(self, target: int, bound: int | None) -> bool:
+        to_beat = self._to_beat(target)
+        return bound is not None and (to_beat is None or bound < to_beat)
