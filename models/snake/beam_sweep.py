@@ -1,0 +1,171 @@
+"""One pass of the beam along a chain: at each step, rate every move and keep the best."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cubeworks.models.search import Search
+from cubeworks.models.snake import beam_kernel as kernel
+from cubeworks.models.snake.beam_kernel import Floats, Ints, Keys
+from cubeworks.models.snake.beam_plan import Plan, geometry_of
+from cubeworks.models.snake.bits import blank
+from cubeworks.models.snake.puzzle import Path
+
+SLICE = 1 << 14
+"""The states or moves in one call of a kernel, which takes some milliseconds."""
+_TRAIL_LIMIT = 1 << 23
+"""The moves on record at which those without living descendants are forgotten."""
+_MOVE_MASK = (1 << kernel.PARENT_SHIFT) - 1
+
+Mapper = Callable[[Callable[[int], Any], Iterable[int]], Iterator[Any]]
+"""`map`, or a thread pool's."""
+
+
+@dataclass(frozen=True)
+class Rated:
+    """Moves, with the scores and the keys of the states that they lead to."""
+
+    moves: Ints
+    scores: Floats
+    keys: Keys
+
+    def __len__(self) -> int:
+        return len(self.moves)
+
+    def __getitem__(self, which: Any) -> "Rated":
+        return Rated(self.moves[which], self.scores[which], self.keys[which])
+
+    @staticmethod
+    def joined(parts: list["Rated"]) -> "Rated":
+        return Rated(
+            np.concatenate([part.moves for part in parts]),
+            np.concatenate([part.scores for part in parts]),
+            np.concatenate([part.keys for part in parts]),
+        )
+
+
+class Sweep:
+    """The states of a beam, and the moves that led to them.
+
+    Work is cut into slices whose results are joined in order, so threads don't change the outcome.
+    """
+
+    def __init__(self, plan: Plan, nets: Floats, search: Search, mapper: Mapper = map) -> None:
+        self.plan, self._nets, self._search, self._map = plan, nets, search, mapper
+        self._geometry = geometry_of(plan.puzzle.shape)
+        self._sets = self._geometry.empty
+        self._tallies = self._geometry.marks.sum(axis=0, keepdims=True, dtype=np.int32)
+        self._tallies[0, : kernel.POSITION] = kernel.NO_HEAD
+        self.trail: list[Ints] = []
+        """The moves that were kept at each step."""
+
+    @property
+    def finished(self) -> bool:
+        return len(self.trail) == len(self.plan.steps)
+
+    def options(self) -> Rated:
+        """The next step's moves, without those that are pruned or lead to the same state."""
+        number, states = len(self.trail), len(self._tallies)
+        steps, layout = self.plan.steps[number:], self._geometry.layout
+        allowed = self.plan.allowed[list(self.plan.order[number].cubelets)]
+        origins = layout.bits if steps[0]["drops"] else 1
+        stride = SLICE // origins
+
+        def work(first: int) -> Rated:
+            last = min(first + stride, states)
+            moves = np.empty(6 * origins * (last - first) + 1, np.int64)
+            count = kernel.list_moves(
+                self._sets, self._tallies, first, last, steps, layout.strides, allowed, moves
+            )
+            rated = self.rate(moves[:count], np.empty((1, kernel.FEATURES), np.float32))
+            return rated[np.flatnonzero(rated.scores > kernel.DEAD)]
+
+        parts = self._each(work, range(0, states, stride))
+        self._search.effort += states
+        table = np.zeros(2 << sum(map(len, parts)).bit_length(), np.uint64)
+        for i, part in enumerate(parts):
+            fresh = np.empty(len(part), np.bool_)
+            kernel.first_of_each(part.keys, table, fresh)
+            parts[i] = part[np.flatnonzero(fresh)]
+            self._search.check()
+        return Rated.joined(parts)
+
+    def rate(self, moves: Ints, features: Floats) -> Rated:
+        """Score moves of the next step, and write as many rows of features as there is room for."""
+        rated = Rated(moves, np.empty(len(moves), np.float32), np.empty(len(moves), np.uint64))
+        sums = np.empty((1, kernel.TALLIES), np.int32)
+        self._play(rated, False, self._sets[:0], sums, features)
+        return rated
+
+    def advance(self, chosen: Rated) -> None:
+        """Take the next step, with the states that these moves lead to."""
+        sets = np.empty((4 * len(chosen), *self._sets.shape[1:]), np.uint64)
+        tallies = np.empty((len(chosen), kernel.TALLIES), np.int32)
+        unused = np.empty((0, 0), np.float32)
+
+        def work(first: int) -> None:
+            part = chosen[first : first + SLICE]
+            self._play(part, True, sets[4 * first :], tallies[first:], unused)
+
+        self._each(work, range(0, len(chosen), SLICE))
+        self._sets, self._tallies = sets, tallies
+        self.trail.append(chosen.moves)
+        if sum(map(len, self.trail)) > _TRAIL_LIMIT:
+            self._forget()
+
+    def path(self) -> Path:
+        """The folding that the first state of a finished sweep stands for."""
+        layout = self._geometry.layout
+        cells, state = [0] * len(self.plan.puzzle.joints), 0
+        for lay, moves in zip(self.plan.order[::-1], self.trail[::-1], strict=True):
+            move = int(moves[state])
+            state, direction = move >> kernel.PARENT_SHIFT, move & kernel.DIRECTION_MASK
+            origin = (move >> kernel.CELL_SHIFT) & kernel.CELL_MASK
+            stride = layout.strides[direction >> 1] * (-1 if direction & 1 else 1)
+            for i, cubelet in enumerate(lay.cubelets):
+                cells[cubelet] = layout.cell_of[origin + i * stride]
+        return tuple(cells)
+
+    def _each(self, work: Callable[[int], Any], starts: range) -> list[Any]:
+        results = []
+        for result in (self._map if len(starts) > 1 else map)(work, starts):
+            results.append(result)
+            self._search.check()
+        return results
+
+    def _play(
+        self, rated: Rated, keep: bool, sets: Any, tallies: kernel.Tallies, features: Floats
+    ) -> None:
+        number, geometry = len(self.trail), self._geometry
+        kernel.play(
+            self._sets,
+            self._tallies,
+            rated.moves,
+            self.plan.steps[number:],
+            geometry.layout.strides,
+            geometry.colours,
+            geometry.around,
+            geometry.marks,
+            blank(kernel.COUNTED, geometry.layout.bits),
+            keep,
+            sets,
+            tallies,
+            self._nets[number],
+            features,
+            rated.scores,
+            rated.keys,
+        )
+
+    def _forget(self) -> None:
+        """Drop the moves that no living state descends from, and renumber the others."""
+        for number in reversed(range(1, len(self.trail))):
+            moves = self.trail[number]
+            parents = moves >> kernel.PARENT_SHIFT
+            living = np.zeros(len(self.trail[number - 1]), np.bool_)
+            living[parents] = True
+            renumbered = (np.cumsum(living) - 1)[parents]
+            self.trail[number] = (renumbered << kernel.PARENT_SHIFT) | (moves & _MOVE_MASK)
+            self.trail[number - 1] = self.trail[number - 1][living]
+            self._search.check()
