@@ -4,9 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
+from cubeworks.models.rolling.check import Step, replay
 from cubeworks.models.rolling.die import MOVES, Cell
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
+
+SHOWN_REPEATS = 3
+"""How many repeats are rolled out at each end of a repeated group that is too long to draw."""
 
 
 class Frame(NamedTuple):
@@ -32,6 +36,10 @@ class Frame(NamedTuple):
     @property
     def height(self) -> int:
         return self.ys.stop - self.ys.start
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
 
     def holds(self, cell: Cell) -> bool:
         return cell[0] in self.xs and cell[1] in self.ys
@@ -73,3 +81,16 @@ def stops(puzzle: RollingPuzzle) -> dict[Cell, str]:
 def written(roll: str, repeat: int) -> str:
     """A roll or a repeated group, as it is written in a route."""
     return str(Route(((roll, repeat),)))
+
+
+def drawn_steps(puzzle: RollingPuzzle, route: Route, most: int) -> tuple[Step, ...]:
+    """The start and every roll; or, beyond `most` rolls, with long repeats as one step each."""
+    groups: list[tuple[str, int]] = []
+    for group, repeat in route.groups:
+        middle = repeat - 2 * SHOWN_REPEATS
+        if route.rolls > most and middle > 1:
+            end = (group * SHOWN_REPEATS, 1)
+            groups += [end, (group, middle), end]
+        else:
+            groups.append((group * repeat, 1))
+    return replay(puzzle, Route(tuple(groups))).steps

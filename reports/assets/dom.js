@@ -1,0 +1,53 @@
+// The page's data, and small tools for its elements and keys.
+
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const themed = (name) => getComputedStyle(document.documentElement).getPropertyValue(name);
+
+function element(tag, properties = {}, children = []) {
+  const made = Object.assign(document.createElement(tag), properties);
+  for (const child of children) made.append(child);
+  return made;
+}
+
+/** Binds a key, unless the control that has the focus uses that key itself. */
+function onKey(key, action) {
+  const ownedBy = key === " " ? "button, select" : key.length > 1 ? "input, select" : "select";
+  addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(ownedBy)) return;
+    if (event.key.toLowerCase() !== key.toLowerCase()) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+/** Binds a button, and the keys that do the same. */
+function onPress(id, keys, action) {
+  byId(id).addEventListener("click", action);
+  for (const key of keys) onKey(key, action);
+}
+
+const isOn = (id) => byId(id).getAttribute("aria-pressed") === "true";
+const setOn = (id, on) => byId(id).setAttribute("aria-pressed", on);
+
+function onSwitch(id, key, changed) {
+  onPress(id, [key], () => {
+    setOn(id, !isOn(id));
+    changed();
+  });
+}
+
+/** Calls `frame` with a share that grows to 1, then `done`. Returns a way to cancel it. */
+function animate(milliseconds, frame, done = () => {}) {
+  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const began = performance.now();
+  let request;
+  const tick = () => {
+    const t = Math.min(1, (performance.now() - began) / milliseconds);
+    frame(still ? 1 : t * t * (3 - 2 * t));
+    if (t < 1) request = requestAnimationFrame(tick);
+    else done();
+  };
+  tick();
+  return () => cancelAnimationFrame(request);
+}

@@ -1,0 +1,136 @@
+// Draws boxes, lines and lettering on a canvas, in parallel projection. That maps every flat
+// face by an affine transform, so the canvas can draw on a face as it would on paper.
+
+const FONT = "system-ui, sans-serif";
+const LIGHT = [-0.25, -0.55, 0.8];
+
+const shaded = (rgb, light) => `rgb(${rgb.map((value) => Math.round(value * light))})`;
+
+class Scene {
+  constructor(canvas, yaw, pitch) {
+    this.canvas = canvas;
+    this.pen = canvas.getContext("2d");
+    this.home = { yaw, pitch, zoom: 1 };
+    Object.assign(this, this.home);
+  }
+
+  /** Clears the canvas and points the camera, raised by `tilt`. `look` must follow. */
+  begin(tilt = 0) {
+    const { canvas, yaw } = this;
+    const pitch = Math.min(this.pitch + tilt, Math.PI / 2);
+    [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
+    this.density = devicePixelRatio;
+    canvas.width = Math.round(this.width * this.density);
+    canvas.height = Math.round(this.height * this.density);
+    this.right = [Math.cos(yaw), Math.sin(yaw), 0];
+    this.up = rotated(Z, this.right, -pitch);
+    this.near = cross(this.right, this.up);
+    Object.assign(this.pen, { textAlign: "center", lineJoin: "round", lineCap: "round" });
+  }
+
+  /** The view, a centre and pixels to the unit, in which the points just fit. */
+  fit(points) {
+    const [low, high] = bounds(points.map((p) => [dot(p, this.right), dot(p, this.up)]));
+    const [[across, along], [x, y]] = [minus(high, low), between(low, high, 0.5)];
+    const scale = Math.min((this.width - 24) / across, (this.height - 64) / along, 130);
+    return { centre: plus(scaled(this.right, x), this.up, y), scale };
+  }
+
+  /** Takes the view `from`, or one a share `t` of the way to the view `to`. */
+  look(from, to = from, t = 0) {
+    this.centre = between(from.centre, to.centre, t);
+    this.scale = this.zoom / ((1 - t) / from.scale + t / to.scale);
+  }
+
+  /** A direction, in pixels. */
+  flat(direction) {
+    return [dot(direction, this.right) * this.scale, -dot(direction, this.up) * this.scale];
+  }
+
+  /** A point, in pixels. The middle is set low, to clear the buttons. */
+  pixel(point) {
+    return plus([this.width / 2, this.height / 2 + 16], this.flat(minus(point, this.centre)));
+  }
+
+  /** The point on the plane z = 0 that shows at a pixel. */
+  ground(pixel) {
+    const [x, y] = scaled(minus(pixel, this.pixel(this.centre)), 1 / this.scale);
+    const point = plus(plus(this.centre, this.right, x), this.up, -y);
+    return plus(point, this.near, -point[2] / this.near[2]);
+  }
+
+  /** Sets the pen to draw on the plane through `origin`, in units of `across` and `down`. */
+  onPlane(origin, across, down) {
+    const matrix = [...this.flat(across), ...this.flat(down), ...this.pixel(origin)];
+    this.pen.setTransform(...scaled(matrix, this.density));
+  }
+
+  /** Writes on a face with sides `a` and `b`, whichever way up is easiest to read. */
+  write(text, middle, [a, b], { size, colour, room = 0.8, weight = 600 }) {
+    const height = Math.min(size, room / (0.66 * text.length));
+    if (height * this.scale < 5.5) return;
+    const sides = [a, b, scaled(a, -1), scaled(b, -1)];
+    const most = (ways, way) => ways.reduce((p, q) => (dot(q, way) > dot(p, way) ? q : p));
+    const normal = cross(a, b);
+    const outwards = scaled(normal, Math.sign(dot(normal, this.near)));
+    const across =
+      Math.abs(normal[2]) < 0.01 ? cross(most(sides, Z), outwards) : most(sides, this.right);
+    this.onPlane(middle, scaled(across, height / 20), scaled(cross(across, outwards), height / 20));
+    Object.assign(this.pen, { fillStyle: colour, font: `${weight} 20px ${FONT}` });
+    this.pen.fillText(text, 0, 7);
+  }
+
+  /** Strokes or fills a path through points, with widths in pixels. */
+  path(points, { fill, stroke, width = 1, dashes = [] }) {
+    const { pen } = this;
+    pen.setTransform(this.density, 0, 0, this.density, 0, 0);
+    pen.beginPath();
+    for (const point of points) pen.lineTo(...this.pixel(point));
+    Object.assign(pen, { fillStyle: fill, strokeStyle: stroke, lineWidth: width });
+    if (fill) pen.closePath();
+    if (fill) pen.fill();
+    pen.setLineDash(dashes);
+    if (stroke) pen.stroke();
+    pen.setLineDash([]);
+  }
+
+  /** Paints boxes from the back to the front, and keeps them as `painted`. */
+  paint(boxes) {
+    const reach = 2 * this.scale;
+    const depth = (box) => dot(box.centre, this.near);
+    this.painted = boxes
+      .filter(({ centre }) => {
+        const [x, y] = this.pixel(centre);
+        return x > -reach && x < this.width + reach && y > -reach && y < this.height + reach;
+      })
+      .sort((a, b) => depth(a) - depth(b));
+    for (const box of this.painted) this.box(box);
+    this.pen.globalAlpha = 1;
+  }
+
+  /** `label` gives the text for a face from the index of its axis and its sign. */
+  box({ centre, size, axes = [X, Y, Z], colour, rim, label, ink, alpha = 1 }) {
+    const { pen } = this;
+    pen.globalAlpha = alpha;
+    axes.forEach((axis, i) => {
+      const sign = dot(axis, this.near) < 0 ? -1 : 1;
+      const [j, k] = [(i + 1) % 3, (i + 2) % 3];
+      const [w, h] = [size[j], size[k]];
+      const middle = plus(centre, axis, (sign * size[i]) / 2);
+      const light = 0.8 + 0.24 * sign * dot(axis, LIGHT);
+      const bevel = Math.min(w, h) * (rim ? 0.085 : 0.035);
+      this.onPlane(middle, axes[j], axes[k]);
+      pen.fillStyle = shaded(rim ?? colour, rim ? light : light * 0.84);
+      pen.fillRect(-w / 2, -h / 2, w, h);
+      pen.fillStyle = shaded(colour, light);
+      pen.beginPath();
+      pen.roundRect(bevel - w / 2, bevel - h / 2, w - 2 * bevel, h - 2 * bevel, 0.07);
+      pen.fill();
+      const text = label?.(i, sign);
+      if (text && sign * dot(axis, this.near) > 0.15) {
+        const style = { size: 0.44 * w, colour: ink, room: 0.78 * w };
+        this.write(text, middle, [axes[j], axes[k]], style);
+      }
+    });
+  }
+}

@@ -1,0 +1,55 @@
+// The list of steps and the layers, beside the snake's scene.
+
+const WOODS = [
+  { colour: [244, 211, 152], ink: "#5a3a14" },
+  { colour: [176, 76, 46], ink: "#fff3e0" },
+];
+
+/** Scrolls a list, and not the page, to one of its items or else to its start. */
+function reveal(list, item) {
+  list?.scrollTo(0, (item?.offsetTop ?? 0) - list.clientHeight / 2);
+}
+
+class SnakePanel {
+  /** Without a folding the layers show the empty shape. */
+  constructor(folding, go) {
+    this.steps = (folding?.words ?? []).map((words, index) =>
+      element("button", { textContent: words, tabIndex: -1, onclick: () => go(index + 1) }),
+    );
+    const layers = Array.from({ length: data.size[2] }, () =>
+      element("div", { className: "layer" }),
+    );
+    this.cubelets = (folding?.cells ?? data.shape).map(([x, y, z], cubelet) => {
+      const square = element("span", { textContent: folding ? cubelet + 1 : "" });
+      const { colour, ink } = WOODS[cubelet % 2];
+      square.style.cssText = `--wood: rgb(${colour}); --engraving: ${ink}`;
+      square.style.gridArea = `${data.size[1] - y} / ${x + 1}`;
+      square.classList.toggle("pinned", Boolean(folding) && data.pins.includes(cubelet));
+      layers[z].style.gridTemplateRows = `repeat(${data.size[1]}, 1.75rem)`;
+      layers[z].append(square);
+      return square;
+    });
+    const caption = (z) => `layer ${z + 1}${z === 0 && layers.length > 1 ? " (bottom)" : ""}`;
+    byId("layers").replaceChildren(
+      ...layers.map((layer, z) =>
+        element("figure", {}, [element("figcaption", {}, [caption(z)]), layer]),
+      ),
+    );
+    if (!folding) return;
+    byId("holding").textContent = folding.holding;
+    byId("steps").replaceChildren(...this.steps.map((button) => element("li", {}, [button])));
+  }
+
+  /** Marks a step, and the cubelets from `first` to `last` that it places. */
+  mark(step, [first, last]) {
+    this.cubelets.forEach((square, cubelet) => {
+      square.classList.toggle("placed", cubelet <= last);
+      square.classList.toggle("current", first <= cubelet && cubelet <= last);
+    });
+    this.steps.forEach((button, index) => {
+      button.setAttribute("aria-current", index + 1 === step ? "step" : "false");
+    });
+    reveal(byId("steps"), this.steps[step - 1]);
+    reveal(byId("layers"), this.cubelets[last]);
+  }
+}

@@ -1,0 +1,73 @@
+"""A real browser for the pages."""
+
+import os
+import shutil
+from functools import cache
+
+import pytest
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+DESKTOP = {"viewport": {"width": 1000, "height": 700}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One for each module, as Playwright's event loop would be in the way of other tests."""
+    names = [os.environ["CUBEWORKS_BROWSER"]] if os.environ.get("CUBEWORKS_BROWSER") else BROWSERS
+    path = next(filter(None, map(shutil.which, names)), None)
+    missing = pytest.fail if os.environ.get("CUBEWORKS_REQUIRE_BROWSER") else pytest.skip
+    if path is None:
+        missing(f"no browser: looked for {', '.join(names)}; install one or set CUBEWORKS_BROWSER")
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        missing("playwright isn't installed")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking"]
+        )
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="module")
+def tabs(browser):
+    """A tab for each kind of device, kept between tests as a new one is slow to start."""
+
+    @cache
+    def tab(phone):
+        return browser.new_page(offline=True, **(PHONE if phone else DESKTOP))
+
+    return tab
+
+
+@pytest.fixture
+def open_html(tabs, tmp_path):
+    """Opens HTML from a file. The test fails if a page logs anything or asks for anything else.
+
+    Unless `animated`, motion is reduced: a step shows its end at once, and needs no waiting for.
+    """
+    file, watched, complaints = tmp_path / "page.html", set(), []
+    listeners = {
+        "console": lambda message: complaints.append(message.text),
+        "pageerror": lambda error: complaints.append(error.stack),
+        "request": lambda asked: asked.url == file.as_uri() or complaints.append(asked.url),
+    }
+
+    def open_page(html, phone=False, animated=False):
+        tab = tabs(phone)
+        if tab not in watched:
+            watched.add(tab)
+            for event, listener in listeners.items():
+                tab.on(event, listener)
+        file.write_text(html, encoding="utf-8")
+        tab.emulate_media(reduced_motion="no-preference" if animated else "reduce")
+        tab.goto(file.as_uri())
+        return tab
+
+    yield open_page
+    for tab in watched:
+        for event, listener in listeners.items():
+            tab.remove_listener(event, listener)
+    assert complaints == []

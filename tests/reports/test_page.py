@@ -1,0 +1,265 @@
+"""The pages in Chromium. `scene.painted` holds the boxes of the latest frame."""
+
+import json
+from dataclasses import replace
+from io import BytesIO
+from itertools import pairwise
+from math import dist
+
+import pytest
+from matplotlib.image import imread
+
+from cubeworks.models.result import Result, Status, Suggestion
+from cubeworks.models.rolling.board import OPEN, WALL, Board
+from cubeworks.models.rolling.check import replay
+from cubeworks.models.rolling.die import SIDES, Die
+from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.rolling.route import Route
+from cubeworks.models.snake.shape import subtract
+from cubeworks.reports.page import page
+from support.dice import EXAMPLE
+from support.shown import ODD_NAMES, classic, far, ploughed, random_foldings, routed, unsolved
+from support.snakes import joints_of, placements
+
+CUBELETS = "scene.painted.filter((box) => 'cubelet' in box).sort((a, b) => a.cubelet - b.cubelet)"
+DIE = "scene.painted.find((box) => box.label)"
+ROWS = ((OPEN, OPEN, 7), (OPEN, WALL, OPEN), (OPEN, OPEN, WALL))
+MAZE = RollingPuzzle(
+    EXAMPLE.die, (0, 0), (2, 1), ((0, 1),), Board(3, 3, ROWS, frozenset({((0, 2), (1, 2))}))
+)
+
+
+@pytest.fixture
+def show(open_html):
+    return lambda result, **options: open_html(page(result), **options)
+
+
+def centres(tab):
+    return [tuple(at) for at in tab.evaluate(f"{CUBELETS}.map((box) => box.centre)")]
+
+
+def assert_folded(tab, puzzle, cells):
+    assert [tuple(round(at, 9) for at in centre) for centre in centres(tab)] == [
+        subtract(cell, puzzle.shape.corner) for cell in cells
+    ]
+
+
+def pixels(tab):
+    return tab.evaluate("scene.canvas.toDataURL()")
+
+
+def pixel_of(tab, point):
+    box = tab.locator("canvas").bounding_box()
+    x, y = tab.evaluate("(point) => scene.pixel(point)", point)
+    return box["x"] + x, box["y"] + y
+
+
+def test_the_last_step_draws_the_checked_folding(show):
+    odd = [
+        next(one for one in random_foldings() if feature in one.puzzle.features)
+        for feature in ("loop", "slots", "shape", "pins")
+    ]
+    for result in (classic(), ploughed(10, 10, 10), ploughed(1, 1, 2), *odd):
+        tab = show(result)
+        tab.keyboard.press("End")
+        assert_folded(tab, result.puzzle, result.cells)
+
+
+def test_the_two_colours_alternate_on_the_screen(show):
+    tab = show(classic())
+    tab.keyboard.press("End")
+    tab.keyboard.press("n")
+    screen = imread(BytesIO(tab.screenshot()))
+    for cubelet, (x, y, z) in enumerate(classic().cells):
+        if z == 2:
+            column, row = pixel_of(tab, [x, y, 2.5])
+            red, green = screen[int(row), int(column), :2]
+            assert (red - green > 0.25) == (cubelet % 2 == 1)
+
+
+def test_each_step_is_one_swivel_of_an_unbroken_chain(show):
+    result = classic()
+    tab = show(result)
+    flat = centres(tab)
+    assert joints_of(flat) == result.puzzle.chain and len({z for _, _, z in flat}) == 1
+    quarters = "Array.from({length: 69}, (_, k) => chain.pose(k / 4).map((one) => one.centre))"
+    poses = json.loads(tab.evaluate(f"JSON.stringify({quarters})"))
+    for pose in poses:
+        assert [dist(a, b) for a, b in pairwise(pose)] == pytest.approx([1] * 26)
+    for before, after in pairwise(poses):
+        moved = [k for k in range(27) if dist(before[k], after[k]) > 1e-9]
+        if moved:  # the tail turns as one rigid piece, by an eighth of a turn at most
+            assert dist(after[moved[0]], after[-1]) == pytest.approx(dist(flat[moved[0]], flat[-1]))
+            assert dist(before[moved[0]], after[moved[0]]) < 0.8
+
+
+def test_a_step_marks_its_segment_and_leaves_the_tail_faint(show):
+    tab = show(classic())
+    tab.get_by_role("button", name="segment 6:").click()
+    assert tab.text_content("#words") == "segment 6: 1 down, ending on top of cubelet 6"
+    assert tab.evaluate(f"{CUBELETS}.filter((box) => box.rim).map((box) => box.cubelet)") == [9, 10]
+    solid = tab.evaluate(f"{CUBELETS}.filter((box) => box.alpha > 0.2).map((box) => box.cubelet)")
+    assert solid == list(range(11))
+    assert sorted(tab.locator("#layers .current").all_text_contents()) == ["10", "11"]
+
+
+def test_the_buttons_the_keys_and_the_slider_step(show):
+    tab = show(classic())
+    for button, key, step in [
+        ("Next step", "ArrowRight", 1),
+        ("Last step", "End", 17),
+        ("Previous step", "ArrowLeft", 16),
+        ("First step", "Home", 0),
+    ]:
+        before = tab.input_value("#slider")
+        tab.get_by_role("button", name=button).click()
+        assert tab.text_content("#counter") == f"{step} / 17"
+        tab.fill("#slider", before)
+        tab.locator("#slider").blur()
+        tab.keyboard.press(key)
+        assert tab.text_content("#counter") == f"{step} / 17"
+    tab.press("#slider", "ArrowRight")
+    assert tab.text_content("#counter") == "1 / 17"
+
+
+def test_playing_pauses_and_runs_to_the_end(show):
+    result = ploughed(2, 2, 2)
+    tab = show(result, animated=True)
+    tab.evaluate("player.pace = 1e6")
+    tab.keyboard.press("Space")
+    tab.get_by_role("button", name="Pause").click()
+    assert tab.evaluate("[player.step, player.playing]") == [1, False]
+    tab.evaluate("player.pace = 30")
+    tab.get_by_role("button", name="Play").click()
+    tab.wait_for_function("!player.playing")
+    assert_folded(tab, result.puzzle, result.cells)
+
+
+def test_the_view_turns_zooms_and_resets(show):
+    tab = show(ploughed(2, 2, 2))
+    tab.keyboard.press("End")
+    views = [pixels(tab)]
+    x, y = pixel_of(tab, [0, 0, 0])
+    tab.mouse.move(x, y)
+    tab.mouse.down()
+    tab.mouse.move(x + 60, y + 20)
+    tab.mouse.up()
+    views.append(pixels(tab))
+    for key in "as+":
+        tab.keyboard.press(key)
+        views.append(pixels(tab))
+    assert len(set(views)) == 5
+    tab.get_by_role("button", name="Reset the view").click()
+    assert pixels(tab) == views[0]
+
+
+def test_the_exploded_view_parts_the_cubelets_and_shows_the_cord(show):
+    tab = show(classic())
+    tab.keyboard.press("End")
+    tab.get_by_role("button", name="Exploded").click()
+    assert min(dist(a, b) for a, b in pairwise(centres(tab))) > 1.5
+    assert tab.evaluate("scene.painted.length") == 27 + 26
+
+
+def test_the_chooser_shows_each_folding_and_says_when_it_is_cut_short(show):
+    result = ploughed(2, 2, 2)
+    foldings = tuple(placements(result.puzzle))
+    tab = show(replace(result, foldings=foldings * 1000))
+    assert f"first 200 of the {len(foldings) * 1000:,} foldings" in tab.text_content("#capped")
+    tab.keyboard.press("End")
+    for index in range(3, len(foldings), 11):
+        tab.select_option("#chooser", index=index)
+        assert_folded(tab, result.puzzle, foldings[index])
+    assert show(result).is_hidden("#chooser")
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        routed(MAZE, "FBRRF"),
+        routed(EXAMPLE, ""),
+        far(),
+        routed(replace(EXAMPLE, goal=(0, 0), board=Board(height=3)), "(RRBRRF)1000000000000"),
+        routed(replace(EXAMPLE, die=Die(*(2**60 + k for k in range(6)))), "FFRL"),
+        routed(EXAMPLE, "FFR" * 3500),
+    ],
+    ids=["maze", "empty", "far", "strip", "huge faces", "long"],
+)
+def test_the_die_ends_on_the_goal_as_the_checker_has_it(show, result):
+    end = replay(result.puzzle, Route.parse(result.route)).steps[-1]
+    tab = show(result)
+    tab.keyboard.press("End")
+    assert tab.text_content("#cost") == f"{result.cost:,}"
+    assert str(end.cell) in tab.text_content("#words")
+    assert [int(tab.text_content(f"#{side} b")) for side in SIDES] == list(end.die)
+    assert tab.evaluate("board.origin.map(String)") == [str(at) for at in end.cell]
+    assert tab.evaluate(f"{DIE}.centre")[:2] == [0, 0]
+    faces = tab.evaluate(f"[[2, 1], [1, -1], [0, 1]].map((face) => {DIE}.label(...face))")
+    assert faces == [str(end.die.top), str(end.die.front), str(end.die.right)]
+    assert ("abridged" in tab.text_content("main")) == (result.rolls > 1000)
+    tab.keyboard.press("f")
+    assert tab.evaluate(f"{DIE}.centre")[:2] == [0, 0]
+
+
+def test_a_tipping_die_lands_with_the_faces_of_the_next_step(show):
+    tab = show(routed(EXAMPLE, "FRBL"))
+    on_top = """(position) => {
+        const die = dieAt(board, position);
+        const axis = die.axes.findIndex((way) => Math.abs(way[2]) > 0.99);
+        return die.label(axis, Math.sign(die.axes[axis][2]));
+    }"""
+    steps = replay(EXAMPLE, Route.parse("FRBL")).steps
+    assert [int(tab.evaluate(on_top, k - 1e-6)) for k in range(1, 5)] == [
+        step.die.top for step in steps[1:]
+    ]
+
+
+def test_playing_leaps_over_a_repeated_group(show):
+    tab = show(far(), animated=True)
+    tab.evaluate("player.load(player.last, 100, 14)")
+    tab.keyboard.press("ArrowRight")
+    tab.wait_for_function("player.position === 15")
+    assert tab.text_content("#words").startswith(f"(FFRR){5 * 10**19 - 5}")
+
+
+def test_the_board_has_its_walls_fences_numbers_and_heat(show):
+    tab = show(routed(MAZE, "FBRRF"))
+    others = tab.evaluate("scene.painted.filter((box) => !box.label).map((box) => box.centre)")
+    assert sorted(centre[:2] for centre in others) == [[0.5, 2], [1, 1], [2, 2]]
+    tab.mouse.move(*pixel_of(tab, [2, 0, 0]))
+    assert tab.text_content("#pointed") == "(2, 0): number 7, cheapest cost 23"
+    tab.mouse.move(*pixel_of(tab, [1, 1, 0]))
+    assert tab.text_content("#pointed") == "(1, 1): a wall"
+    heated = pixels(tab)
+    tab.get_by_role("button", name="Heat map").click()
+    assert pixels(tab) != heated and tab.is_hidden("#legend")
+
+
+def test_without_an_answer_the_puzzle_and_the_reason_show(show):
+    slips = (Suggestion("STST", "a miscount at cubelet 3"),)
+    tab = show(replace(unsolved(classic().puzzle, "parity"), suggestions=slips))
+    assert tab.text_content("#verdict") == "Unsolvable: parity"
+    assert joints_of(centres(tab)) == classic().puzzle.chain
+    assert tab.is_hidden("#player") and "a miscount" in tab.text_content("aside")
+    tab = show(unsolved(MAZE, "time ran out", Status.STOPPED))
+    assert tab.text_content("#verdict") == "Stopped: time ran out"
+    assert tab.evaluate("scene.painted.length") == 4
+    assert "Done" not in tab.text_content("#words")
+
+
+def test_a_name_stays_text(show):
+    name = " ".join(ODD_NAMES)
+    shown = name.replace("\x00\x1b[2J\n", r"\x00\x1b[2J\n")
+    for result in (classic(), Result(name="", status=Status.INVALID)):
+        tab = show(replace(result, name=name, reason=name, status=Status.STOPPED))
+        assert tab.text_content("h1") == shown
+        assert tab.text_content("#verdict") == f"Stopped: {shown}"
+        assert tab.title().startswith(shown)
+
+
+@pytest.mark.parametrize("result", [ploughed(20, 2, 2), far()], ids=["snake", "rolling"])
+def test_a_phone_needs_no_sideways_scrolling(show, result):
+    tab = show(replace(result, name="W" * 80), phone=True)
+    tab.get_by_role("button", name="Last step").tap()
+    assert tab.evaluate("player.step === player.last")
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
