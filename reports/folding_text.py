@@ -66,8 +66,6 @@ def _layer_blocks(puzzle: SnakePuzzle, cells: Folding) -> list[list[str]]:
 
 def _step_lines(puzzle: SnakePuzzle, cells: Folding) -> list[str]:
     steps = segments(puzzle, cells)
-    if not steps:
-        return [INDENT + "There is nothing to fold."]
     spans = [f"{step.first + 1}-{step.last + 1}" for step in steps]
     width = max(len("cubelets"), *map(len, spans))
     lines = ["cubelets".rjust(width) + "  step"]

@@ -108,12 +108,13 @@ class Scene {
     this.pen.globalAlpha = 1;
   }
 
-  /** `label` gives the text for a face from the index of its axis and its sign. */
-  box({ centre, size, axes = [X, Y, Z], colour, rim, label, ink, alpha = 1 }) {
+  /** `label` and `covered` are asked about each face, by the index of its axis and its sign. */
+  box({ centre, size, axes = [X, Y, Z], colour, rim, label, covered, ink, alpha = 1 }) {
     const { pen } = this;
     pen.globalAlpha = alpha;
     axes.forEach((axis, i) => {
       const sign = dot(axis, this.near) < 0 ? -1 : 1;
+      if (covered?.(i, sign)) return;
       const [j, k] = [(i + 1) % 3, (i + 2) % 3];
       const [w, h] = [size[j], size[k]];
       const middle = plus(centre, axis, (sign * size[i]) / 2);

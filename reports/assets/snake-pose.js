@@ -3,6 +3,8 @@
 // The loose tail is a flat staircase: its segments point `along` and `across` by turns. A step
 // swivels it about the last folded segment until `along` points the way that the folding goes.
 
+const OPEN_SIDE = [1, -1, 1]; // a half turn could go either way, and swings by this side
+
 class Chain {
   /** `runs` are the moves in each segment. Without `cells` the chain can only lie flat. */
   constructor(runs, cells) {
@@ -15,7 +17,8 @@ class Chain {
     for (const first of cells ? this.firsts.slice(0, -1) : []) {
       const way = minus(cells[first + 1], cells[first]);
       const axis = first === 0 && way[2] === 0 ? Z : across;
-      const angle = Math.atan2(dot(cross(along, way), axis), dot(along, way));
+      const halfTurn = Math.PI * Math.sign(dot(cross(axis, along), OPEN_SIDE));
+      const angle = dot(along, way) < 0 ? halfTurn : (Math.PI / 2) * dot(cross(along, way), axis);
       this.swivels.push({ along, across, axis, angle, way });
       [along, across] = [rotated(across, axis, angle).map(Math.round), way];
     }

@@ -27,6 +27,18 @@ function draw() {
   scene.look(whole, scene.fit(corners(target, room)), lifted);
   if (position > 0) drawFloor(target, lifted);
   scene.paint(boxes(pose, position));
+  if (position < player.last) showThrough(scene.painted.filter(({ rim }) => rim));
+}
+
+/** Paints the marked segment again, thinly, so that the folded part never quite hides it. */
+function showThrough(marked) {
+  for (const box of marked) {
+    const covered = (axis, sign) => {
+      const beyond = plus(box.centre, (box.axes ?? [X, Y, Z])[axis], sign);
+      return marked.some(({ centre }) => Math.hypot(...minus(centre, beyond)) < 0.01);
+    };
+    scene.box({ ...box, covered, alpha: 0.5 });
+  }
 }
 
 /** The shape's footprint, with the nearer sides named as the steps name them. */
@@ -60,20 +72,18 @@ function boxes(pose, position) {
   const [first, last] = chain.span(step);
   const tail = 1 - (1 - FAINT) * Math.min(position, 1);
   const folded = new Set(pose.slice(0, first).map(({ centre }) => String(centre)));
-  const numbered = (cubelet, axis, sign) => {
-    if (step === 0) return axis === 2;
-    if (cubelet >= first) return cubelet <= last;
-    return !folded.has(String(plus(pose[cubelet].centre, [X, Y, Z][axis], sign)));
-  };
   const numbers = isOn("numbers");
+  const numbered = (cubelet, axis) => numbers && (step === 0 ? axis === 2 : cubelet <= last);
   const cubelets = pose.map((one, cubelet) => ({
     ...one,
     ...WOODS[cubelet % 2],
     cubelet,
-    size: [0.985, 0.985, 0.985],
+    size: [1, 1, 1],
     alpha: cubelet > last ? tail : 1,
     rim: first <= cubelet && cubelet <= last ? MARK : undefined,
-    label: (axis, sign) => numbers && numbered(cubelet, axis, sign) && String(cubelet + 1),
+    label: (axis) => numbered(cubelet, axis) && String(cubelet + 1),
+    covered: (axis, sign) =>
+      cubelet < first && folded.has(String(plus(one.centre, [X, Y, Z][axis], sign))),
   }));
   if (exploded === 0) return cubelets;
   const held = pose.slice(0, step === 0 ? undefined : last + 1).map(({ centre }) => centre);
@@ -90,7 +100,7 @@ function cord(a, b) {
   return {
     centre: between(a, b, 0.5),
     axes: [along, across, cross(along, across)],
-    size: [length - 0.985, 0.11, 0.11],
+    size: [length - 1, 0.11, 0.11],
     colour: CORD,
   };
 }

@@ -56,8 +56,8 @@ def pixel_of(tab, point):
 
 def test_the_last_step_draws_the_checked_folding(show):
     odd = [
-        next(one for one in random_foldings() if feature in one.puzzle.features)
-        for feature in ("loop", "slots", "shape", "pins")
+        next(one for one in random_foldings() if features <= one.puzzle.features)
+        for features in ({"loop", "slots", "shape"}, {"pins"})
     ]
     for result in (classic(), ploughed(10, 10, 10), ploughed(1, 1, 2), *odd):
         tab = show(result)
