@@ -33,6 +33,7 @@ class Basis:
                 self.scale, self._rows = abs(u.dx), ((_sign(u.dx), 0), (0, 0))
             case [u]:
                 self.scale, self._rows = abs(u.dy), ((0, _sign(u.dy)), (0, 0))
+        self._per_x, self._per_y = self.price(1, 0), self.price(0, 1)
 
     def laps(self, dx: int, dy: int) -> tuple[int, int]:
         """The laps of each cycle that make a displacement, times `scale`; 0 for a missing cycle."""
@@ -43,6 +44,10 @@ class Basis:
         """The weight of those laps, times `scale`."""
         laps = zip(self.laps(dx, dy), self.cycles, strict=False)
         return sum(count * cycle.weight for count, cycle in laps)
+
+    def excess(self, arc: Arc) -> int:
+        """What an arc weighs more than the price of its displacement, times `scale`."""
+        return self.scale * arc.weight - self._per_x * arc.dx - self._per_y * arc.dy
 
 
 class Prices:
@@ -63,8 +68,7 @@ class Prices:
         self.potentials = found
 
     def slack(self, tail: int, arc: Arc) -> int:
-        worth = self.basis.price(arc.dx, arc.dy) + self.potentials[arc.head] - self.potentials[tail]
-        return self.basis.scale * arc.weight - worth
+        return self.basis.excess(arc) + self.potentials[tail] - self.potentials[arc.head]
 
     @cached_property
     def loops(self) -> list[dict[int, str]]:
@@ -72,12 +76,11 @@ class Prices:
 
         Its like is any closed walk without slack that has its displacement, and so its weight.
         """
-        tight = _without_dead_ends(
-            {
-                tail: [arc for arc in arcs if not self.slack(tail, arc)]
-                for tail, arcs in self.region.arcs.items()
-            }
-        )
+        tight = {
+            tail: [arc for arc in arcs if not self.slack(tail, arc)]
+            for tail, arcs in self.region.arcs.items()
+        }
+        tight = _without_dead_ends(tight, self._search)
         return [self._loops_like(cycle, tight) for cycle in self.basis.cycles]
 
     def _loops_like(self, cycle: Cycle, tight: Arcs) -> dict[int, str]:
@@ -118,7 +121,6 @@ def _artificial_basis(region: Region, aim: Cell) -> Basis:
 
 def _potentials(region: Region, basis: Basis, search: Search) -> dict[int, int] | Cycle:
     """Potentials that leave no slack negative, or else a cycle that weighs less than its price."""
-    per_x, per_y = basis.price(1, 0), basis.price(0, 1)
     potentials = dict.fromkeys(region.arcs, 0)
     came_by: dict[int, tuple[int, Arc]] = {}
     changed = list(region.arcs)
@@ -127,8 +129,7 @@ def _potentials(region: Region, basis: Basis, search: Search) -> dict[int, int] 
         lowered = {}
         for tail in changed:
             for arc in region.arcs[tail]:
-                value = potentials[tail] + basis.scale * arc.weight
-                value -= per_x * arc.dx + per_y * arc.dy
+                value = potentials[tail] + basis.excess(arc)
                 if value < potentials[arc.head]:
                     potentials[arc.head] = value
                     came_by[arc.head] = lowered[arc.head] = (tail, arc)
@@ -154,9 +155,10 @@ def _cycle_in(came_by: dict[int, tuple[int, Arc]], starts: list[int]) -> Cycle |
     return None
 
 
-def _without_dead_ends(arcs: Arcs) -> Arcs:
+def _without_dead_ends(arcs: Arcs, search: Search) -> Arcs:
     """Drops nodes with no way in or no way out, until there are none. Every cycle stays."""
     while True:
+        search.check()
         kept = {arc.head for leaving in arcs.values() for arc in leaving if arcs[arc.head]}
         if len(kept) == len(arcs):
             return arcs

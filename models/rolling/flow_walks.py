@@ -7,7 +7,7 @@ meets. For the other goals, an A* search guided by those bounds keeps count of t
 left. Counts that reach a ceiling stay there, which keeps it finite and can only lower its bound.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from heapq import heapify, heappop, heappush
 from itertools import count
@@ -44,8 +44,13 @@ class _Step(NamedTuple):
     roll: str
 
 
-_Table = dict[tuple[int, int, int], list[int | None]]
-"""For a node and two remainders of laps: the least total, for each set of loops touched."""
+_Counts = tuple[int, int]
+"""Laps of each loop, times the scale."""
+_State = tuple[int, int, int, int]
+"""A node; the counts from the source to it, modulo the scale; and loops touched on the way."""
+_DONE = (-1, 0, 0, 0)
+_Table = dict[tuple[int, int, int], list[tuple[int, int]]]
+"""For a node and its counts: each set of loops touched with its least total, the lowest first."""
 _Trail = tuple[int, str, "_Trail"] | tuple[int, None, None]
 """The end of a walk: a node, the roll from it, and the rest."""
 
@@ -87,15 +92,15 @@ class Walks:
     def bound(self, target: int, *, avoiding: int = 0) -> int | None:
         """No way to the target that avoids these loops weighs less. `None` if there is no way."""
         keys = self._keys.get((target, self.laps[0] % self.scale, self.laps[1] % self.scale), [])
-        found = [key for met, key in enumerate(keys) if key is not None and not met & avoiding]
-        if not found:
-            return None
-        return (min(found) // STEP + self.network.prices.potentials[target]) // self.scale
+        for met, key in keys:
+            if not met & avoiding:
+                return (key // STEP + self.network.prices.potentials[target]) // self.scale
+        return None
 
     def improvements(self, target: int, to_beat: int | None) -> Iterator[Way]:
         """Lighter and lighter ways. In the end none that touches every loop is lighter still."""
         ceilings = [0, 0]
-        while trail := self._least_slack(target, ceilings, to_beat):
+        while trail := self._least_slack(target, (ceilings[0], ceilings[1]), to_beat):
             way, laps = self._with_laps(trail)
             if to_beat is None or way.weight < to_beat:
                 to_beat = way.weight
@@ -104,7 +109,8 @@ class Walks:
                 return
             for loop, wanted in enumerate(self.laps):
                 if laps[loop] < 0:
-                    ceilings[loop] = wanted + 2 * max(ceilings[loop] - wanted, self.scale)
+                    margin = max(2 * (ceilings[loop] - wanted), (1 - laps[loop]) * self.scale)
+                    ceilings[loop] = wanted + margin
 
     def _table(self, first: dict[int, int], *, by_weight: bool) -> _Table:
         """Dijkstra's algorithm from the sources, with the displacement taken modulo the loops."""
@@ -119,7 +125,7 @@ class Walks:
                 continue
             self._count(len(best))
             node, a, b, met = state
-            table.setdefault((node, a, b), [None] * 4)[met] = total
+            table.setdefault((node, a, b), []).append((met, total))
             for head, da, db, key, weight, _ in leaving[node]:
                 state = (head, (a + da) % scale, (b + db) % scale, met | loops_at[head])
                 reached = total + (weight if by_weight else key)
@@ -132,7 +138,7 @@ class Walks:
     def _weights(self) -> _Table:
         return self._table(self.sources, by_weight=True)
 
-    def _least_slack(self, target: int, ceilings: list[int], to_beat: int | None) -> _Trail | None:
+    def _least_slack(self, target: int, ceilings: _Counts, to_beat: int | None) -> _Trail | None:
         """A* back from the target, for a walk that leaves no count of laps negative.
 
         A walk is dropped if one with no more slack got to the same state with counts no lower; if
@@ -143,48 +149,45 @@ class Walks:
         too_much = None
         if to_beat is not None:
             too_much = (scale * to_beat - network.prices.potentials[target]) * STEP
-        queue: list[tuple[int, int, int, tuple[int, int, int, int], int, int, int, _Trail]] = []
-        order = count()
-        counts_seen: dict[tuple[int, int, int, int], list[tuple[int, int]]] = {}
+        queue: list[tuple[int, int, int, _State, _Counts, int, _Trail]] = []
+        highest: dict[_State, list[_Counts]] = {}
+        order, one_loop = count(), network.every_loop == 1
 
-        def offer(
-            key: int, a: int, b: int, unmet: int, left: tuple[int, int], weight: int, trail: _Trail
-        ) -> None:
-            place = (trail[0], a % scale, b % scale)
-            unmet &= ~network.loops_at[trail[0]]
-            rest = _least(self._keys, place, unmet)
+        def offer(key: int, state: _State, left: _Counts, weight: int, trail: _Trail) -> None:
+            if _outdone(left, highest.get(state, ())):
+                return
+            rest = _least(self._keys, state)
             if rest is None or (too_much is not None and key + rest >= too_much):
                 return
-            if to_beat is not None and left[0] < top_a and left[1] < top_b:
-                lightest = _least(self._weights, place, unmet)
+            if to_beat is not None and left[0] < top_a and (one_loop or left[1] < top_b):
+                lightest = _least(self._weights, state)
                 if lightest is None or weight + lightest >= to_beat:
                     return
-            heappush(queue, (key + rest, -key, next(order), (*place, unmet), *left, weight, trail))
+            heappush(queue, (key + rest, rest, next(order), state, left, weight, trail))
 
-        left = (min(self.laps[0], top_a), min(self.laps[1], top_b))
-        offer(0, *self.laps, network.every_loop, left, 0, (target, None, None))
+        (a, b), unmet = self.laps, network.every_loop & ~network.loops_at[target]
+        left = (min(a, top_a), min(b, top_b))
+        offer(0, (target, a % scale, b % scale, unmet), left, 0, (target, None, None))
         while queue:
-            _, minus_key, offered, state, left_a, left_b, weight, trail = heappop(queue)
+            total, rest, _, state, left, weight, trail = heappop(queue)
             if state == _DONE:
                 return trail
-            seen = counts_seen.setdefault(state, [])
-            if any(left_a <= other_a and left_b <= other_b for other_a, other_b in seen):
+            if _outdone(left, earlier := highest.get(state, ())):
                 continue
-            seen.append((left_a, left_b))
-            self._count(offered)
-            node, a, b, unmet = state
-            if node in self.sources and not (a or b or unmet) and min(left_a, left_b) >= 0:
-                total = self._first_keys[node] - minus_key
+            highest[state] = [left, *(other for other in earlier if not _outdone(other, [left]))]
+            self._count(len(queue) + len(highest))
+            key, (node, a, b, unmet), (left_a, left_b) = total - rest, state, left
+            if node in self.sources and not (a or b or unmet) and min(left) >= 0:
+                total = key + self._first_keys[node]
                 if too_much is None or total < too_much:
-                    heappush(queue, (total, minus_key, next(order), _DONE, 0, 0, weight, trail))
-            for tail, da, db, key, more, roll in network.entering[node]:
+                    heappush(queue, (total, 0, next(order), _DONE, left, weight, trail))
+            for tail, da, db, more_key, more_weight, roll in network.entering[node]:
+                state = (tail, (a - da) % scale, (b - db) % scale, unmet & ~network.loops_at[tail])
                 left = (
                     top_a if left_a == top_a else min(left_a - da, top_a),
                     top_b if left_b == top_b else min(left_b - db, top_b),
                 )
-                offer(
-                    key - minus_key, a - da, b - db, unmet, left, weight + more, (tail, roll, trail)
-                )
+                offer(key + more_key, state, left, weight + more_weight, (tail, roll, trail))
         return None
 
     def _with_laps(self, trail: _Trail) -> tuple[Way, list[int]]:
@@ -213,7 +216,7 @@ class Walks:
 
     def _count(self, held: int) -> None:
         self.search.effort += 1
-        if self.search.effort % 512 == 0:
+        if self.search.effort % 256 == 0:
             self.search.check()
             if held > FLOW_STATES:
                 raise Stopped(
@@ -221,13 +224,16 @@ class Walks:
                 )
 
 
-_DONE = (-1, 0, 0, 0)
+def _least(table: _Table, state: _State) -> int | None:
+    """The least total of the walks to a state that touch its loops, and perhaps others."""
+    for met, total in table.get(state[:3], ()):
+        if met & state[3] == state[3]:
+            return total
+    return None
 
 
-def _least(table: _Table, place: tuple[int, int, int], loops: int) -> int | None:
-    """The least total of the walks to a place that touch all of these loops."""
-    least = None
-    for met, total in enumerate(table.get(place, ())):
-        if total is not None and met & loops == loops and (least is None or total < least):
-            least = total
-    return least
+def _outdone(counts: _Counts, others: Iterable[_Counts]) -> bool:
+    for a, b in others:  # noqa: SIM110 (`any` takes longer in this inner loop)
+        if counts[0] <= a and counts[1] <= b:
+            return True
+    return False

@@ -23,7 +23,7 @@ from cubeworks.models.rolling.window import NO_ROUTE
 from cubeworks.models.search import Search
 
 SLICE = 200_000
-"""States settled between two looks at the clock."""
+"""Queue entries, or cells of a map, between two looks at the clock."""
 _ROLLS = kernel.LETTERS.tobytes().decode()
 
 
@@ -50,12 +50,11 @@ _Sources = dict[tuple[Cell, int], _Partial]
 def solve(puzzle: RollingPuzzle, search: Search) -> Rolled:
     terrain = _terrain(puzzle, search)
     cheapest_roll = min(puzzle.charges) * int(terrain.weights.min())
-    sources = _first_sources(puzzle)
-    reach = Reach(puzzle) if puzzle.via else None
+    sources, reach = _first_sources(puzzle), Reach(puzzle)
     for number, cell in enumerate(puzzle.via, 1):
         search.note = f"leg {number} of {len(puzzle.via) + 1}"
         leg = _Leg(terrain, sources, cell, cheapest_roll)
-        possible, sources = len(reach.orientations(cell)) if reach else 0, {}
+        possible, sources = len(reach.orientations(cell)), {}
         for orientation, cost in leg.arrivals(search):
             sources[cell, orientation] = leg.route_to(orientation, cost)
             if len(sources) == possible:

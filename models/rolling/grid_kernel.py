@@ -178,7 +178,7 @@ def advance(
     first_costs: Ints,
     budget: int,
 ) -> tuple[int, int, int, int]:
-    """Settle states, at most `budget` of them, until one is on the target cell.
+    """Take entries from the queue, at most `budget`, until a state on the target is settled.
 
     Returns why it stopped, the states settled, and the last one's orientation and key cost.
     `first_costs`, unless empty, gets the key cost of each cell's first state in place of -1.
@@ -186,7 +186,7 @@ def advance(
     width = terrain.width
     target_y, target_x = divmod(target, width)
     settled = cost = 0
-    while settled < budget:
+    for _ in range(budget):
         if queue.counters[SIZE] == 0:
             return EMPTY, settled, 0, cost
         if _is_full(queue):

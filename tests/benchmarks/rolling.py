@@ -1,0 +1,204 @@
+"""Measures `flow` and `grid` against their goals, and prints Markdown tables.
+
+Times within this process are CPU times, the best of a few runs. Every answer is checked.
+"""
+
+import json
+import random
+import statistics
+import sys
+import tempfile
+import time
+import tracemalloc
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from cubeworks.models.rolling import baselines, flow, grid, model
+from cubeworks.models.rolling.board import WALL, Board
+from cubeworks.models.rolling.check import replay
+from cubeworks.models.rolling.die import Die
+from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.search import Search
+from support.cases import rows
+
+STANDARD = Die(1, 6, 5, 2, 3, 4)
+COMMAND = [sys.executable, "-c", "from cubeworks.cli import main; main()"]
+
+
+def timed(work, repeats=3):
+    """The least CPU time of some runs, and what the last returned."""
+    seconds = []
+    for _ in range(repeats):
+        started = time.process_time()
+        answer = work()
+        seconds.append(time.process_time() - started)
+    return min(seconds), answer
+
+
+def solved(method, puzzle, repeats=3):
+    """The time and the checked cost."""
+    seconds, (route, cost) = timed(lambda: method(puzzle, Search()), repeats)
+    replayed = replay(puzzle, route)
+    assert (replayed.fault, replayed.cost) == (None, cost)
+    return seconds, cost
+
+
+def random_board(side):
+    """Weights from 1 to 9 and a tenth of walls, to be crossed from corner to corner."""
+    rng = random.Random(side)
+
+    def number(x, y):
+        by_a_corner = min(x + y, 2 * side - 2 - x - y) < 4
+        return WALL if rng.random() < 0.1 and not by_a_corner else rng.randint(1, 9)
+
+    numbers = tuple(tuple(number(x, y) for x in range(side)) for y in range(side))
+    return RollingPuzzle(STANDARD, (0, 0), (side - 1, side - 1), board=Board(side, side, numbers))
+
+
+def as_file(puzzle):
+    lines = (" ".join("#" if n == WALL else str(n) for n in row) for row in puzzle.board.rows[::-1])
+    return "\n".join(
+        [
+            f'kind = "rolling"\nstart = {list(puzzle.start)}\ngoal = {list(puzzle.goal)}\n[die]',
+            *(f"{side} = {face}" for side, face in puzzle.die._asdict().items()),
+            '[board]\nmap = """',
+            *lines,
+            '"""\n',
+        ]
+    )
+
+
+def whole_process(puzzle, method):
+    """The command's time by the clock, its peak memory in MB as sampled, and its cost."""
+    with tempfile.TemporaryDirectory() as folder:
+        path, output = Path(folder, "board.toml"), Path(folder, "answer.json")
+        path.write_text(as_file(puzzle), encoding="utf-8")
+        with output.open("wb") as stream:
+            started, peak = time.perf_counter(), 0
+            command = [*COMMAND, "solve", str(path), "--method", method, "--json"]
+            process = psutil.Popen(command, stdout=stream)
+            while process.poll() is None:
+                with suppress(psutil.Error):
+                    peak = max(peak, process.memory_info().rss)
+                time.sleep(0.005)
+            seconds = time.perf_counter() - started
+        return seconds, peak / 1e6, json.loads(output.read_text(encoding="utf-8"))["cost"]
+
+
+def peak_memory(puzzle):
+    """The most that `grid` has allocated at once, in MB."""
+    tracemalloc.start()
+    try:
+        grid.solve(puzzle, Search())
+        return tracemalloc.get_traced_memory()[1] / 1e6
+    finally:
+        tracemalloc.stop()
+
+
+def scipy_dijkstra(puzzle):
+    """The time and cost of scipy's search on the states of `graph`; `None` without scipy."""
+    try:
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import dijkstra
+    except ImportError:
+        return None
+    graph = model.build_graph(puzzle)
+    number = {state: index for index, state in enumerate(sorted(graph))}
+    arcs = np.array([(number[a], number[b], cost) for a, b, cost in graph.edges(data="cost")])
+    tails, heads = arcs[:, :2].T.astype(np.int32)
+    matrix = csr_array((arcs[:, 2].astype(float), (tails, heads)), shape=(len(number),) * 2)
+    start = number[graph.graph["start"]]
+    seconds, (costs, _) = timed(partial(dijkstra, matrix, indices=start, return_predecessors=True))
+    least = min(costs[number[goal]] for goal in graph.graph["goals"] if goal in number)
+    return seconds, puzzle.start_cost + int(least)
+
+
+def against(work, measured, goal, unit, *, at_least=False):
+    met = measured >= goal if at_least else measured <= goal
+    bound = f"{'≥' if at_least else '≤'} {goal:g}{unit}"
+    return work, f"{measured:.3g}{unit}", bound, "yes" if met else "**no**"
+
+
+def far_goals():
+    times = {}
+    for row in rows("rolling/plane.csv"):
+        *faces, x, y, known = map(int, row.values())
+        die = Die(*faces)
+        times[die, (x, y)], cost = solved(flow.solve, RollingPuzzle(die, (0, 0), (x, y)))
+        assert cost == known
+    ratio = max(times[die, (10**9, 700_000_001)] / times[die, (1000, 777)] for die, _ in times)
+    work = f"`flow`, {len(times)} goals on the plane, all proved"
+    yield against(f"{work}: median", statistics.median(times.values()), 0.3, " s")
+    yield against(f"{work}: worst", max(times.values()), 3, " s")
+    yield against("`flow`, 10⁹ away against 10³ away, the worst die", ratio, 3, "×")
+
+
+def a_million_cells():
+    small, big = random_board(316), random_board(1000)
+    (small_time, _), (big_time, cost) = solved(grid.solve, small), solved(grid.solve, big)
+    seconds, megabytes, printed = min(whole_process(big, "grid") for _ in range(3))
+    assert printed == cost
+    yield against("`grid`, 1000×1000, whole process: time", seconds, 3, " s")
+    yield against("`grid`, 1000×1000, whole process: memory", megabytes, 400, " MB")
+    work = "`grid`, 1000×1000 against 316×316"
+    times = f"{big_time:.3g} s and {small_time:.3g} s"
+    yield against(f"{work}: time ({times})", big_time / small_time, 14, "×")
+    most, least = peak_memory(big), peak_memory(small)
+    yield against(f"{work}: memory ({most:.3g} MB and {least:.3g} MB)", most / least, 11, "×")
+
+
+def rivals():
+    puzzle = random_board(200)
+    seconds, cost = solved(grid.solve, puzzle)
+    others = {
+        "`graph`": (solved(model.solve, puzzle, 1), 100),
+        "scipy": (scipy_dijkstra(puzzle), 1),
+    }
+    for name, (measured, goal) in others.items():
+        work = f"`grid` ({seconds:.3g} s), 200×200: speed against {name}"
+        if measured is None:
+            yield work, "skipped: scipy isn't installed", f"≥ {goal}×", ""
+            continue
+        assert measured[1] == cost
+        yield against(
+            f"{work} ({measured[0]:.3g} s)", measured[0] / seconds, goal, "×", at_least=True
+        )
+
+
+def on_the_plane():
+    for distance in (2, 3, 5, 10, 20):
+        puzzle = RollingPuzzle(STANDARD, (0, 0), (distance, distance))
+        times = [solved(method, puzzle)[0] for method in (baselines.astar, flow.solve)]
+        yield str(puzzle.goal), *(f"{seconds:.3f} s" for seconds in times)
+
+
+def on_boards():
+    for side in (20, 40, 60, 80):
+        puzzle = random_board(side)
+        times = [
+            min(whole_process(puzzle, method)[0] for _ in "12") for method in ("astar", "grid")
+        ]
+        yield f"{side}×{side}", *(f"{seconds:.2f} s" for seconds in times)
+
+
+def show(title, header, lines):
+    print(f"### {title}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
+    for line in lines:
+        print(f"| {' | '.join(line)} |", flush=True)
+    print()
+
+
+def main() -> None:
+    grid.warm_up(random_board(4))
+    goals = (line for part in (far_goals, a_million_cells, rivals) for line in part())
+    show("Far goals and big boards", ("work", "measured", "goal", "met"), goals)
+    show("Near goals on the plane, solving time", ("goal", "`astar`", "`flow`"), on_the_plane())
+    show("Small boards, whole process", ("board", "`astar`", "`grid`"), on_boards())
+
+
+if __name__ == "__main__":
+    main()
