@@ -109,7 +109,7 @@ class Scene {
   }
 
   /** `label` and `covered` are asked about each face, by the index of its axis and its sign. */
-  box({ centre, size, axes = [X, Y, Z], colour, rim, label, covered, ink, alpha = 1 }) {
+  box({ centre, size, axes = [X, Y, Z], colour, rim, label, covered, ink, hollow, alpha = 1 }) {
     const { pen } = this;
     pen.globalAlpha = alpha;
     axes.forEach((axis, i) => {
@@ -122,6 +122,10 @@ class Scene {
       const bevel = Math.min(w, h) * (rim ? 0.085 : 0.035);
       this.onPlane(middle, axes[j], axes[k]);
       pen.fillStyle = shaded(rim ?? colour, rim ? light : light * 0.84);
+      if (hollow) {
+        Object.assign(pen, { strokeStyle: pen.fillStyle, lineWidth: bevel });
+        return pen.strokeRect((bevel - w) / 2, (bevel - h) / 2, w - bevel, h - bevel);
+      }
       pen.fillRect(-w / 2, -h / 2, w, h);
       pen.fillStyle = shaded(colour, light);
       pen.beginPath();

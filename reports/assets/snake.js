@@ -30,14 +30,14 @@ function draw() {
   if (position < player.last) showThrough(scene.painted.filter(({ rim }) => rim));
 }
 
-/** Paints the marked segment again, thinly, so that the folded part never quite hides it. */
+/** Outlines the marked segment again, so that the folded part never quite hides it. */
 function showThrough(marked) {
   for (const box of marked) {
     const covered = (axis, sign) => {
       const beyond = plus(box.centre, (box.axes ?? [X, Y, Z])[axis], sign);
       return marked.some(({ centre }) => Math.hypot(...minus(centre, beyond)) < 0.01);
     };
-    scene.box({ ...box, covered, alpha: 0.5 });
+    scene.box({ ...box, covered, hollow: true, alpha: 0.7 });
   }
 }
 

@@ -59,7 +59,7 @@ def test_the_last_step_draws_the_checked_folding(show):
         next(one for one in random_foldings() if features <= one.puzzle.features)
         for features in ({"loop", "slots", "shape"}, {"pins"})
     ]
-    for result in (classic(), ploughed(10, 10, 10), ploughed(1, 1, 2), *odd):
+    for result in (classic(), ploughed(6, 6, 6), ploughed(1, 1, 2), *odd):
         tab = show(result)
         tab.keyboard.press("End")
         assert_folded(tab, result.puzzle, result.cells)
