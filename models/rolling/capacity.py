@@ -14,11 +14,11 @@ GRAPH_STATES = 800_000
 BASELINE_STATES = 4_000_000
 """About 400 bytes a state."""
 GRID_STATES = 200_000_000
-"""Under 2 bytes a state, and 16 for each that waits in the queue. A cell's index has 24 bits."""
+"""About 2 bytes a state, and 16 for each that waits in the queue. A cell's index has 24 bits."""
 GRID_COST = 2**61
 """A key adds a route, a roll and an estimate, each below this, and has 63 bits."""
 FLOW_STATES = 2_000_000
-"""In any one of its searches, at about 500 bytes a state."""
+"""In any one of its searches, at up to about 1 kB a state."""
 FLOW_STRIP = 200
 """The graph has 24 nodes for each row of a strip."""
 
