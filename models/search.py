@@ -12,7 +12,7 @@ from cubeworks.models.errors import Stopped
 T = TypeVar("T")
 
 INTERRUPTED = "interrupted by Ctrl-C"
-PREPARING_THREAD = "cubeworks-prepare"
+BACKGROUND_THREAD = "cubeworks-background"
 
 
 @dataclass(kw_only=True)
@@ -29,6 +29,8 @@ class Search:
     interrupt: threading.Event = field(default_factory=threading.Event)
     on_progress: Callable[["Search"], None] | None = None
 
+    method: str = ""
+    unit: str = "steps"
     effort: int = 0
     """Nodes, states or branches, whichever the method counts."""
     nodes_by_depth: list[int] = field(default_factory=list)
@@ -42,40 +44,51 @@ class Search:
         """Solving time so far, without what `prepare` took."""
         return time.perf_counter() - self._started
 
+    @property
+    def over(self) -> bool:
+        """Whether the time is up, or Ctrl-C has come."""
+        out_of_time = self.time_limit is not None and self.seconds >= self.time_limit
+        return out_of_time or self.interrupt.is_set()
+
     def check(self) -> None:
         """Show progress, and raise `Stopped` at a limit or after Ctrl-C."""
-        if self.interrupt.is_set():
-            raise Stopped(INTERRUPTED)
+        self._attend()
         if self.time_limit is not None and self.seconds >= self.time_limit:
             raise Stopped(f"the time limit of {self.time_limit:g} s ran out")
         if self.effort_limit is not None and self.effort >= self.effort_limit:
-            raise Stopped(f"gave up after {self.effort:,} steps")
-        if self.on_progress:
-            self.on_progress(self)
+            raise Stopped(f"gave up after {self.effort:,} {self.unit}")
+
+    def watch(self, work: Callable[[], T]) -> T:
+        """Do something that can't look at the clock itself. Stopping leaves it behind."""
+        return _in_background(work, self.check)
 
     def prepare(self, work: Callable[[], T]) -> T:
-        """Import or compile something with the clock stopped.
-
-        The compiler can't be interrupted, so it runs in a thread that Ctrl-C leaves behind.
-        """
-        outcome: Future[T] = Future()
-
-        def run() -> None:
-            try:
-                outcome.set_result(work())
-            except BaseException as error:
-                outcome.set_exception(error)
-
+        """Import or compile something with the clock stopped. Ctrl-C leaves it behind."""
         paused, note = time.perf_counter(), self.note
         self.note = "loading the solver (its first use compiles it)"
-        threading.Thread(target=run, name=PREPARING_THREAD, daemon=True).start()
         try:
-            while not wait([outcome], timeout=0.1).done:
-                if self.interrupt.is_set():
-                    raise Stopped(INTERRUPTED)
-                if self.on_progress:
-                    self.on_progress(self)
-            return outcome.result()
+            return _in_background(work, self._attend)
         finally:
             self._started += time.perf_counter() - paused
             self.note = note
+
+    def _attend(self) -> None:
+        if self.interrupt.is_set():
+            raise Stopped(INTERRUPTED)
+        if self.on_progress:
+            self.on_progress(self)
+
+
+def _in_background(work: Callable[[], T], check: Callable[[], None]) -> T:
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, name=BACKGROUND_THREAD, daemon=True).start()
+    while not wait([outcome], timeout=0.05).done:
+        check()
+    return outcome.result()

@@ -1,9 +1,10 @@
 """Walks a folding against the rules. It shares no logic with the methods."""
 
 from collections.abc import Sequence
+from itertools import accumulate, permutations, product
 
 from cubeworks.models.snake.puzzle import SnakePuzzle
-from cubeworks.models.snake.shape import Cell
+from cubeworks.models.snake.shape import Cell, add
 
 
 def fault(puzzle: SnakePuzzle, cells: Sequence[Cell]) -> str | None:
@@ -43,3 +44,20 @@ def _link_fault(puzzle: SnakePuzzle, cells: Sequence[Cell], step: int) -> str | 
     if joint == "T" and straight:
         return f"the folding goes straight through cubelet {middle + 1}, whose joint is a turn"
     return None
+
+
+def set_down(puzzle: SnakePuzzle, moves: Sequence[Cell]) -> list[Cell]:
+    """The cells of a fold given as moves, turned or mirrored to go furthest in the shape."""
+    pins, best, furthest = dict(puzzle.pins), [], -1
+    for axes, signs in product(permutations(range(3)), product((1, -1), repeat=3)):
+        (i, j, k), (a, b, c) = axes, signs
+        turned = [(a * move[i], b * move[j], c * move[k]) for move in moves]
+        for start in puzzle.shape.cells:
+            inside = 0
+            for cell in accumulate(turned, add, initial=start):
+                if cell not in puzzle.shape.index or pins.get(inside, cell) != cell:
+                    break
+                inside += 1
+            if inside > furthest:
+                best, furthest = list(accumulate(turned, add, initial=start)), inside
+    return best

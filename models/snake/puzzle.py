@@ -36,7 +36,9 @@ class SnakePuzzle:
     source: str | None = None
     notation: str = "joints"
     typed: str | None = field(default=None, compare=False, repr=False)
-    """The chain as its owner wrote it, in `notation`. Slips are looked for in this text."""
+    """The chain as its owner wrote it. Slips are looked for in this text."""
+    notation_given: bool = field(default=False, compare=False, repr=False)
+    """Whether the owner named the notation, or it was worked out."""
 
     def __post_init__(self) -> None:
         if set(self.chain) - {STRAIGHT, TURN, SLOT}:
