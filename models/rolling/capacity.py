@@ -28,10 +28,15 @@ def graph(puzzle: RollingPuzzle) -> str | None:
 
 
 def baseline(puzzle: RollingPuzzle) -> str | None:
-    """These hold only the states that they meet: about those between one stop and the next."""
+    """These hold only the states that they meet."""
+    return _too_many(states_between(puzzle), BASELINE_STATES)
+
+
+def states_between(puzzle: RollingPuzzle) -> int:
+    """The states in the rectangles between one stop and the next, which a search mostly meets."""
     stops = [puzzle.start, *puzzle.via, puzzle.goal]
     cells = sum((abs(a[0] - b[0]) + 1) * (abs(a[1] - b[1]) + 1) for a, b in pairwise(stops))
-    return _too_many(cells * ORIENTATIONS_PER_CELL, BASELINE_STATES)
+    return cells * ORIENTATIONS_PER_CELL
 
 
 def grid(puzzle: RollingPuzzle) -> str | None:
