@@ -1,0 +1,211 @@
+"""From the names on a command line to the puzzles in them.
+
+Finding a puzzle is cheap and validating it comes later, so a batch can be counted first, and one
+bad puzzle doesn't stop the others.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from cubeworks.models.errors import InputError, did_you_mean
+from cubeworks.models.inputs import fields, tables
+from cubeworks.models.inputs.bundled import bundled_files
+from cubeworks.models.inputs.documents import parse_json, parse_toml
+from cubeworks.models.inputs.source import Source
+from cubeworks.models.inputs.timus import timus_fields
+from cubeworks.models.result import Puzzle
+from cubeworks.models.snake.shape import Shape
+
+FORMATS = ("auto", "toml", "json", "jsonl", "csv", "txt", "timus")
+SUFFIXES = {
+    **{f".{name}": name for name in ("toml", "json", "jsonl", "csv")},
+    **{".ndjson": "jsonl", ".tsv": "csv", ".txt": "auto"},
+}
+
+T = TypeVar("T")
+Warn = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One puzzle as it was found, not yet validated."""
+
+    name: str
+    """Its name, unless it gives its own."""
+    origin: str
+    """The file and line, for messages. Empty for a puzzle typed on the command line."""
+    content: object
+    """Its fields, or text in `language`, or the `InputError` that stood in the way."""
+    language: str | None = None
+
+    def fields(self) -> object:
+        if isinstance(self.content, InputError):
+            raise InputError(str(self.content))
+        if self.language is None:
+            return self.content
+        parse = {"toml": parse_toml, "json": parse_json, "timus": timus_fields}[self.language]
+        return parse(str(self.content))
+
+    def puzzle(self) -> Puzzle:
+        return self._read(lambda found: fields.read_puzzle(found, self.name))
+
+    def target(self) -> tuple[Shape, bool]:
+        return self._read(fields.read_target)
+
+    def _read(self, reader: Callable[[object], T]) -> T:
+        try:
+            return reader(self.fields())
+        except InputError as error:
+            if self.origin:
+                error.args = (f"{self.origin}: {error}",)
+            raise
+
+    def identify(self) -> tuple[str, str | None]:
+        """The name and kind, as far as they can be made out in a bad puzzle."""
+        name, kind = self.name, None
+        with suppress(InputError):
+            found = self.fields()
+            name = fields.name_of(found) or name
+            kind = fields.kind_of(found)
+        return name, kind
+
+
+class Inputs:
+    """The entries of files, folders, bundled puzzles and `-`. It can be gone through repeatedly."""
+
+    def __init__(
+        self, names: Iterable[str], format: str = "auto", warn: Warn | None = None
+    ) -> None:
+        self._format, self._warn, self._warned = format, warn, set[str]()
+        self._sources = [source for name in names for source in _locate(name, format)]
+
+    @property
+    def paths(self) -> list[Path]:
+        return [s.path for s in self._sources if isinstance(s, Source) and s.path]
+
+    def __iter__(self) -> Iterator[Entry]:
+        for source in self._sources:
+            if isinstance(source, Entry):
+                yield source
+                continue
+            try:
+                empty = True
+                for entry in self._entries(source):
+                    empty = False
+                    yield entry
+                if empty:
+                    raise InputError("there is no puzzle in it")
+            except InputError as error:
+                yield Entry(source.stem, source.label, error)
+            except OSError as error:
+                yield Entry(source.stem, source.label, InputError(error.strerror))
+
+    def _entries(self, source: Source) -> Iterator[Entry]:
+        def at(line: int, content: object, language: str | None = None) -> Entry:
+            return Entry(f"{source.stem}-{line}", f"{source.label}, line {line}", content, language)
+
+        format = self._format
+        if format == "auto" and source.path:
+            format = SUFFIXES.get(source.path.suffix.lower(), "auto")
+        if format in ("auto", "json"):
+            format = _sniff(source, format)
+        if format == "csv":
+            with source.open() as stream:
+                rows = tables.read_rows(stream, lambda text: self._warn_once(source, text))
+                yield from (at(line, row) for line, row in rows)
+        elif format == "jsonl":
+            with source.open() as stream:
+                yield from (at(n, line, "json") for n, line in enumerate(stream, 1) if line.strip())
+        elif not (text := source.read()).strip():
+            return
+        elif format == "timus":
+            lines = [text] if len(text.split()) == 8 else text.splitlines()
+            yield from (at(n, line, format) for n, line in enumerate(lines, 1) if line.strip())
+        elif format == "toml":
+            yield Entry(source.stem, source.label, text, format)
+        elif format == "txt":
+            chain = re.sub(r"(?m)^\s*#\s*[^\W\d]{2}.*$", "", text)  # without comment lines
+            yield Entry(source.stem, source.label, {"chain": chain})
+        elif isinstance(document := parse_json(text), list):
+            for n, item in enumerate(document, 1):
+                yield Entry(f"{source.stem}-{n}", f"{source.label}, item {n}", item)
+        else:
+            yield Entry(source.stem, source.label, document)
+
+    def _warn_once(self, source: Source, text: str) -> None:
+        if self._warn and (message := f"{source.label}: {text}") not in self._warned:
+            self._warned.add(message)
+            self._warn(message)
+
+
+def _sniff(source: Source, format: str) -> str:
+    """Tells the format by the text, and JSON Lines from one JSON document."""
+    with source.open() as stream:
+        head = stream.read(100_000).lstrip()
+        stream.seek(0)
+        if re.match(r"\{.*\}[ \t]*\n\s*\{", head):
+            return "jsonl"
+        if format == "json" or re.match(r'\[?\s*\{\s*"[^"]*"\s*:', head):
+            return "json"
+        if re.search(r"(?mi)^[ \t]*(kind|chain|start|goal)[ \t]*=", head):
+            return "toml"
+        return "csv" if tables.find_header(stream) else "txt"
+
+
+def _locate(name: str, format: str) -> Iterator[Source | Entry]:
+    path = Path(name)
+    try:
+        if name == "-":
+            yield Source.standard_input()
+        elif name and os.path.isdir(name):  # noqa: PTH112 - unlike Path's, it takes any text
+            yield from map(Source.file, _files_in(path))
+        elif os.path.exists(name):  # noqa: PTH110
+            yield Source.file(path)
+        elif bundled := bundled_files().get(name.lower()):
+            yield Source(name, bundled)
+        elif format == "timus" and len(name.split()) > 1:
+            yield Entry("timus", "", name, format)
+        else:
+            raise InputError(f"there is no such file or bundled puzzle; {_advice(path)}")
+    except InputError as error:
+        yield Entry(name, name, error)
+    except OSError as error:
+        yield Entry(name, name, InputError(error.strerror))
+
+
+def _files_in(folder: Path) -> list[Path]:
+    found = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.suffix.lower() in SUFFIXES and path.is_file()
+        if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+    ]
+    if not found:
+        raise InputError(f"the folder has no puzzle files ({', '.join(SUFFIXES)})")
+    return found
+
+
+def _advice(path: Path) -> str:
+    names = list(bundled_files())
+    with suppress(OSError, ValueError):
+        names += [str(other) for other in path.parent.iterdir() if other.suffix in SUFFIXES]
+    advice = did_you_mean(str(path)[:200], names)
+    return advice if advice.startswith("did you") else "`cubeworks list` shows the bundled ones"
+
+
+def only_entry(name: str | os.PathLike[str], warn: Warn | None = None) -> Entry:
+    entries = iter(Inputs([os.fspath(name)], warn=warn))
+    first = next(entries)
+    if next(entries, None):
+        raise InputError(f"{os.fspath(name)} holds several puzzles, where one is needed")
+    return first
+
+
+def load(name: str | os.PathLike[str], warn: Warn | None = None) -> Puzzle:
+    """The one puzzle in a file, or a bundled puzzle."""
+    return only_entry(name, warn).puzzle()

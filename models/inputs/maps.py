@@ -1,0 +1,90 @@
+"""Drawings in text: a rolling board's map, and the layers of a snake's shape."""
+
+from cubeworks.models.errors import InputError
+from cubeworks.models.inputs import limits, values
+from cubeworks.models.rolling.board import OPEN, WALL
+from cubeworks.models.snake.shape import Shape
+
+Rows = tuple[tuple[int, ...], ...]
+
+
+class _Marks(dict[str, int]):
+    """Reads each different mark once, as a map may have millions."""
+
+    def __missing__(self, mark: str) -> int:
+        if not mark.isdecimal():
+            raise InputError(f"{values.shown(mark)} is none of . (open), # (wall) or a number")
+        self[mark] = values.natural(mark)
+        return self[mark]
+
+
+def read_map(value: object, wide: bool) -> Rows:
+    """The rows from y = 0. `wide` says that the puzzle has a cell beyond the first column."""
+    lines = _lines(value)
+    rows = (line.replace(",", " ").split() for line in lines)
+    spaced = any(separator in line for line in lines for separator in " \t,")
+    if spaced and len(first := lines[0].replace(",", " ").split()) > 1:
+        width = len(first)
+    elif _one_column(lines, wide):
+        width = 1
+    else:
+        width = len(lines[0])
+    if width * len(lines) > limits.MAP_CELLS:
+        raise InputError(f"it is past the limit of {limits.MAP_CELLS:,} cells")
+    marks, found = _Marks({".": OPEN, "#": WALL}), []
+    for number, row in enumerate(rows, 1):
+        cells = row[0] if len(row) == 1 and width > 1 else row
+        if len(cells) != width:
+            raise InputError(f"it is ragged: row {number} has {len(cells)} cells, not {width}")
+        try:
+            found.append(tuple(map(marks.__getitem__, cells)))
+        except InputError as error:
+            raise InputError(f"row {number}: {error}") from None
+    return tuple(reversed(found))
+
+
+def _one_column(lines: list[str], wide: bool) -> bool:
+    """Without spaces each character is a cell, unless each line is just one mark."""
+    if all(line.endswith(",") for line in lines):
+        return True
+    if not all(line in (".", "#") or (line.isdecimal() and len(line) < 14) for line in lines):
+        return False
+    if len(set(map(len, lines))) > 1 or len(lines[0]) == 1:
+        return not wide or len(lines[0]) == 1
+    if wide or any(line.startswith("0") for line in lines):
+        return False
+    raise InputError(
+        f"a row like {lines[0]} could be one number or {len(lines[0])} cells; "
+        "put spaces between cells, or a comma after each number"
+    )
+
+
+def read_shape(value: object) -> Shape:
+    cells: list[tuple[int, int, int]] = []
+    for z, layer in enumerate([value] if isinstance(value, str) else values.items(value)):
+        lines = ["".join(line.split()).upper() for line in _lines(layer)]
+        if stray := set("".join(lines)) - {"X", "."}:
+            raise InputError(f"layer {z + 1}: {min(stray)!r} is neither X (a cell) nor . (none)")
+        if len(set(map(len, lines))) > 1:
+            raise InputError(f"layer {z + 1} is ragged: its lines differ in length")
+        if (count := len(cells) + "".join(lines).count("X")) > limits.CUBELETS:
+            values.check_cell_count(count)
+        for y, line in enumerate(reversed(lines)):
+            cells += [(x, y, z) for x, mark in enumerate(line) if mark == "X"]
+    values.check_cell_count(len(cells))
+    return Shape.of(cells)
+
+
+def _lines(value: object) -> list[str]:
+    """The lines of a text or of a list, without the blank ones."""
+    if not isinstance(value, str):
+        value = "\n".join(
+            "".join(f"{values.text(mark)}," for mark in row)
+            if isinstance(row, list)
+            else values.text(row)
+            for row in values.items(value)
+        )
+    lines = [stripped for line in values.plain(value).splitlines() if (stripped := line.strip())]
+    if not lines:
+        raise InputError("it is empty")
+    return lines

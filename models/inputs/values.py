@@ -1,0 +1,122 @@
+"""Numbers, flags, boxes and cells, whether they come typed or from a file."""
+
+import re
+import reprlib
+import unicodedata
+from collections.abc import Sequence
+from math import prod
+from typing import TypeVar
+
+from cubeworks.models.errors import InputError, did_you_mean
+from cubeworks.models.inputs import limits
+from cubeworks.models.snake.shape import Shape
+
+Word = TypeVar("Word", bound=str)
+
+shown = reprlib.Repr().repr
+"""A value for a message, cut short if it is long."""
+
+_LOOKALIKES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"))
+_INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
+
+
+def plain(text: str) -> str:
+    """The text with full-width characters, odd spaces and typographic dashes made ordinary."""
+    if not text.isascii():
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).translate(_LOOKALIKES)
+    return text.strip()
+
+
+def integer(value: object, least: int = -limits.NUMBER) -> int:
+    if isinstance(value, str) and (digits := re.fullmatch(r"([+-]?\d+)(\.0+)?", plain(value))):
+        value = int(digits[1]) if len(digits[1]) < 100 else limits.NUMBER + 1
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise InputError(f"{shown(value)} is not a whole number")
+    if abs(value) > limits.NUMBER:
+        raise InputError(f"a number is past the limit of {limits.NUMBER:,}")
+    if value < least:
+        raise InputError(f"must be {least} or more, not {value}")
+    return value
+
+
+def natural(value: object) -> int:
+    return integer(value, 0)
+
+
+def positive(value: object) -> int:
+    return integer(value, 1)
+
+
+def flag(value: object) -> bool:
+    word = plain(str(value)).lower() if isinstance(value, str | int) else None
+    if word in ("true", "yes", "y", "1"):
+        return True
+    if word in ("false", "no", "n", "0"):
+        return False
+    raise InputError(f"{shown(value)} is neither true nor false")
+
+
+def text(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise InputError(f"{shown(value)} is not text")
+    # JSON can spell half a surrogate pair, which no output could then encode.
+    return str(value).encode(errors="replace").decode()
+
+
+def choice(value: object, choices: Sequence[Word]) -> Word:
+    word = plain(text(value)).lower().replace("_", "-")
+    for known in choices:
+        if known == word:
+            return known
+    raise InputError(f"{shown(value)} is unknown; {did_you_mean(word[:50], choices)}")
+
+
+def items(value: object) -> list[object]:
+    if not isinstance(value, list | tuple):
+        raise InputError(f"{shown(value)} is not a list")
+    return list(value)
+
+
+def parts(value: object, between: str = ",;") -> list[object]:
+    """The members of a list, or of one typed like `(1, 2)`; anything else is its own one member."""
+    if isinstance(value, str):
+        return list(re.split(rf"\s*[{between}]\s*|\s+", plain(value).strip("()[]{} ")))
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def sides(value: object, count: int) -> list[int]:
+    """The sides of a box or board: `4x4x4`, `4,4,4`, a list, or one number for them all."""
+    found = parts(value, ",;xX×*")
+    if len(found) not in (1, count):
+        raise InputError(f"{shown(value)} should be {count} sides, as in {'x'.join('4' * count)}")
+    return [positive(side) for side in found] * (count // len(found))
+
+
+def box(value: object) -> Shape:
+    size = sides(value, 3)
+    check_cell_count(prod(size))
+    return Shape.box(*size)
+
+
+def check_cell_count(cells: int) -> None:
+    if not 2 <= cells <= limits.CUBELETS:
+        raise InputError(f"it has {cells:,} cells, and the limits are 2 and {limits.CUBELETS:,}")
+
+
+def cell(value: object) -> tuple[int, int]:
+    """`2,2`, `(2, 2)`, a list, or a chess square, where `a1` is (0, 0)."""
+    if isinstance(value, str) and (square := re.fullmatch(r"([a-z])(\d+)", plain(value).lower())):
+        return (ord(square[1]) - ord("a"), positive(square[2]) - 1)
+    found = parts(value)
+    if len(found) != 2:
+        raise InputError(f"{shown(value)} is not a cell; write it as 2,2 or e2")
+    return (integer(found[0]), integer(found[1]))
+
+
+def cell_in_space(value: object) -> tuple[int, int, int]:
+    found = parts(value)
+    if len(found) != 3:
+        raise InputError(f"{shown(value)} is not a cell; write it as [x, y, z]")
+    return (integer(found[0]), integer(found[1]), integer(found[2]))
