@@ -1,0 +1,176 @@
+"""New chains to order. Each is the chain of a random folding, so it is sure to fold."""
+
+import random
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from cubeworks.models.errors import InputError, Stopped, Unsolvable
+from cubeworks.models.search import Search
+from cubeworks.models.snake import backtrack, bitboard, layout
+from cubeworks.models.snake.bitboard_tree import Tree
+from cubeworks.models.snake.check import fault
+from cubeworks.models.snake.obstacles import obstacle
+from cubeworks.models.snake.plans import Plan
+from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, SnakePuzzle
+from cubeworks.models.snake.shape import Shape
+from cubeworks.models.snake.wander import Wanderer
+
+COUNTABLE = 64
+"""Cells in the largest shape whose foldings are counted."""
+MOST_COUNTED = 100_000
+CLIMB_WIDTH, RATING_WIDTH = 256, 4096
+"""The samples behind a rating: quick ones to climb by, and a fresh one for the record."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order:
+    shape: Shape
+    loop: bool = False
+    foldings: int | None = None
+    straights: int | None = None
+    chains: int = 1
+    hardest: bool = False
+
+    def __post_init__(self) -> None:
+        if self.loop and len(self.shape) < 4:
+            raise InputError("a loop needs at least four cells")
+        for name, least in (("foldings", 1), ("straights", 0), ("chains", 1)):
+            if (value := getattr(self, name)) is not None and value < least:
+                raise InputError(f"--{name} must be {least} or more, not {value}")
+        if (self.straights or 0) > self.joints:
+            raise InputError(f"a chain for the {self.shape} has only {self.joints} joints")
+        if self.foldings and not self.countable:
+            raise InputError(
+                f"the {self.shape} is too big to count, so a number of foldings can't be proved; "
+                "leave out --foldings"
+            )
+        if self.hardest and not layout.fits(self.shape):
+            raise InputError(f"the {self.shape} is too big to rate; leave out --hardest")
+
+    @property
+    def joints(self) -> int:
+        return len(self.shape) - (0 if self.loop else 2)
+
+    @property
+    def countable(self) -> bool:
+        return len(self.shape) <= COUNTABLE and layout.fits(self.shape)
+
+    @property
+    def blank(self) -> SnakePuzzle:
+        """The chain of slots, whose foldings are those of all chains."""
+        return SnakePuzzle(SLOT * self.joints, self.shape, self.loop)
+
+
+@dataclass(frozen=True)
+class Design:
+    puzzle: SnakePuzzle
+    foldings: int | None
+    """Proved by exhaustive count, or `None`."""
+    efforts: tuple[float, float] | None
+    """The cubelets that an unaided search places from each end, per folding if those are known."""
+
+    @property
+    def rating(self) -> float:
+        """The effort from the easier end."""
+        return min(self.efforts or [0])
+
+
+def design(order: Order, search: Search) -> tuple[list[Design], str | None]:
+    """The designs, and why there are fewer than ordered, if there are."""
+    found: list[Design] = []
+    why = None
+    try:
+        for made in _designs(order, search):
+            found.append(made)
+            if order.hardest:
+                found = sorted(found, key=lambda one: -one.rating)[: order.chains]
+                search.note = f"best rating {found[0].rating:,.0f}"
+            elif len(found) == order.chains:
+                break
+            else:
+                search.note = f"{len(found)} of {order.chains} chains"
+    except Stopped as stop:
+        why = str(stop) if len(found) < order.chains or search.interrupt.is_set() else None
+    if order.hardest:  # the best of many noisy ratings flatters
+        found = [replace(one, efforts=rate(one.puzzle, one.foldings)) for one in found]
+    return found, why
+
+
+def rate(
+    puzzle: SnakePuzzle, foldings: int | None, width: int = RATING_WIDTH
+) -> tuple[float, float] | None:
+    """Samples the tree of a search that sees only walls and collisions."""
+    if not layout.fits(puzzle.shape):
+        return None
+    tree, rng = Tree(puzzle, rules=0), np.random.default_rng(width)
+    first, last = (
+        tree.estimate(plan, width, rng).nodes / (foldings or 1)
+        for plan in (Plan(0, upwards=True), Plan(tree.size - 1, upwards=False))
+    )
+    return first, last
+
+
+def _designs(order: Order, search: Search) -> Iterator[Design]:
+    """Different chains that meet the order. For the hardest, each is a step from a good one."""
+    rng = random.Random(search.seed)
+    wanderer = _wanderer(order, rng, search)
+    seen: set[str] = set()
+    held, held_rating = list(wanderer.path), 0.0
+    while True:
+        search.check()
+        if held_rating and rng.random() > 0.002:
+            wanderer.path = list(held)
+            for _ in range(rng.randint(1, 8)):
+                wanderer.step()
+        else:
+            wanderer.shuffle()
+            held_rating = 0
+        while order.straights not in (None, wanderer.chain().count(STRAIGHT)):
+            search.check()
+            wanderer.step_towards(order.straights or 0)
+        puzzle = SnakePuzzle(wanderer.chain(), order.shape, order.loop)
+        if (key := _least_reading(puzzle)) in seen:
+            continue
+        seen.add(key)
+        if problem := fault(puzzle, puzzle.folding(tuple(wanderer.path))):
+            raise RuntimeError(f"a designed folding failed its check: {problem}")
+        foldings = _count(puzzle, order, search)
+        if order.foldings in (None, foldings):
+            width = CLIMB_WIDTH if order.hardest else RATING_WIDTH
+            made = Design(puzzle, foldings, rate(puzzle, foldings, width))
+            if order.hardest and order.countable and foldings is None:
+                continue
+            if order.hardest and made.rating > held_rating * rng.uniform(0.6, 1):
+                held, held_rating = list(wanderer.path), made.rating
+            yield made
+
+
+def _wanderer(order: Order, rng: random.Random, search: Search) -> Wanderer:
+    if reason := obstacle(order.blank):
+        raise Unsolvable(reason)
+    if order.shape.is_box:
+        return Wanderer(order.shape, order.loop, rng)
+    method = bitboard if layout.fits(order.shape) else backtrack
+    if (start := next(method.foldings(order.blank, search), None)) is None:
+        raise Unsolvable("an exhaustive search found no way through all of its cells")
+    return Wanderer(order.shape, order.loop, rng, start)
+
+
+def _count(puzzle: SnakePuzzle, order: Order, search: Search) -> int | None:
+    """`None` if the shape is too big to count, or there are more foldings than can matter."""
+    if not order.countable:
+        return None
+    most = order.foldings or MOST_COUNTED
+    search.exhaustive = True
+    with closing(bitboard.foldings(puzzle, search)) as paths:
+        count = sum(1 for _ in islice(paths, most + 1))
+    return count if count <= most else None
+
+
+def _least_reading(puzzle: SnakePuzzle) -> str:
+    shifts = range(len(puzzle.chain) if puzzle.loop else 1)
+    return min(way[k:] + way[:k] for way in (puzzle.chain, puzzle.chain[::-1]) for k in shifts)
