@@ -1,0 +1,143 @@
+"""Works through many tasks, here or on an `Executor`, and journals each as it finishes."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import closing
+from itertools import islice
+from typing import Any, TypeVar
+
+from cubeworks.models.run.executors import Pool, Workers, interrupt_for
+from cubeworks.models.run.journal import Journal
+from cubeworks.models.run.monitor import Monitor
+
+Task = TypeVar("Task")
+Work = Callable[[Any, Monitor], Any]
+"""Does one task. It must be picklable, and its result fit for JSON."""
+Chunk = list[tuple[int, Any]]
+
+CHUNK_SECONDS = 0.1
+"""Quick tasks travel together, about this much work at a time."""
+LARGEST_CHUNK = 128
+DEATHS = 3
+"""A task is given up once this many workers have died with it."""
+
+
+def run_batch(
+    tasks: Iterable[Task],
+    work: Callable[[Task, Monitor], Any],
+    give_up: Callable[[Task, str], Any],
+    journal: Journal,
+    workers: Workers,
+    monitor: Monitor,
+) -> Generator[None, None, None]:
+    """Does the tasks that the journal lacks, until all are done or the monitor is interrupted.
+
+    It yields whenever results may have come in, and at least every tenth of a second with workers.
+    `give_up` makes the result of a task that keeps killing its worker.
+    """
+    todo = ((number, task) for number, task in enumerate(tasks) if number not in journal)
+    if workers.parallel and not journal.complete:
+        steps = _Dispatcher(todo, work, give_up, journal).run(workers, monitor)
+    else:
+        steps = _here(todo, work, journal, monitor)
+    with closing(steps):
+        for _ in steps:
+            monitor.on_step(journal.finished, journal.tasks)
+            yield
+
+
+def _here(
+    todo: Iterator[tuple[int, Any]], work: Work, journal: Journal, monitor: Monitor
+) -> Generator[None, None, None]:
+    yield
+    for number, task in todo:
+        result = work(task, monitor)
+        if monitor.interrupt.is_set():
+            journal.unfinished = result
+            return
+        journal.append(number, result)
+        yield
+
+
+def _work_chunk(work: Work, chunk: Chunk, run: str) -> tuple[list[Any], float]:
+    """In a worker. If the tasks turn out slow, it hands back those done and leaves the rest."""
+    monitor, started = Monitor(interrupt_for(run)), time.perf_counter()
+    results = []
+    for _, task in chunk:
+        results.append(work(task, monitor))
+        if time.perf_counter() - started > 2 * CHUNK_SECONDS:
+            break
+    return results, (time.perf_counter() - started) / len(results)
+
+
+class _Dispatcher:
+    """Keeps a few chunks in flight, so that memory doesn't grow with the batch."""
+
+    def __init__(
+        self,
+        todo: Iterator[tuple[int, Any]],
+        work: Work,
+        give_up: Callable[[Any, str], Any],
+        journal: Journal,
+    ) -> None:
+        self._todo, self._work, self._give_up, self._journal = todo, work, give_up, journal
+        self._returned: deque[tuple[int, Any]] = deque()
+        self._suspects: deque[tuple[int, Any]] = deque()
+        """Tasks that were in flight when a worker died. They run alone, to find the culprit."""
+        self._deaths: Counter[int] = Counter()
+        self._chunk_size = 1
+
+    def run(self, workers: Workers, monitor: Monitor) -> Generator[None, None, None]:
+        while not (self._journal.complete or monitor.interrupt.is_set()):
+            with workers.open() as pool:
+                yield from self._until_broken(pool, monitor)
+
+    def _until_broken(self, pool: Pool, monitor: Monitor) -> Iterator[None]:
+        flying: dict[Future[Any], Chunk] = {}
+        broken = False
+        while not monitor.interrupt.is_set():
+            room = 0 if broken else 1 if self._suspects else 2 * pool.slots
+            while len(flying) < room and (chunk := self._next_chunk()):
+                try:
+                    flying[pool.executor.submit(_work_chunk, self._work, chunk, pool.run)] = chunk
+                except BrokenExecutor:
+                    self._returned += chunk
+                    broken, room = True, 0
+            if not flying:
+                if not (broken or self._journal.complete):
+                    raise RuntimeError("the inputs changed while the batch was running")
+                return
+            for future in wait(flying, timeout=0.1, return_when=FIRST_COMPLETED).done:
+                broken |= not self._land(future, flying.pop(future), monitor)
+            yield
+
+    def _next_chunk(self) -> Chunk:
+        if self._suspects:
+            return [self._suspects.popleft()]
+        chunk = [
+            self._returned.popleft() for _ in range(min(self._chunk_size, len(self._returned)))
+        ]
+        return chunk or list(islice(self._todo, self._chunk_size))
+
+    def _land(self, future: Future[Any], chunk: Chunk, monitor: Monitor) -> bool:
+        """Journals what a chunk brought. False if its worker died."""
+        try:
+            results, seconds_each = future.result()
+        except Exception as error:
+            # Dask's own error for this can't be named without importing Dask.
+            if not isinstance(error, BrokenExecutor) and type(error).__name__ != "KilledWorker":
+                raise
+            for number, task in [] if monitor.interrupt.is_set() else chunk:
+                self._deaths[number] += 1
+                if self._deaths[number] < DEATHS:
+                    self._suspects.append((number, task))
+                else:
+                    self._journal.append(number, self._give_up(task, "its worker kept dying"))
+            return False
+        for (number, _), result in zip(chunk, results, strict=False):
+            self._journal.append(number, result)
+        self._returned += chunk[len(results) :]
+        self._chunk_size = max(1, min(LARGEST_CHUNK, int(CHUNK_SECONDS / (seconds_each + 1e-6))))
+        return True

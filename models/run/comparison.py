@@ -1,0 +1,124 @@
+"""Runs every fitting method on a puzzle, and holds each answer against the checked best."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from cubeworks.models.errors import InputError, Unsupported
+from cubeworks.models.result import Puzzle, Result, Status
+from cubeworks.models.rolling.check import replay
+from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.rolling.route import Route
+from cubeworks.models.run.measure import Measurement, measure
+from cubeworks.models.run.methods import METHODS, Method, method_named, refuse
+from cubeworks.models.run.monitor import Monitor
+from cubeworks.models.run.options import Options
+from cubeworks.models.run.solve import solve
+from cubeworks.models.run.variants import Build, variant
+
+TIME_LIMIT = 60.0
+REPEATS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contest:
+    """Who takes part, and on what terms."""
+
+    options: Options
+    methods: Sequence[str] | None = None
+    """`None` for all that fit."""
+    variants: Mapping[str, Build] = field(default_factory=dict)
+    repeats: int = REPEATS
+
+    def __post_init__(self) -> None:
+        for name in self.methods or ():
+            method_named(name)
+        if taken := set(self.variants) & set(METHODS):
+            raise InputError(f"the label {min(taken)!r} is the name of a method")
+        if self.repeats < 1:
+            raise InputError(f"repeats must be 1 or more, not {self.repeats}")
+
+    def entrants(self, puzzle: Puzzle) -> list[Method]:
+        if self.methods is None:
+            chosen = [m for m in METHODS.values() if not m.refusal(puzzle, self.options.count)]
+        else:
+            chosen = [m for m in map(method_named, self.methods) if m.kind == puzzle.kind]
+        return chosen + [variant(label, build, puzzle) for label, build in self.variants.items()]
+
+
+@dataclass(frozen=True)
+class Row:
+    method: Method
+    measured: Measurement
+    agrees: bool | None = None
+    """`None` where there is no answer, or nothing to hold it against."""
+    difference: str | None = None
+
+    @property
+    def failed(self) -> bool:
+        """Whether this shows a fault of ours."""
+        ours = self.method.exact and not self.method.extends
+        return self.measured.result.status == Status.ERROR or (ours and self.agrees is False)
+
+
+def compare_one(puzzle: Puzzle, contest: Contest, monitor: Monitor) -> list[Row]:
+    rows = list(_run(puzzle, contest, monitor))
+    decided = [row for row in rows if _decided(row.measured.result)]
+    trusted = [r.measured.result for r in decided if r.method.exact and not r.method.extends]
+    if decided and not trusted:
+        try:
+            trusted = list(filter(_decided, [solve(puzzle, contest.options, monitor)]))
+        except Unsupported:
+            trusted = []
+    best = _best(trusted) if trusted else None
+    return [_judge(row, puzzle, best) if row in decided else row for row in rows]
+
+
+def _run(puzzle: Puzzle, contest: Contest, monitor: Monitor) -> Iterator[Row]:
+    for method in contest.entrants(puzzle):
+        if monitor.interrupt.is_set():
+            return
+        if reason := method.refusal(puzzle, contest.options.count):
+            reason = str(refuse(method, reason, puzzle, contest.options.count))
+            result = Result(
+                name=puzzle.name, kind=puzzle.kind, status=Status.INVALID, reason=reason
+            )
+            yield Row(method, Measurement(result))
+        else:
+            yield Row(method, measure(puzzle, method, contest.options, contest.repeats, monitor))
+
+
+def _decided(result: Result) -> bool:
+    return result.status in (Status.SOLVED, Status.UNSOLVABLE)
+
+
+def _best(results: list[Result]) -> Result:
+    """A checked answer beats a claim that there is none. Of counts, the commonest wins."""
+    votes = Counter(result.count for result in results)
+    return min(
+        results,
+        key=lambda r: (r.status != Status.SOLVED, r.cost or 0, r.rolls or 0, -votes[r.count]),
+    )
+
+
+def _judge(row: Row, puzzle: Puzzle, best: Result | None) -> Row:
+    result, differences = row.measured.result, []
+    if not row.method.exact and isinstance(puzzle, RollingPuzzle) and result.route is not None:
+        replayed = replay(puzzle, Route.parse(result.route))
+        if replayed.fault:
+            differences.append(replayed.fault)
+        elif replayed.cost != result.cost:
+            differences.append(f"its route {result.route} really costs {replayed.cost}")
+    if best is None:
+        pass
+    elif result.status != best.status:
+        differences.append(f"{best.method} finds the puzzle {best.status}")
+    elif result.cost != best.cost:
+        differences.append(f"the optimum is {best.cost}")
+    elif result.count != best.count:
+        differences.append(f"{best.method} counts {best.count}")
+    elif row.method.exact and result.rolls != best.rolls:
+        differences.append(f"{best.method} needs only {best.rolls} rolls")
+    if differences:
+        return replace(row, agrees=False, difference="; ".join(differences))
+    return replace(row, agrees=True if best else None)

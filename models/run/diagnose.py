@@ -1,0 +1,116 @@
+"""Looks for the slip in a chain that has the wrong length or doesn't fold."""
+
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from cubeworks.models.inputs.bundled import SOLD, bundled_files
+from cubeworks.models.inputs.chains import TypedChain
+from cubeworks.models.inputs.files import load
+from cubeworks.models.inputs.slips import repairs
+from cubeworks.models.result import Result, Status, Suggestion
+from cubeworks.models.run.methods import METHODS
+from cubeworks.models.run.monitor import Monitor
+from cubeworks.models.run.options import Options
+from cubeworks.models.run.solve import solve
+from cubeworks.models.snake.puzzle import SnakePuzzle
+
+SECONDS = 1.8
+"""For the search, loading the solver included."""
+MOST = 10
+
+
+def with_suggestions(result: Result, options: Options, monitor: Monitor) -> Result:
+    """Adds likely corrections to an unsolvable snake, and any toy one slip from another snake."""
+    puzzle = result.puzzle
+    if not isinstance(puzzle, SnakePuzzle) or puzzle.typed is None or monitor.interrupt.is_set():
+        return result
+    notation = puzzle.notation if puzzle.notation_given else None
+    typed = TypedChain(puzzle.typed, puzzle.shape, puzzle.loop, notation, puzzle.pins)
+    if result.status == Status.UNSOLVABLE:
+        found = suggest(typed, options, monitor, result.seconds or 0, puzzle.chain)
+    elif (toys := _toys(typed)) and puzzle.chain not in toys:
+        found = tuple(
+            Suggestion(p.chain, slip, toys[p.chain])
+            for p, slip in repairs(typed)
+            if p.chain in toys
+        )
+    else:
+        found = ()
+    return replace(result, suggestions=found or None)
+
+
+def suggest(
+    typed: TypedChain,
+    options: Options,
+    monitor: Monitor,
+    spent: float = 0,
+    tried: str | None = None,
+) -> tuple[Suggestion, ...]:
+    """Single slips that leave a chain that folds: first the bundled ones, toys on sale foremost."""
+    seconds = min(SECONDS, (options.time_limit or SECONDS + spent) - spent)
+    deadline = time.perf_counter() + seconds
+    toys, bundled = _toys(typed), _bundled(typed)
+    candidates = [(puzzle, slip) for puzzle, slip in repairs(typed) if puzzle.chain != tried]
+    found = [Suggestion(p.chain, slip, toys[p.chain]) for p, slip in candidates if p.chain in toys]
+    others = [(puzzle, slip) for puzzle, slip in candidates if puzzle.chain not in toys]
+    others.sort(key=lambda candidate: candidate[0].chain not in bundled)
+    for puzzle, slip in _that_fold(others, deadline, monitor):
+        known = bundled.get(puzzle.chain)
+        found.append(Suggestion(puzzle.chain, slip, known.name if known else None))
+        if len(found) >= MOST:
+            break
+    return tuple(found)
+
+
+def _that_fold(
+    candidates: list[tuple[SnakePuzzle, str]], deadline: float, monitor: Monitor
+) -> Iterator[tuple[SnakePuzzle, str]]:
+    # A time limit doesn't count loading the solver, but somebody who is waiting does.
+    clock = Monitor(threading.Event())
+
+    def watch(_: object) -> None:
+        if monitor.interrupt.is_set() or time.perf_counter() > deadline:
+            clock.interrupt.set()
+
+    clock.on_progress = watch
+    for puzzle, slip in candidates:
+        watch(None)
+        if clock.interrupt.is_set():
+            return
+        # Small chains stay with the plain search, which never has to be compiled first.
+        method = METHODS["backtrack"] if len(puzzle.shape) <= 27 else None
+        options = Options(many=True, workers=1, time_limit=SECONDS / 4)
+        if solve(puzzle, options, clock, method).status == Status.SOLVED:
+            yield puzzle, slip
+
+
+@cache
+def _bundled_snakes() -> list[SnakePuzzle]:
+    puzzles = (load(path) for path in bundled_files().values() if path.parent.name == "snake")
+    return [puzzle for puzzle in puzzles if isinstance(puzzle, SnakePuzzle)]
+
+
+def _bundled(typed: TypedChain) -> dict[str, SnakePuzzle]:
+    """The bundled snakes for the same target, by their chain from any end."""
+    found = {}
+    for puzzle in _bundled_snakes():
+        same_box = typed.shape.is_box and puzzle.shape.is_box
+        same = (
+            sorted(puzzle.shape.size) == sorted(typed.shape.size)
+            if same_box
+            else puzzle.shape == typed.shape
+        )
+        if same and (puzzle.loop, puzzle.pins) == (typed.loop, typed.pins):
+            for chain in (puzzle.chain, puzzle.chain[::-1]):
+                for shift in range(len(chain) if puzzle.loop else 1):
+                    found[chain[shift:] + chain[:shift]] = puzzle
+    return found
+
+
+def _toys(typed: TypedChain) -> dict[str, str]:
+    """The names of those that are on sale, which are known to fold."""
+    bundled = _bundled(typed).items()
+    return {chain: toy.name for chain, toy in bundled if (toy.source or "").startswith(SOLD)}

@@ -1,0 +1,52 @@
+"""What is asked of a solve, apart from the puzzle."""
+
+import math
+import os
+from dataclasses import dataclass
+
+from cubeworks.models.errors import InputError
+from cubeworks.models.run.methods import method_named
+
+
+def cores() -> int:
+    """The processors that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    method: str = "auto"
+    time_limit: float | None = None
+    seed: int = 0
+    workers: int | None = None
+    """Solver threads; all the cores if `None`."""
+    all: bool = False
+    count: bool = False
+    limit: int | None = None
+    raw: bool = False
+    trace: bool = False
+    many: bool = False
+    """Whether so many puzzles follow that start-up doesn't matter to `auto`."""
+
+    def __post_init__(self) -> None:
+        method = self.method.strip().lower()
+        if method != "auto" and not method_named(self.method).exact:
+            raise InputError(f"{method} gives wrong answers, so it runs only in compare")
+        if self.raw or self.trace:
+            if method not in ("auto", "backtrack"):
+                raise InputError(f"--raw and --trace belong to backtrack, not to {method}")
+            method = "backtrack"
+        object.__setattr__(self, "method", method)
+        if self.time_limit is not None and not 0 < self.time_limit <= math.inf:
+            raise InputError(f"the time limit must be more than 0 seconds, not {self.time_limit}")
+        if self.limit is not None and not self.all:
+            raise InputError("--limit goes with --all")
+        for name, least in (("seed", 0), ("workers", 1), ("limit", 1)):
+            if (value := getattr(self, name)) is not None and value < least:
+                raise InputError(f"the {name} must be {least} or more, not {value}")
+
+    @property
+    def exhaustive(self) -> bool:
+        return self.all or self.count or self.raw

@@ -1,0 +1,122 @@
+"""Puzzles of growing size, and what each method spends on them."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cubeworks.models.inputs.files import load
+from cubeworks.models.result import Puzzle, Status
+from cubeworks.models.rolling.board import Board
+from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.run.comparison import Contest
+from cubeworks.models.run.measure import measure
+from cubeworks.models.run.methods import METHODS
+from cubeworks.models.run.monitor import Monitor
+from cubeworks.models.run.options import Options
+from cubeworks.models.run.solve import solve
+from cubeworks.models.snake.puzzle import SnakePuzzle
+from cubeworks.models.snake.shape import Shape
+from cubeworks.models.snake.wander import Wanderer
+
+TIME_LIMIT = 5.0
+PER_CELL_REACH = 5
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    size_name: str
+    sizes: Sequence[Any]
+    make: Callable[[Any, int], tuple[int, Puzzle]]
+    """From an entry of `sizes` and a seed, to the size as a number and a puzzle."""
+
+
+def _example() -> RollingPuzzle:
+    puzzle = load("dice")
+    assert isinstance(puzzle, RollingPuzzle)
+    return puzzle
+
+
+def _snake(box: tuple[int, int, int], seed: int) -> tuple[int, Puzzle]:
+    shape = Shape.box(*box)
+    wanderer = Wanderer(shape, False, random.Random(seed))
+    wanderer.shuffle()
+    return len(shape), SnakePuzzle(wanderer.chain(), shape, name=str(shape))
+
+
+def _board(side: int, _seed: int) -> tuple[int, Puzzle]:
+    board = Board(side, side)
+    return side**2, RollingPuzzle(
+        _example().die, (0, 0), (side - 1,) * 2, board=board, name=str(board)
+    )
+
+
+def _plane(distance: int, _seed: int) -> tuple[int, Puzzle]:
+    goal = (distance - 2 * distance // 5, 2 * distance // 5)
+    return distance, RollingPuzzle(_example().die, (0, 0), goal, name=f"to {goal}")
+
+
+_BOXES = ["222", "223", "233", "234", "333", "334", "344", "444", "445", "455", "555"]
+SERIES = (
+    Series("snake", "cubelets", [tuple(map(int, box)) for box in _BOXES], _snake),
+    Series("board", "cells", [4, 8, 16, 32, 64, 128, 256, 512, 1024], _board),
+    Series("plane", "distance", [5, 10, 20, 40, 80, 160, 10**3, 10**5, 10**7, 10**9], _plane),
+)
+
+
+def growth(series: Series, contest: Contest, monitor: Monitor) -> Iterator[Record]:
+    """A record for each size and method. A method drops out once it stops or refuses."""
+    out: set[str] = set()
+    for entry in series.sizes:
+        size, puzzle = series.make(entry, contest.options.seed)
+        for method in contest.entrants(puzzle):
+            if method.name in out or method.refusal(puzzle, contest.options.count):
+                continue
+            measured = measure(puzzle, method, contest.options, contest.repeats, monitor)
+            if monitor.interrupt.is_set():
+                return
+            result = measured.result
+            if result.status != Status.SOLVED:
+                out.add(method.name)
+            yield {
+                "series": series.name,
+                "puzzle": puzzle.name,
+                "size": size,
+                "method": method.name,
+                "status": result.status.value,
+                "seconds": result.seconds,
+                "load_seconds": measured.load_seconds,
+                "peak_mb": measured.peak_mb,
+                "effort": result.effort,
+                "effort_unit": method.unit,
+            }
+
+
+def classic_trees(monitor: Monitor) -> dict[str, tuple[int, ...]]:
+    """The nodes at each depth as the exhaustive searches count the classic chain's foldings."""
+    return {
+        method: solve(load("classic"), Options(method=method, count=True), monitor).nodes_by_depth
+        for method in ("backtrack", "bitboard")
+    }
+
+
+def per_cell_errors(monitor: Monitor) -> Iterator[Record]:
+    """What the per-cell shortcut claims for each goal near the start, beside the optimum."""
+    example, offsets = _example(), range(-PER_CELL_REACH, PER_CELL_REACH + 1)
+    for goal in ((x, y) for y in offsets for x in offsets):
+        puzzle = replace(example, start=(0, 0), goal=goal)
+        claimed = solve(puzzle, Options(), monitor, METHODS["per-cell"]).cost
+        optimum = solve(puzzle, Options(), monitor, METHODS["astar"]).cost
+        if claimed is None or optimum is None:
+            return
+        verdict = "too low" if claimed < optimum else "too high" if claimed > optimum else "right"
+        yield {
+            "x": goal[0],
+            "y": goal[1],
+            "claimed": claimed,
+            "optimum": optimum,
+            "verdict": verdict,
+        }
