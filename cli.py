@@ -1,1 +1,363 @@
-"""The command line."""
+"""The command line. Each command is one call down, then printing and the exit status.
+
+Solvers, pandas and matplotlib are imported by the commands that use them, so that help and
+complaints about bad input come at once.
+"""
+
+import functools
+import gc
+import inspect
+import json
+import os
+import re
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import typer
+from typer import Argument, Option
+
+from cubeworks.models.errors import InputError, Stopped, Unsolvable
+from cubeworks.models.inputs import values
+from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, only_entry
+from cubeworks.models.inputs.notations import NOTATIONS
+from cubeworks.models.result import Result, Status
+from cubeworks.models.run.executors import Workers
+from cubeworks.models.run.methods import METHODS
+from cubeworks.models.run.options import Options
+from cubeworks.models.search import BACKGROUND_THREAD, INTERRUPTED
+from cubeworks.reports.outputs import Outputs
+from cubeworks.reports.progress import watching
+from cubeworks.reports.solving import solve_and_report
+from cubeworks.reports.terminal import Terminal
+
+Command = Callable[..., Status]
+
+
+def _app(help: str | None = None) -> typer.Typer:
+    settings = {"help_option_names": ["-h", "--help"]}
+    return typer.Typer(
+        help=help,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings=settings,
+    )
+
+
+app = _app(
+    "Solve snake cubes and rolling cubes exactly. Try: cubeworks solve classic dice\n\n"
+    "Exit status: 0 solved, 1 unsolvable, 2 bad input, 3 stopped, 4 our own failure."
+)
+terminal = Terminal()
+
+Puzzles = Annotated[
+    list[str] | None,
+    Argument(metavar="PUZZLE...", help="Files, folders, bundled names, or - for standard input."),
+]
+TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="Not counting compiling.")]
+Seed = Annotated[int, Option(help="The same seed gives the same answer.")]
+Json = Annotated[bool, Option("--json", help="Print JSON, one object to a line.")]
+Loop = Annotated[bool, Option("--loop", help="The last cubelet is joined to the first.")]
+Count = Annotated[bool, Option("--count", help="Snakes: count the foldings.")]
+Jobs = Annotated[int, Option(help="Work in this many processes.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
+Resume = Annotated[bool, Option("--resume", help="Do only what FILE.partial lacks.")]
+
+
+def _file(help: str) -> Any:
+    return Option(metavar="FILE", help=help)
+
+
+@dataclass(frozen=True)
+class Shared:
+    """The options of `solve`, `snake`, `roll` and the model scripts."""
+
+    method: Annotated[str, Option(help="auto, or one that `cubeworks list` shows.")] = "auto"
+    time_limit: TimeLimit = None
+    seed: Seed = 0
+    all: Annotated[bool, Option("--all", help="Snakes: every folding.")] = False
+    limit: Annotated[int | None, Option(help="With --all: stop after this many.")] = None
+    count: Count = False
+    raw: Annotated[bool, Option("--raw", help="backtrack: foldings with symmetric twins.")] = False
+    trace: Annotated[bool, Option("--trace", help="backtrack: print the search tree.")] = False
+    json: Json = False
+    csv: Annotated[Path | None, _file("Write the solutions as CSV.")] = None
+    summary: Annotated[Path | None, _file("Write a CSV row for each puzzle.")] = None
+    html: Annotated[Path | None, _file("Write the interactive page.")] = None
+    plot: Annotated[Path | None, _file("Write a picture, as .png or .svg.")] = None
+
+    def split(self) -> tuple[Options, Outputs]:
+        def part(record: Any) -> Any:
+            return record(
+                **{f.name: vars(self)[f.name] for f in fields(record) if f.name in vars(self)}
+            )
+
+        return part(Options), part(Outputs)
+
+
+def command(to: typer.Typer, name: str) -> Callable[[Command], Command]:
+    """Declares a command. A parameter called `shared` stands for all the options of `Shared`."""
+
+    def declare(function: Command) -> Command:
+        own = dict(inspect.signature(function).parameters)
+        shared = inspect.signature(Shared).parameters if own.pop("shared", None) else {}
+
+        @functools.wraps(function)
+        def run(**given: Any) -> NoReturn:
+            as_json = given.get("json") or given.get("as_json")
+            if shared:
+                given["shared"] = Shared(**{option: given.pop(option) for option in shared})
+            raise typer.Exit(_guarded(lambda: function(**given), bool(as_json)).exit_code)
+
+        every = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own.values(), *shared.values())]
+        run.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in every}
+        to.command(name)(run)
+        return function
+
+    return declare
+
+
+def _guarded(work: Callable[[], Status], as_json: bool) -> Status:
+    """Every failure becomes a message and a status. A crash must never read as unsolvable."""
+    try:
+        return work()
+    except InputError as error:
+        status, reason = Status.INVALID, str(error)
+    except Unsolvable as proof:
+        status, reason = Status.UNSOLVABLE, f"unsolvable: {proof}"
+    except (Stopped, KeyboardInterrupt) as stop:
+        status, reason = Status.STOPPED, str(stop) or INTERRUPTED
+    except Exception as error:
+        status, reason = Status.ERROR, f"internal error: {type(error).__name__}: {error}"
+    terminal.complain(reason)
+    if as_json:
+        terminal.say(json.dumps(Result(name="", status=status, reason=reason).to_dict()))
+    return status
+
+
+def _inputs(names: list[str] | None, format: str = "auto") -> Inputs:
+    if not names and format != "timus":
+        raise InputError("name a puzzle: a file, a folder, or one that `cubeworks list` shows")
+    if names and format == "timus" and len(names) == 8 and names[-1].isdecimal():
+        names = [" ".join(names)]  # a judge line without quotes
+    return Inputs(names or ["-"], format, terminal.complain)
+
+
+@command(app, "solve")
+def solve(
+    shared: Shared,
+    puzzles: Puzzles = None,
+    format: Annotated[str, Option(help=f"Of the input: {', '.join(FORMATS)}.")] = "auto",
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    resume: Resume = False,
+) -> Status:
+    """Solve puzzle files, folders of them, or bundled puzzles."""
+    options, outputs = shared.split()
+    format = values.choice(format, FORMATS)
+    outputs, workers = replace(outputs, timus=format == "timus"), Workers(jobs, scheduler)
+    return solve_and_report(_inputs(puzzles, format), options, outputs, terminal, workers, resume)
+
+
+@command(app, "snake")
+def snake(
+    shared: Shared,
+    chain: Annotated[list[str] | None, Argument(help="Leave it out to be shown how.")] = None,
+    box: Annotated[str | None, Option(help="Such as 4x4x4. Default: the cube that fits.")] = None,
+    loop: Loop = False,
+    notation: Annotated[str | None, Option(help=", ".join(NOTATIONS))] = None,
+) -> Status:
+    """Solve a typed chain, such as 3,3,3,3,2,2,2,3,3,2,2,3,2,3,2,2,3."""
+    options, outputs = shared.split()
+    given: dict[str, object] = {"box": box, "loop": loop, "notation": notation}
+    if chain and chain != ["-"]:
+        entry = Entry("snake", "", {**given, "chain": " ".join(chain)})
+    elif not chain and sys.stdin and sys.stdin.isatty():
+        from cubeworks.reports.prompt import ask_for_snake
+
+        entry = ask_for_snake(given, terminal)
+    else:
+        from cubeworks.models.inputs.source import Source
+
+        entry = Entry("snake", "", {**given, "chain": Source.standard_input().read()})
+    return solve_and_report([entry], options, outputs, terminal)
+
+
+@command(app, "roll")
+def roll(
+    shared: Shared,
+    die: Annotated[str, Option(help="The front, back, bottom, top, left and right faces.")],
+    start: Annotated[str, Option(help="A cell, such as 2,2 or c3.")],
+    goal: Annotated[str, Option(help="A cell, such as 5,5 or -31,4.")],
+    board: Annotated[str | None, Option(help="Such as 8x8. Default: the plane.")] = None,
+) -> Status:
+    """Solve a typed rolling cube."""
+    options, outputs = shared.split()
+    sides = dict(zip(("width", "height"), values.sides(board, 2), strict=True)) if board else None
+    entry = Entry("roll", "", {"die": die, "start": start, "goal": goal, "board": sides})
+    return solve_and_report([entry], options, outputs, terminal)
+
+
+@command(app, "check")
+def check(
+    puzzle: Annotated[str, Argument(help="A file, or a bundled name.")],
+    answer: Annotated[list[str], Argument(help="A route, a folding's directions, or a file.")],
+    time_limit: TimeLimit = None,
+    as_json: Json = False,
+) -> Status:
+    """Check an answer. Exit status 1 means that it is illegal."""
+    from cubeworks.models.inputs.answers import answer_text
+    from cubeworks.models.run.verdict import judge
+    from cubeworks.reports.text import verdict_text
+
+    loaded, text = only_entry(puzzle, terminal.complain).puzzle(), answer_text(" ".join(answer))
+    with watching() as monitor:
+        verdict = judge(loaded, text, Options(time_limit=time_limit), monitor)
+    known = {key: value for key, value in vars(verdict).items() if value is not None}
+    terminal.say(json.dumps({"name": loaded.name, **known}) if as_json else verdict_text(verdict))
+    return Status.SOLVED if verdict.legal else Status.UNSOLVABLE
+
+
+@command(app, "compare")
+def compare(
+    puzzles: Puzzles = None,
+    methods: Annotated[str | None, Option(metavar="A,B", help="Default: all that fit.")] = None,
+    repeats: Annotated[int, Option(help="Runs behind each median.")] = 3,
+    count: Count = False,
+    time_limit: Annotated[
+        float | None, Option(metavar="SECONDS", help="For each run. Default: 60; 5 with --scaling.")
+    ] = None,
+    seed: Seed = 0,
+    csv: Annotated[Path | None, _file("Write the table as CSV.")] = None,
+    html: Annotated[Path | None, _file("Write the table with charts.")] = None,
+    scaling: Annotated[bool, Option("--scaling", help="Use puzzles of growing size.")] = False,
+    out: Annotated[
+        Path | None, Option(metavar="FOLDER", help="With --scaling: write a Markdown page here.")
+    ] = None,
+) -> Status:
+    """Run every fitting method, and tabulate answers, time, memory and effort."""
+    from cubeworks.models.run import comparison
+    from cubeworks.models.run import scaling as growing
+
+    if time_limit is None:
+        time_limit = (growing if scaling else comparison).TIME_LIMIT
+    contest = comparison.Contest(
+        options=Options(time_limit=time_limit, seed=seed, count=count),
+        methods=None if methods is None else re.findall(r"[^,\s]+", methods),
+        repeats=repeats,
+    )
+    if scaling and puzzles:
+        raise InputError("--scaling makes its own puzzles, so name none")
+    if scaling:
+        from cubeworks.reports.scaling import scaling_report
+
+        return scaling_report(contest, csv, html, out, terminal)
+    if out:
+        raise InputError("--out goes with --scaling")
+    inputs = _inputs(puzzles)
+    from cubeworks.reports.comparing import compare_and_report
+
+    return compare_and_report(inputs, contest, csv, html, terminal)
+
+
+@command(app, "list")
+def list_() -> Status:
+    """List the bundled puzzles and the methods."""
+    from cubeworks.reports.listing import listing
+
+    terminal.say(listing())
+    return Status.SOLVED
+
+
+@command(app, "census")
+def census(
+    box: Annotated[str, Argument(help="Such as 3x3x3.")],
+    loop: Loop = False,
+    csv: Annotated[Path | None, _file("Write a row for each chain.")] = None,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    resume: Resume = False,
+) -> Status:
+    """List every chain that folds into a box."""
+    from cubeworks.reports.census import census_report
+
+    terminal.say(census_report(values.box(box), loop, csv, Workers(jobs, scheduler), resume))
+    return Status.SOLVED
+
+
+@command(app, "design")
+def design(
+    box: Annotated[str, Argument(help="Such as 4x4x4, or a puzzle file with a shape.")],
+    foldings: Annotated[int | None, Option(help="Exactly this many; 1 is unique.")] = None,
+    straights: Annotated[int | None, Option(help="Exactly this many straight joints.")] = None,
+    loop: Loop = False,
+    chains: Annotated[int, Option(help="How many to make.")] = 1,
+    hardest: Annotated[bool, Option("--hardest", help="Climb until the time limit.")] = False,
+    time_limit: TimeLimit = 60,
+    seed: Seed = 0,
+    out: Annotated[Path, Option(metavar="FOLDER", help="For the puzzle files.")] = Path("designs"),
+) -> Status:
+    """Make new chains to order."""
+    typed = re.fullmatch(r"[-\d\s,;xX×*()\[\]]+", box) and not Path(box).is_file()
+    shape, closed = (values.box(box), False) if typed else only_entry(box).target()
+    options = Options(time_limit=time_limit, seed=seed)
+    from cubeworks.models.snake.design import Order
+    from cubeworks.reports.designs import design_and_write
+
+    order = Order(
+        shape=shape,
+        loop=loop or closed,
+        foldings=foldings,
+        straights=straights,
+        chains=chains,
+        hardest=hardest,
+    )
+    design_and_write(order, options, out, terminal)
+    return Status.SOLVED
+
+
+def run_script(name: str, entry: Callable[..., Any]) -> NoReturn:
+    """A model script's command line. It runs the model in that file, even in an edited copy."""
+    script = _app()
+
+    @command(script, name)
+    def solve_with_model(shared: Shared, puzzles: Puzzles = None) -> Status:
+        """Solve puzzles with the model in this file."""
+        options, outputs = shared.split()
+        if options.method not in ("auto", name):
+            raise InputError(
+                f"this script runs {name}; for {options.method}, use `cubeworks solve`"
+            )
+        method = replace(METHODS[name], entry=entry)
+        return solve_and_report(_inputs(puzzles), options, outputs, terminal, method=method)
+
+    _run(script)
+
+
+def main() -> NoReturn:
+    _run(app)
+
+
+def _run(application: typer.Typer) -> NoReturn:
+    # Start-up makes many objects and little garbage.
+    gc.set_threshold(200_000)
+    # A chain drawn in dashes and dots, or a route through negative cells, is no option.
+    drawn = re.compile(r"-[-.\s,]{3}|-\.|-\d+, ?-?\d+[ ;]")
+    words = [f" {word}" if drawn.match(word) else word for word in sys.argv[1:]]
+    try:
+        application(words or ["--help"])
+    except SystemExit as leaving:
+        status = leaving.code if isinstance(leaving.code, int) else 0
+    if any(thread.name == BACKGROUND_THREAD for thread in threading.enumerate()):
+        os._exit(status)  # a compiler that Ctrl-C left behind would crash an orderly exit
+    gc.freeze()  # spares the exit a last pass over everything that the solvers imported
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

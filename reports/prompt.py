@@ -1,0 +1,69 @@
+"""Asks somebody who is holding a toy for its chain."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from cubeworks.models.errors import InputError
+from cubeworks.models.inputs.chains import Miscopied
+from cubeworks.models.inputs.files import Entry
+from cubeworks.models.snake.puzzle import SnakePuzzle
+from cubeworks.reports import files
+from cubeworks.reports.puzzle_file import snake_toml
+from cubeworks.reports.terminal import Terminal
+
+HOW_TO_COUNT = """\
+Lay the toy flat on the table, as a staircase. Start at either end, and count
+the cubelets in each straight run. A corner belongs to both of its runs.
+
+    [1][2][3]          cubelets 1 2 3 are a run of 3
+          [4][5][6]    cubelets 3 4 are a run of 2, and 4 5 6 a run of 3
+                [7]    cubelets 6 7 are a run of 2
+
+That piece reads 3 2 3 2. Type the whole toy in the same way.
+"""
+
+
+def ask_for_snake(fields: dict[str, object], terminal: Terminal) -> Entry:
+    """`fields` are those already given on the command line."""
+    terminal.aside(HOW_TO_COUNT)
+    while True:
+        if not (chain := _ask("The runs: ", terminal)):
+            raise InputError("no chain was given")
+        entry = Entry("snake", "", {**fields, "chain": chain})
+        try:
+            puzzle = entry.puzzle()
+        except Miscopied as error:
+            if error.typed:
+                return entry  # solving it looks for the slip
+            terminal.complain(str(error))
+        else:
+            assert isinstance(puzzle, SnakePuzzle)
+            _offer_to_save(puzzle, terminal)
+            return entry
+
+
+def _offer_to_save(puzzle: SnakePuzzle, terminal: Terminal) -> None:
+    terminal.aside(f"That is {len(puzzle.shape)} cubelets, for the {puzzle.shape}.")
+    while name := _ask("File to save it in (Enter to skip): ", terminal):
+        if name.lower() in ("n", "no"):
+            return
+        if name.lower() in ("y", "yes"):
+            continue
+        path = Path(name if name.lower().endswith(".toml") else f"{name}.toml").expanduser()
+        try:
+            if path.exists():
+                raise InputError(f"{path} exists already; choose another name")
+            files.write(path, snake_toml(replace(puzzle, name=path.stem)))
+        except (InputError, OSError) as error:
+            terminal.complain(str(error))
+        else:
+            terminal.aside(f"Saved. Next time: cubeworks solve {path}\n")
+            return
+
+
+def _ask(question: str, terminal: Terminal) -> str:
+    terminal.aside(question, end="")
+    try:
+        return input().strip()
+    except EOFError:
+        return ""

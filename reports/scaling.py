@@ -1,0 +1,152 @@
+"""The work behind `compare --scaling`: one page on how the methods grow, and its CSV files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from cubeworks.models.errors import Stopped
+from cubeworks.models.result import Status
+from cubeworks.models.run import scaling
+from cubeworks.models.run.comparison import Contest
+from cubeworks.models.run.machine import machine
+from cubeworks.models.run.monitor import Monitor
+from cubeworks.models.search import INTERRUPTED
+from cubeworks.reports import charts, files, growth
+from cubeworks.reports.comparison import settings, settings_text, write_table
+from cubeworks.reports.progress import watching
+from cubeworks.reports.report_page import Chart, Section, html_report, markdown_report
+from cubeworks.reports.terminal import Terminal
+from cubeworks.reports.text import wrapped
+
+TITLE = "How the methods scale"
+ABOUT = {
+    "snake": (
+        "Snakes in growing boxes",
+        "A random chain that folds, for each box from 2x2x2 to 5x5x5; n is the number of cubelets. "
+        "Chains of one size differ widely, so the lines are ragged.",
+    ),
+    "board": (
+        "Rolling across growing boards",
+        "The standard die from corner to corner of a plain square board; n is the number of cells.",
+    ),
+    "plane": (
+        "Rolling to ever further goals",
+        "The standard die on the plane, with the goal n rolls away.",
+    ),
+}
+ADVICE = pd.DataFrame(
+    [
+        ("just the answer", "auto", "it weighs start-up against speed"),
+        ("a rule of your own", "cpsat, graph", "they are declarative models"),
+        ("a snake's count, or a proof", "bitboard", "it prunes hardest"),
+        ("one folding past 4x4x4", "beam", "it doesn't try to exhaust the tree"),
+        ("a small puzzle at once", "backtrack, astar", "they import and compile nothing"),
+        ("a big board", "grid", "it holds states in flat arrays"),
+        ("the plane or a strip", "flow", "its work doesn't depend on the distance"),
+        ("a lesson in what goes wrong", "per-cell", "it forgets the orientation"),
+    ],
+    columns=["for", "use", "because"],
+)
+CHART_NAMES = (*ABOUT, "depths", "per-cell")
+
+
+def scaling_report(
+    contest: Contest,
+    csv: Path | None,
+    html: Path | None,
+    folder: Path | None,
+    terminal: Terminal,
+    all_series: Sequence[scaling.Series] = scaling.SERIES,
+) -> Status:
+    """The CSV behind each chart goes into `folder`, and beside `html` and `csv`."""
+    folder = folder or (None if html or csv else Path("scaling"))
+    if folder:
+        files.make_folder(folder)
+    beside = html or csv
+    prefixes = [f"{beside.with_suffix('')}-"] if beside and not files.is_stream(beside) else []
+    prefixes += [f"{folder}/"] if folder else []
+    files.check_outputs([csv, html, *(Path(f"{p}{n}.csv") for p in prefixes for n in CHART_NAMES)])
+
+    sections, tables = [Section("Which method, when", [], ADVICE)], []
+    with watching() as monitor:
+        for series in all_series:
+            table = pd.DataFrame(list(scaling.growth(series, contest, monitor)))
+            if len(table):
+                tables.append(table)
+                sections.append(_growth_section(series, table))
+                terminal.say(_text(sections[-1]))
+        sections += _fixed_sections(monitor)
+    if monitor.interrupt.is_set():
+        raise Stopped(INTERRUPTED)
+
+    about = _about(contest, folder)
+    for chart in (chart for section in sections for chart in section.charts):
+        for prefix in prefixes if chart.data is not None else ():
+            write_table(pd.DataFrame(chart.data), Path(f"{prefix}{chart.name}.csv"))
+        if folder:
+            files.write(folder / f"{chart.name}.png", charts.png(chart.figure))
+    if folder:
+        files.write(folder / "README.md", markdown_report(TITLE, about, sections))
+    if html:
+        files.write(html, html_report(TITLE, about, sections))
+    if csv and tables:
+        write_table(pd.concat(tables).assign(**settings(contest)), csv)
+    terminal.say("Wrote " + ", ".join(str(path) for path in (folder, html, csv) if path) + ".")
+    failed = any((table["status"] == Status.ERROR).any() for table in tables)
+    return Status.ERROR if failed else Status.SOLVED
+
+
+def _about(contest: Contest, folder: Path | None) -> list[str]:
+    out = f" --out {folder.as_posix()}" if folder and not folder.is_absolute() else ""
+    return [
+        f"Made by `cubeworks compare --scaling{out}` on {machine()}: {settings_text(contest)}",
+        "Each run has a process of its own. Time is the median solving time, without imports or "
+        "compiling. Memory is what solving added to the process's peak resident size, so native "
+        "allocations count. A method drops out after the run that a limit stopped, which is drawn "
+        "as a cross, or at the size that it refuses. Growth is a least-squares fit to the "
+        f"logarithms at the {growth.FITTED_SIZES} largest sizes solved.",
+    ]
+
+
+def _growth_section(series: scaling.Series, table: pd.DataFrame) -> Section:
+    title, about = ABOUT[series.name]
+    chart = Chart(series.name, title, charts.growth(table, series.size_name), table)
+    paragraphs = [about, growth.soonest(table, series.size_name)]
+    return Section(title, paragraphs, growth.exponents(table, series.name), [chart])
+
+
+def _fixed_sections(monitor: Monitor) -> list[Section]:
+    depths = charts.depth_table(scaling.classic_trees(monitor))
+    errors = pd.DataFrame(list(scaling.per_cell_errors(monitor)))
+    if monitor.interrupt.is_set():
+        return []
+    totals = errors["verdict"].value_counts()
+    trees = (
+        "The nodes at each depth while counting the classic chain's foldings. A node of backtrack "
+        "is a segment, and one of bitboard a cubelet. CP-SAT has no such tree; beam doesn't count."
+    )
+    shortcut = (
+        f"For the standard die and the {len(errors)} goals within {scaling.PER_CELL_REACH} cells, "
+        f"keeping one cost per cell comes out too low on {totals.get('too low', 0)}, right on "
+        f"{totals.get('right', 0)} and too high on {totals.get('too high', 0)}."
+    )
+    return [
+        Section(
+            "The search tree by depth",
+            [trees],
+            None,
+            [Chart("depths", "Nodes by depth", charts.depths(depths), depths)],
+        ),
+        Section(
+            "Where per-cell goes wrong",
+            [shortcut],
+            None,
+            [Chart("per-cell", "The error at each goal", charts.per_cell_map(errors), errors)],
+        ),
+    ]
+
+
+def _text(section: Section) -> str:
+    table = pd.DataFrame(section.table).to_string(index=False)
+    return "\n".join([section.title, table, *wrapped(section.paragraphs[-1]), ""])
