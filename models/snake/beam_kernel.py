@@ -55,7 +55,7 @@ NO_HEAD = -1
 # The sets that the table `around` has for each cell. Those of NO_HEAD come first, and are empty.
 ITSELF, BESIDE, NEAR, NEARISH, AROUND = range(5)
 
-COUNTED, FEATURES = 44, 52
+COUNTED, FEATURES = 48, 63
 """The first features are the sizes of sets, and the others come from the tallies."""
 DEAD = np.float32(-np.inf)
 
@@ -229,19 +229,27 @@ def _describe_cells(
     store(counted, 21, x3 & y3 & z3)
     store(counted, 22, x4 ^ y4 ^ z4)
     store(counted, 23, _at_least(x4, y4, z4)[1])
-    store(counted, 24, (x & (x4 >> sx)) | (y & (y4 >> sy)) | (z & (z4 >> sz)))
+    longest = (x & (x4 >> sx)) | (y & (y4 >> sy)) | (z & (z4 >> sz))
+    store(counted, 24, longest & own)
+    store(counted, 25, longest & ~own)
+    # Cells where such lines end, and so where one long segment can turn into another.
+    arms1, arms2, _ = _at_least(x3 | x3 << sx << sx, y3 | y3 << sy << sy, z3 | z3 << sz << sz)
+    long_arms = x4 | y4 | z4 | x4 << sx << sx << sx | y4 << sy << sy << sy | z4 << sz << sz << sz
+    store(counted, 26, free & ~arms1)
+    store(counted, 27, arms2)
+    store(counted, 28, arms2 & long_arms)
     # By the number of neighbours that have few edges, and so compete for the cell.
     up1, up2, up3 = _at_least((poor >> sx) & x, (poor >> sy) & y, (poor >> sz) & z)
     down1, down2, down3 = _at_least((poor & x) << sx, (poor & y) << sy, (poor & z) << sz)
     wanted1, wanted2 = up1 | down1, up2 | down2 | (up1 & down1)
     wanted3 = up3 | down3 | (up2 & down1) | (up1 & down2)
-    store(counted, 25, wanted1)
-    store(counted, 26, wanted1 & poor)
-    store(counted, 27, wanted2)
-    store(counted, 28, wanted2 & poor)
-    store(counted, 29, wanted2 & held)
-    store(counted, 30, wanted3)
-    store(counted, 31, wanted3 & poor)
+    store(counted, 29, wanted1)
+    store(counted, 30, wanted1 & poor)
+    store(counted, 31, wanted2)
+    store(counted, 32, wanted2 & poor)
+    store(counted, 33, wanted2 & held)
+    store(counted, 34, wanted3)
+    store(counted, 35, wanted3 & poor)
     return poor, held | held_twice
 
 
@@ -267,13 +275,12 @@ def _describe_region(sums: Tallies, step: Any, marks: Tallies, features: Floats)
     mover, waiter = sums[step.mover], sums[1 - step.mover]
     a, b = marks[mover + 1], marks[waiter + 1]
     spread = sums[SQUARE] * share
-    stripes = checks = dipole = to_mover = to_waiter = apart = 0.0
+    stripes = dipole = to_mover = to_waiter = apart = 0.0
     for axis in range(3):
         centre = sums[POSITION + axis] * share
         from_a, from_b = a[POSITION + axis] - centre, b[POSITION + axis] - centre
         spread -= centre * centre
         stripes += sums[STRIPES + axis] * sums[STRIPES + axis]
-        checks += sums[CHECKS + axis] * sums[CHECKS + axis]
         # Colours are charges, and a head is half a cell.
         moment = sums[DIPOLE + axis] - sums[CHARGE] * centre
         moment += 0.5 * (a[CHARGE] * from_a + b[CHARGE] * from_b)
@@ -283,12 +290,33 @@ def _describe_region(sums: Tallies, step: Any, marks: Tallies, features: Floats)
         apart += abs(from_a - from_b)
     features[COUNTED] = spread
     features[COUNTED + 1] = stripes * share
-    features[COUNTED + 2] = checks * share
+    features[COUNTED + 2] = np.sqrt(np.float32(stripes))
     features[COUNTED + 3] = dipole * share
     features[COUNTED + 4] = np.sqrt(np.float32(dipole))
     features[COUNTED + 5] = np.sqrt(np.float32(to_mover)) if mover != NO_HEAD else 0.0
     features[COUNTED + 6] = np.sqrt(np.float32(to_waiter)) if waiter != NO_HEAD else 0.0
     features[COUNTED + 7] = apart if mover != NO_HEAD and waiter != NO_HEAD else 0.0
+
+
+@inline
+def _describe_classes(sums: Tallies, step: Any, marks: Tallies, features: Floats) -> None:
+    """How evenly the free cells of each colour fall into its four classes of x, y and z modulo 2.
+
+    The cubelets on both sides of a straight joint are in one class, and those of a turn are not.
+    """
+    head = marks[sums[step.mover] + 1]
+    at, its_class = COUNTED + 8, 0
+    for sign in (1 - 2 * step.colour, 2 * step.colour - 1):
+        a = sums[STRIPES] + sign * sums[CHECKS]
+        b = sums[STRIPES + 1] + sign * sums[CHECKS + 1]
+        c = sign * sums[STRIPES + 2] + sums[CHECKS + 2]
+        features[at] = (a * a + b * b + c * c) / (step.free + 4)
+        features[at + 1] = max(a + abs(b + c), abs(b - c) - a) / 8
+        features[at + 2] = min(a - abs(b + c), -abs(b - c) - a) / 8
+        at += 3
+    for i in range(STRIPES, CHARGE):
+        its_class += head[i] * sums[i]
+    features[at] = its_class / 8
 
 
 @inline
@@ -431,14 +459,15 @@ def play(
 
         poor, held = _describe_cells(free, (x, y, z), (fx, fy, fz), own, strides, scratch)
         exits = _across(heads, x, sx) | _across(heads, y, sy) | _across(heads, z, sz)
-        _describe_head(sums[step.mover], free, exits, poor, held, around, scratch, 32)
-        _describe_head(sums[1 - step.mover], free, exits, poor, held, around, scratch, 38)
+        _describe_head(sums[step.mover], free, exits, poor, held, around, scratch, 36)
+        _describe_head(sums[1 - step.mover], free, exits, poor, held, around, scratch, 42)
         row = features[min(m, len(features) - 1)]
         for i in range(COUNTED):
             row[i] = bits.size(bits.load(scratch, i))
         if row[0] > step.own_straights or row[1] > step.other_straights:
             continue
         _describe_region(sums, step, marks, row)
+        _describe_classes(sums, step, marks, row)
         scores[m] = network(weights, row, FEATURES)
 
         store(scratch, 0, x)

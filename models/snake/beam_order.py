@@ -12,10 +12,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cubeworks.models.snake.puzzle import STRAIGHT, SnakePuzzle
 
 UP, DOWN = 0, 1
+"""The two sides of the arc: towards higher numbers of cubelet, and towards lower."""
 
 
 @dataclass(frozen=True)
@@ -38,41 +40,53 @@ def segments(puzzle: SnakePuzzle) -> list[tuple[int, ...]]:
     return [tuple(k % size for k in range(a, b + 1)) for a, b in pairwise(bends)]
 
 
-def stiffness(links: int) -> float:
-    """How hard a segment is to fit among the last free cells."""
-    return float((links - 1) ** 1.3)
-
-
 def draw(puzzle: SnakePuzzle, rng: np.random.Generator) -> Order:
+    """A random order that tends to leave the turns for last. Its own settings are random too."""
     parts = segments(puzzle)
-    count = len(parts)
     links = np.array([len(part) - 1 for part in parts])
-    cost = np.array([stiffness(n) for n in links]) + rng.normal(0, 0.15, count)
-    closed = puzzle.loop or rng.random() < 0.6
+    stiffness = (links - 1) ** 1.3 + rng.normal(0, rng.uniform(0.05, 0.4), len(parts))
+    finish = _finish(links, stiffness, puzzle.loop, rng)
     crosses = puzzle.loop or rng.random() < 0.5
-    reach = int(rng.choice([4, 10, 30, 1000]))
-    at = np.concatenate([[0], np.cumsum(links)])
-    middle = (at[1:] + at[:-1]) / 2
-    apart = abs(middle[:, None] - middle[None, :])
-    if puzzle.loop:
-        apart = np.minimum(apart, at[-1] - apart)
-    pull = np.exp(-apart / rng.uniform(8, 25))
-    rate = (pull @ cost) / (pull @ links) + rng.normal(0, 0.02, count)
-    if closed:
-        finish = int(rate.argmin())
-    else:
-        finish = 0 if rate[0] + rng.normal(0, 0.05) < rate[-1] else count - 1
-    low = high = finish
-    backwards = [(finish, DOWN if finish == 0 else UP)]
-    while (left := count - len(backwards)) > 0:
-        options = []
-        for side, start, way, room in ((UP, low, -1, low), (DOWN, high, 1, count - 1 - high)):
-            most = min(reach, left, left if crosses else room)
-            if most > 0:
-                block = (start + way * np.arange(1, most + 1)) % count
-                rates = (np.cumsum(cost[block]) + 0.5) / np.cumsum(links[block])
-                options.append((rates.min(), side, block[: rates.argmin() + 1].tolist()))
-        _, side, chosen = min(options)
-        backwards += [(part, side) for part in chosen]
-        low, high = (low - len(chosen), high) if side == UP else (low, high + len(chosen))
+    backwards = _unfold(links, stiffness, finish, crosses, int(rng.choice([4, 10, 30, 1000])))
     return tuple(Lay(side, parts[i][:: 1 if side == UP else -1]) for i, side in backwards[::-1])
+
+
+def _finish(
+    links: NDArray[np.int64], stiffness: NDArray[np.float64], loop: bool, rng: np.random.Generator
+) -> int:
+    """The segment to lay last: one with supple surroundings.
+
+    Half the time it is an end of the chain, which has no other head to meet.
+    """
+    middles = np.cumsum(links) - links / 2
+    apart = abs(middles[:, None] - middles)
+    if loop:
+        apart = np.minimum(apart, links.sum() - apart)
+    pull = np.exp(-apart / rng.uniform(8, 25))
+    nearby = (pull @ stiffness) / (pull @ links) + rng.normal(0, 0.03, len(links))
+    if loop or rng.random() < 0.5:
+        return int(nearby.argmin())
+    return 0 if nearby[0] + rng.normal(0, 0.12) < nearby[-1] else len(links) - 1
+
+
+def _unfold(
+    links: NDArray[np.int64], stiffness: NDArray[np.float64], finish: int, crosses: bool, reach: int
+) -> list[tuple[int, int]]:
+    """(segment, side) from the finish backwards, by taking the supplest block on either side.
+
+    A block has up to `reach` segments, and may span the gap in the ring only if `crosses`.
+    """
+    count, low, high = len(links), finish, finish
+    backwards = [(finish, DOWN if finish == 0 else UP)]
+    while left := count - len(backwards):
+        blocks = []
+        for side, start, way, room in ((UP, low, -1, low), (DOWN, high, 1, count - 1 - high)):
+            if most := min(reach, left if crosses else room, left):
+                block = (start + way * np.arange(1, most + 1)) % count
+                # The half is a charge for each block, so that the heads don't swap for nothing.
+                per_link = (np.cumsum(stiffness[block]) + 0.5) / np.cumsum(links[block])
+                blocks.append((per_link.min(), side, block[: per_link.argmin() + 1].tolist()))
+        _, side, chosen = min(blocks)
+        backwards += [(segment, side) for segment in chosen]
+        low, high = (low - len(chosen), high) if side == UP else (low, high + len(chosen))
+    return backwards

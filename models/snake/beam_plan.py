@@ -12,6 +12,7 @@ from cubeworks.models.snake.bits import Sets, pack
 from cubeworks.models.snake.layout import layout_of
 from cubeworks.models.snake.puzzle import END, SLOT, STRAIGHT, TURN, SnakePuzzle
 from cubeworks.models.snake.shape import Shape, colour
+from cubeworks.models.snake.symmetry import symmetries
 
 
 class Geometry:
@@ -44,7 +45,7 @@ class Geometry:
                 )
         self.around: Sets = pack(around, layout.bits)
 
-        signs = 1 - 2 * (cells % 2)
+        signs = 1 - 2 * (np.array(shape.cells) % 2)
         charge = signs.prod(axis=1, keepdims=True)
         columns = [cells, (cells**2).sum(axis=1, keepdims=True), signs, signs * charge]
         self.marks = np.zeros((layout.bits + 1, kernel.TALLIES), np.int32)
@@ -76,6 +77,9 @@ class Plan:
     order: Order
     steps: NDArray[np.void]
     """A `STEP` for each segment of the order."""
+    origins: kernel.Ints
+    tips: kernel.Ints
+    """The first and the last cubelet of each step."""
     allowed: NDArray[np.bool_]
     """`allowed[cubelet, bit]`: whether colours and pins let the cubelet take the cell."""
     unplaced: NDArray[np.bool_]
@@ -121,7 +125,7 @@ def plan(puzzle: SnakePuzzle, order: Order, first_colour: int) -> Plan:
     for name, cubelets in (("ends", ends), ("straights", straights)):
         steps[f"own_{name}"] = (cubelets & own).sum(axis=1)
         steps[f"other_{name}"] = (cubelets & ~own).sum(axis=1)
-    return Plan(puzzle, order, steps, _allowed(puzzle, colours), unplaced, own)
+    return Plan(puzzle, order, steps, origins, tips, _allowed(puzzle, colours), unplaced, own)
 
 
 def _allowed(puzzle: SnakePuzzle, colours: NDArray[np.int64]) -> NDArray[np.bool_]:
@@ -138,3 +142,26 @@ def _allowed(puzzle: SnakePuzzle, colours: NDArray[np.int64]) -> NDArray[np.bool
     allowed = np.zeros((size, geometry.layout.bits), np.bool_)
     allowed[:, geometry.layout.bit_of] = cells
     return allowed
+
+
+@lru_cache(maxsize=16)
+def mirrors(puzzle: SnakePuzzle) -> tuple[kernel.Keys, kernel.Keys]:
+    """For each cell and direction of a move: the symmetries that lower it, and those that fix it.
+
+    Each entry has a bit for each symmetry, other than the identity, that keeps pins and colours.
+    """
+    geometry = geometry_of(puzzle.shape)
+    layout = geometry.layout
+    group = np.array(symmetries(puzzle))
+    group = group[(geometry.colour[group] == geometry.colour).all(axis=1)][1:]
+    flags = np.uint64(1) << np.arange(len(group), dtype=np.uint64)
+    lowering, fixing = np.zeros((2, 1 << kernel.PARENT_SHIFT), np.uint64)
+    for direction in range(6):
+        stride = layout.strides[direction >> 1] * (-1 if direction & 1 else 1)
+        origins = np.array(layout.bit_of)
+        links = np.array(layout.cell_of)[np.array([origins, origins + stride]) % layout.bits]
+        number = np.array([layout.bits, 1])
+        change = number @ group[:, links] - number @ links
+        moves = (origins << kernel.CELL_SHIFT) | direction
+        lowering[moves], fixing[moves] = flags @ (change < 0), flags @ (change == 0)
+    return lowering, fixing

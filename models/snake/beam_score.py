@@ -1,4 +1,7 @@
-"""The beam's score: a small neural network that rates a state's prospects, higher being better.
+"""The beam's two fitted models: the score of a state, and the promise of an order.
+
+The score is a small neural network. It estimates the logarithm of the share of later beams that
+will descend from the state, so higher is better, and only differences within a step mean anything.
 
 The kernel measures the state. What is left of the chain, the context, is the same for all the
 states of a step, so its share of the network is worked out here, once a step:
@@ -13,8 +16,10 @@ A column of ones in `context` and in `mood` gives each layer its constant term.
 
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cubeworks.models.snake.beam_kernel import FEATURES, Floats
 from cubeworks.models.snake.beam_lanes import UNITS
@@ -25,6 +30,7 @@ Weights = dict[str, Floats]
 
 WEIGHTS_FILE = "beam_weights.npz"
 _LOOKAHEAD = 4
+_FADING = np.array([4, 12, 30, 90])
 
 
 @cache
@@ -34,37 +40,70 @@ def fitted() -> Weights:
 
 
 def contexts(plan: Plan) -> Floats:
-    """A row for each step, which describes the segments that are still to be laid after it."""
-    steps, count = plan.steps, len(plan.steps)
+    """A row for each step, which describes the segments that are still to be laid after it.
+
+    The constant factors only bring the columns to similar sizes.
+    """
+    count = len(plan.steps)
+    later = np.arange(count) > np.arange(count)[:, None]
+    mover = plan.steps["mover"]
+    columns = [
+        np.ones(count),
+        *_whole_rest(plan, later),
+        *_ahead_of(plan, later & (plan.steps["side"] == mover[:, None])),
+        *_ahead_of(plan, later & (plan.steps["side"] != mover[:, None])),
+    ]
+    return np.column_stack(columns).astype(np.float32)
+
+
+def _whole_rest(plan: Plan, later: NDArray[np.bool_]) -> list[NDArray[Any]]:
+    """How long the rest of the chain is, and how stiff. `later[i, j]` says that j follows i."""
+    steps, origins = plan.steps, plan.origins
     free, lengths = steps["free"], steps["length"]
     share = 1 / (free + 4)
     straight = plan.unplaced & (np.array(list(plan.puzzle.joints)) == STRAIGHT)
-    later = np.arange(count) > np.arange(count)[:, None]
     ends = steps["own_ends"] + steps["other_ends"]
-    columns = [np.ones(count), np.log(free + 4) - 4, free / 100]
-    columns += [np.exp(-free / scale) for scale in (15, 40)]
-    columns += [8 * share * (straight & own).sum(axis=1) for own in (plan.own, ~plan.own)]
-    columns += [12 * share * (later @ (lengths > 2)), 20 * share * (later @ (lengths > 3))]
-    columns += [later @ (lengths > least) > 0 for least in (2, 3)]
-    columns += [ends > 0, ends > 1, steps["other_ends"] > 0, later @ steps["drops"]]
-    # The straight joints that come soon, and those that come last.
-    delay = free[:, None] - free
-    for pull in (np.exp(-abs(delay) / 6) / 2, np.exp(-abs(delay) / 18) / 5, np.exp(-free / 15) / 4):
-        columns.append((later * pull) @ (lengths - 1))
-    # The next segments of the head that moves next, then those of the other.
-    origins = np.array([lay.cubelets[0] for lay in plan.order])
-    for side in (steps["mover"], 1 - steps["mover"]):
-        its = later & (steps["side"] == side[:, None])
-        rank = its.cumsum(axis=1) * its
-        for ahead in range(1, _LOOKAHEAD + 1):
-            length = (rank == ahead) @ lengths
-            columns += [length > 1, np.clip(length - 2, 0, 3)]
-        first = its.argmax(axis=1)
-        moves = its.any(axis=1)
-        wait = np.where(moves, free - free[first], free)
-        columns += [moves, np.log1p(wait) / 2, wait * share, moves * steps["drops"][first]]
-        columns += [moves * plan.own[np.arange(count), origins[first]], share * (its @ lengths)]
-    return np.column_stack(columns).astype(np.float32)
+    between_long = np.bincount(np.append(origins, plan.tips), np.tile(lengths > 1, 2)) > 1
+    delay = abs(free[:, None] - free)
+    return [
+        np.log(free + 4) - 4,
+        free / 100,
+        *(np.exp(-free / scale) for scale in (15, 40)),
+        *(8 * share * (straight & own).sum(axis=1) for own in (plan.own, ~plan.own)),
+        12 * share * (later @ (lengths > 2)),
+        20 * share * (later @ (lengths > 3)),
+        *(later @ (lengths > least) for least in (2, 3)),
+        ends > 0,
+        ends > 1,
+        steps["other_ends"] > 0,
+        later @ steps["drops"],
+        *((later & own[:, origins]) @ (lengths > 3) for own in (plan.own, ~plan.own)),
+        15 * share * (later @ between_long[origins]),
+        # The straight joints that come soon, and those that come last.
+        *(
+            (later * np.exp(-distance / scale)) @ (lengths - 1) * 3.5 / scale
+            for distance, scale in ((delay, 6), (delay, 18), (free, 5), (free, 15))
+        ),
+    ]
+
+
+def _ahead_of(plan: Plan, its: NDArray[np.bool_]) -> list[NDArray[Any]]:
+    """What one head has yet to lay, and when. `its[i, j]` says that it takes step j, after i."""
+    free, lengths = plan.steps["free"], plan.steps["length"]
+    share = 1 / (free + 4)
+    rank = its.cumsum(axis=1) * its
+    coming = [(rank == ahead) @ lengths for ahead in range(1, _LOOKAHEAD + 1)]
+    first, moves = its.argmax(axis=1), rank.max(axis=1) > 0
+    wait = np.where(moves, free - free[first], free)
+    return [
+        *(column for length in coming for column in (length > 1, np.clip(length - 2, 0, 3))),
+        moves,
+        np.log1p(wait) / 2,
+        wait * share,
+        moves * plan.steps["drops"][first],
+        moves * plan.own[np.arange(len(free)), plan.origins[first]],
+        share * (its @ lengths),
+    ]
 
 
 def networks(weights: Weights, context: Floats) -> Floats:
@@ -82,3 +121,16 @@ def networks(weights: Weights, context: Floats) -> Floats:
     nets[:, FEATURES + 2, :-1] = mood @ weights["to_output"]
     nets[:, FEATURES + 2, -1] = 1
     return nets
+
+
+def order_terms(plan: Plan) -> NDArray[np.float64]:
+    """A row for each step: its context, fading at several rates with the cubelets left."""
+    free = plan.steps["free"][:, None]
+    fading = np.exp(-free / _FADING) * (free > 0)
+    terms: NDArray[np.float64] = fading[:, :, None] * contexts(plan)[:, None, :]
+    return terms.reshape(len(free), -1)
+
+
+def promise(weights: Weights, plan: Plan) -> float:
+    """The logarithm of the foldings that a beam can expect, up to a constant for each chain."""
+    return float(order_terms(plan).sum(axis=0) @ weights["order"])

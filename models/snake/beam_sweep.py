@@ -9,14 +9,19 @@ import numpy as np
 from cubeworks.models.search import Search
 from cubeworks.models.snake import beam_kernel as kernel
 from cubeworks.models.snake.beam_kernel import Floats, Ints, Keys
-from cubeworks.models.snake.beam_plan import Plan, geometry_of
+from cubeworks.models.snake.beam_plan import Plan, geometry_of, mirrors
+from cubeworks.models.snake.beam_score import Weights, contexts, networks
 from cubeworks.models.snake.bits import blank
 from cubeworks.models.snake.puzzle import Path
 
-SLICE = 1 << 14
+NOISE = 0.6
+"""The scale of the noise on scores, which keeps a beam from filling with close relatives."""
+SLICE = 1 << 11
 """The states or moves in one call of a kernel, which takes some milliseconds."""
 _TRAIL_LIMIT = 1 << 23
 """The moves on record at which those without living descendants are forgotten."""
+_DROP_LIMIT = 1 << 22
+"""The most moves in a step that drops an end of the chain on any free cell."""
 _MOVE_MASK = (1 << kernel.PARENT_SHIFT) - 1
 
 Mapper = Callable[[Callable[[int], Any], Iterable[int]], Iterator[Any]]
@@ -52,14 +57,20 @@ class Sweep:
     Work is cut into slices whose results are joined in order, so threads don't change the outcome.
     """
 
-    def __init__(self, plan: Plan, nets: Floats, search: Search, mapper: Mapper = map) -> None:
-        self.plan, self._nets, self._search, self._map = plan, nets, search, mapper
+    def __init__(self, plan: Plan, weights: Weights, search: Search, mapper: Mapper = map) -> None:
+        self.plan, self._search, self._map = plan, search, mapper
+        self._nets = networks(weights, contexts(plan))
         self._geometry = geometry_of(plan.puzzle.shape)
         self._sets = self._geometry.empty
         self._tallies = self._geometry.marks.sum(axis=0, keepdims=True, dtype=np.int32)
         self._tallies[0, : kernel.POSITION] = kernel.NO_HEAD
+        self._lowering, self._fixing = mirrors(plan.puzzle)
+        self._symmetries: Keys | None = ~np.zeros(1, np.uint64)
+        """Those that leave each state's cubelets in place, until no state has any."""
         self.trail: list[Ints] = []
         """The moves that were kept at each step."""
+        self.kept_all = True
+        """Whether no state has been dropped for want of room."""
 
     @property
     def finished(self) -> bool:
@@ -79,7 +90,9 @@ class Sweep:
             count = kernel.list_moves(
                 self._sets, self._tallies, first, last, steps, layout.strides, allowed, moves
             )
-            rated = self.rate(moves[:count], np.empty((1, kernel.FEATURES), np.float32))
+            rated = self.rate(
+                self._least_images(moves[:count]), np.empty((1, kernel.FEATURES), np.float32)
+            )
             return rated[np.flatnonzero(rated.scores > kernel.DEAD)]
 
         parts = self._each(work, range(0, states, stride))
@@ -91,6 +104,21 @@ class Sweep:
             parts[i] = part[np.flatnonzero(fresh)]
             self._search.check()
         return Rated.joined(parts)
+
+    def select(self, options: Rated, width: int, rng: np.random.Generator) -> Rated:
+        """The `width` best options. Before a drop it is fewer, as each will have so many moves."""
+        number, steps = len(self.trail), self.plan.steps
+        if number + 1 < len(steps) and steps["drops"][number + 1]:
+            width = min(width // 8 + 1, _DROP_LIMIT // (3 * int(steps["free"][number])))
+        if len(options) <= width:
+            return options
+        self.kept_all = False
+        gumbel = -np.log(rng.standard_exponential(len(options), np.float32) + 1e-9)
+        scores = options.scores + NOISE * gumbel
+        self._search.check()
+        least = np.partition(scores, -width)[-width]
+        self._search.check()
+        return options[np.flatnonzero(scores >= least)]
 
     def rate(self, moves: Ints, features: Floats) -> Rated:
         """Score moves of the next step, and write as many rows of features as there is room for."""
@@ -111,6 +139,10 @@ class Sweep:
 
         self._each(work, range(0, len(chosen), SLICE))
         self._sets, self._tallies = sets, tallies
+        if self._symmetries is not None:
+            inherited = self._symmetries[chosen.moves >> kernel.PARENT_SHIFT]
+            left = inherited & self._fixing[chosen.moves & _MOVE_MASK]
+            self._symmetries = left if left.any() else None
         self.trail.append(chosen.moves)
         if sum(map(len, self.trail)) > _TRAIL_LIMIT:
             self._forget()
@@ -127,6 +159,16 @@ class Sweep:
             for i, cubelet in enumerate(lay.cubelets):
                 cells[cubelet] = layout.cell_of[origin + i * stride]
         return tuple(cells)
+
+    def _least_images(self, moves: Ints) -> Ints:
+        """Of the moves that a state's own symmetries take to each other, keep the least.
+
+        The foldings that follow from the others are images of those that follow from it.
+        """
+        if self._symmetries is None:
+            return moves
+        lower = self._symmetries[moves >> kernel.PARENT_SHIFT] & self._lowering[moves & _MOVE_MASK]
+        return moves[np.flatnonzero(lower == 0)]
 
     def _each(self, work: Callable[[int], Any], starts: range) -> list[Any]:
         results = []

@@ -1,18 +1,21 @@
-"""Fits the weights of the beam's score, by letting it play random chains.
+"""Fits the weights of the beam's two models, by letting it play random chains.
 
-    python tests/benchmarks/fit_beam.py --rounds 60 --out models/snake/beam_weights.npz
+    python tests/benchmarks/fit_beam.py --out models/snake/beam_weights.npz
 
 Each round runs narrow beams with the weights so far, and traces who descends from whom. A state's
 worth is its share of the beam some steps later. The network learns to tell states drawn by worth
 from other states of the same step, which makes its score the logarithm of the worth. The next
-round's beams are then better, and meet harder states. It starts from random weights, and never
-sees the chains in `tests/cases`.
+round's beams are then better, and meet harder states.
+
+Each chain is played in several orders, and the promise of an order is fitted to how well they did.
+
+The fitting starts from random weights, and never sees the chains in `tests/cases`.
 """
 
 import argparse
 import random
-import time
 from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,13 +27,27 @@ from cubeworks.models.snake.beam_sweep import Sweep
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 
-BOXES = [(4, 4, 4), (4, 4, 5), (4, 5, 5), (5, 5, 5), (5, 5, 5), (5, 5, 6), (6, 6, 6), (6, 6, 6)]
+BOXES = [(4, 4, 5), (4, 5, 5), *[(5, 5, 5)] * 5, (6, 6, 6)]
+ORDERS = 4
+"""The beams run on each chain."""
 MOODS = 48
-GOOD, OTHERS = 16, 32
+UPDATES = 400
+"""Of the network, in each round."""
+GOOD, OTHERS = 24, 40
 """The states drawn from each step: by worth, and for contrast."""
-CARRY = 0.88
+CARRY = 0.93
 """The part of a state's worth that comes from its children's worth, and not from their scores."""
-NOISE = 0.4
+ENOUGH = 20
+"""The fewest states from which to extrapolate a beam's outcome."""
+
+
+class Run(NamedTuple):
+    """What one beam did, with a row for each step that it reached or should have."""
+
+    terms: np.ndarray
+    free: np.ndarray
+    options: np.ndarray
+    kept: np.ndarray
 
 
 def random_chain(box, rng):
@@ -54,21 +71,20 @@ def softmax(scores):
     return shares / shares.sum()
 
 
-def play(puzzle, weights, width, rng):
-    """Run one beam. Returns its lessons, and the cubelets that it failed to place."""
-    plan = beam_plan.plan(puzzle, beam_order.draw(puzzle, rng), beam_plan.colourings(puzzle)[0])
-    context = beam_score.contexts(plan)
-    sweep = Sweep(plan, beam_score.networks(weights, context), Search())
-    levels = []
+def random_plan(puzzle, rng):
+    return beam_plan.plan(puzzle, beam_order.draw(puzzle, rng), 0)
+
+
+def play(plan, weights, width, rng):
+    """Run one beam. Returns its lessons, as (context, features, log chance), and its record."""
+    sweep, context = Sweep(plan, weights, Search()), beam_score.contexts(plan)
+    levels, sizes = [], []
     while not sweep.finished and len(options := sweep.options()):
-        room = width
-        if plan.steps["drops"][len(levels) + 1 :][:1].any():
-            room = width // 8
-        noisy = options.scores + NOISE * rng.gumbel(size=len(options))
-        chosen = options[np.sort(np.argsort(-noisy)[:room])]
+        chosen = sweep.select(options, width, rng)
         features = np.empty((len(chosen), FEATURES), np.float32)
         sweep.rate(chosen.moves, features)
         levels.append((chosen, features))
+        sizes.append((len(options), len(chosen)))
         sweep.advance(chosen)
 
     lessons, worth = [], softmax(levels[-1][0].scores)
@@ -84,7 +100,7 @@ def play(puzzle, weights, width, rng):
             )
             lessons.append((context[number], features[drawn], np.log(chance[drawn])))
         worth = CARRY * worth + (1 - CARRY) * softmax(chosen.scores)
-    return lessons, plan.steps["free"][len(levels) - 1]
+    return lessons, Run(beam_score.order_terms(plan), plan.steps["free"], *np.array(sizes).T)
 
 
 class Learner:
@@ -176,42 +192,105 @@ class Learner:
         return float(-np.log(good / total).mean())
 
 
-def fit(rounds, beams, width, out, seed):
-    rng, shuffler = np.random.default_rng(seed), random.Random(seed)
-    sample = random_chain(BOXES[0], shuffler)
-    context = beam_score.contexts(beam_plan.plan(sample, beam_order.draw(sample, rng), 0))
-    learner, recent = Learner(context.shape[1], rng), deque()
-    for number in range(rounds):
-        progress, started = number / rounds, time.process_time()
-        weights, lessons, left = learner.weights(), [], []
-        for i in range(beams):
-            puzzle = random_chain(BOXES[i % len(BOXES)], shuffler)
-            learnt, unplaced = play(puzzle, weights, round(width * (0.3 + 0.7 * progress)), rng)
-            lessons += learnt
-            left.append(unplaced)
-        recent.append([np.array(column, np.float32) for column in zip(*lessons, strict=True)])
-        while len(recent) > 1 + number // 3:
-            recent.popleft()
-        data = [np.concatenate(column) for column in zip(*recent, strict=True)]
-        if number in (0, 2, 5, 10):
-            learner.calibrate(*data[:2])
-        played, rate = time.process_time(), 0.003 * min(1, 1.55 - 1.5 * progress)
-        batches = rng.integers(len(data[0]), size=(400, 64))
-        losses = [learner.learn(*(column[batch] for column in data), rate) for batch in batches]
-        np.savez(out, **learner.weights())
-        print(
-            f"round {number + 1}: {np.mean(left):.1f} cubelets left, {left.count(0)} folded, "
-            f"loss {losses[0]:.3f} to {np.mean(losses[-100:]):.3f}, "
-            f"{played - started:.1f} s + {time.process_time() - played:.1f} s",
-            flush=True,
-        )
+def fit_survival(runs):
+    """Poisson regression of the states that a late step leads to, per state kept."""
+    rows, ratios, counts = [], [], []
+    for run in runs:
+        free = run.free[: len(run.kept)]
+        late = np.flatnonzero((free > 0) & (free < 45))
+        rows.append(run.terms[late])
+        ratios.append(np.append(run.options[1:], 0)[late] / run.kept[late])
+        counts.append(np.minimum(run.kept[late], 2 * ENOUGH))
+    rows, ratios, counts = map(np.concatenate, (rows, ratios, counts))
+    weights, ridge = np.zeros(rows.shape[1]), 30 * np.eye(rows.shape[1])
+    for _ in range(8):
+        expected = np.exp(rows @ weights)
+        slope = rows.T @ (counts * (ratios - expected)) - ridge @ weights
+        step = np.linalg.solve((rows.T * (counts * expected)) @ rows + ridge, slope)
+        weights += step / max(1, abs(rows @ step).max() / 2)
+    return weights
+
+
+def outcome(run, survival):
+    """The logarithm of the foldings that the beam could have expected.
+
+    How near it came to the finish says little, as the last few joints may be easy or nearly
+    impossible. So take the last step with enough states, and apply the usual rate of survival of
+    each step after it.
+    """
+    last = max(np.flatnonzero(run.kept >= ENOUGH), default=0)
+    return np.log(run.kept[last]) + run.terms[last:].sum(axis=0) @ survival
+
+
+def fit_order(runs):
+    """Ridge regression of how much better an order did than the others of its chain."""
+    survival = fit_survival(runs)
+    outcomes = [outcome(run, survival) for run in runs]
+    rows = np.array([run.terms.sum(axis=0) for run in runs])
+    rows = rows.reshape(len(runs) // ORDERS, ORDERS, -1)
+    rows = (rows - rows.mean(axis=1, keepdims=True)).reshape(len(runs), -1)
+    ridge = 30 * np.eye(rows.shape[1])
+    return np.linalg.solve(rows.T @ rows + ridge, rows.T @ outcomes).astype(np.float32)
+
+
+class Course:
+    """The state of the fitting between rounds."""
+
+    def __init__(self, seed):
+        self.rng, self.shuffler = np.random.default_rng(seed), random.Random(seed)
+        sample = random_plan(random_chain(BOXES[0], self.shuffler), self.rng)
+        self.learner = Learner(beam_score.contexts(sample).shape[1], self.rng)
+        self.order = np.zeros(beam_score.order_terms(sample).shape[1], np.float32)
+        self.lessons, self.runs, self.rounds = deque(), deque(), 0
+
+    def weights(self):
+        return self.learner.weights() | {"order": self.order}
+
+    def round(self, width, rate):
+        """Play some chains, and learn from the latest rounds. Returns a line of progress."""
+        rng, weights, lessons, runs = self.rng, self.weights(), [], []
+        for box in BOXES:
+            # Stiff chains are the hard ones, so they get more practice.
+            chains = [random_chain(box, self.shuffler) for _ in range(2)]
+            puzzle = max(chains, key=lambda chain: chain.chain.count("S"))
+            for i in range(ORDERS):
+                plans = [random_plan(puzzle, rng) for _ in range(1 + 2 * i)]
+                plan = max(plans, key=lambda plan: beam_score.promise(weights, plan))
+                learnt, run = play(plan, weights, width, rng)
+                lessons += learnt
+                runs.append(run)
+        self.rounds += 1
+        self.lessons.append([np.array(column, np.float32) for column in zip(*lessons, strict=True)])
+        self.runs.append(runs)
+        for recent, share in ((self.lessons, 0.35), (self.runs, 0.65)):
+            while len(recent) > 1 + share * self.rounds:
+                recent.popleft()
+
+        data = [np.concatenate(column) for column in zip(*self.lessons, strict=True)]
+        if self.rounds in (1, 3, 6, 12):
+            self.learner.calibrate(*data[:2])
+        batches = rng.integers(len(data[0]), size=(UPDATES, 64))
+        losses = [self.learner.learn(*(column[rows] for column in data), rate) for rows in batches]
+        if self.rounds % 5 == 0:
+            self.order = fit_order([run for each in self.runs for run in each])
+        folded = sum(len(run.kept) == len(run.free) for run in runs)
+        return f"{folded} of {len(runs)} beams folded, loss {np.mean(losses):.3f}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--rounds", type=int, default=90)
+    parser.add_argument("--width", type=int, default=3000, help="of the last round's beams")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--out", required=True, help="the .npz file, rewritten every round")
+    args = parser.parse_args()
+    course = Course(args.seed)
+    widths = np.linspace(args.width / 10, args.width, args.rounds)
+    for width, rate in zip(widths, np.linspace(0.003, 0.0002, args.rounds), strict=True):
+        progress = course.round(round(width), float(rate))
+        np.savez(args.out, **course.weights())
+        print(f"round {course.rounds}: {progress}", flush=True)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rounds", type=int, default=60)
-    parser.add_argument("--beams", type=int, default=32, help="in each round")
-    parser.add_argument("--width", type=int, default=2000, help="of the last round's beams")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--out", required=True)
-    fit(**vars(parser.parse_args()))
+    main()

@@ -1,0 +1,184 @@
+import random
+import subprocess
+import sys
+import threading
+from itertools import product
+
+import numpy as np
+import pytest
+
+from cubeworks.models.errors import Stopped, Unsupported
+from cubeworks.models.search import INTERRUPTED, Search
+from cubeworks.models.snake import beam, beam_kernel, beam_order, beam_score, beam_sweep
+from cubeworks.models.snake.beam_plan import colourings, plan
+from cubeworks.models.snake.check import fault
+from cubeworks.models.snake.puzzle import SnakePuzzle
+from cubeworks.models.snake.shape import Shape
+from support.cases import ROOT
+from support.snakes import CLASSIC, KING, beside, joints_of, placements, random_snake
+
+KING_SNAKE = SnakePuzzle(KING, Shape.box(4, 4, 4))
+
+
+def random_path(box, seed, loop=False):
+    """A path through every cell of the box, shuffled by backbite moves."""
+    rng, (a, b, c) = random.Random(seed), box
+    plane = [(y, z if y % 2 == 0 else c - 1 - z) for y in range(b) for z in range(c)]
+    path = [(x, y, z) for x in range(a) for y, z in plane[:: -1 if x % 2 else 1]]
+    cells, moves = set(path), 30 * len(path)
+    while (moves := moves - 1) > 0 or (loop and path[0] not in beside(path[-1])):
+        if rng.random() < 0.5:
+            path.reverse()
+        bitten = path.index(rng.choice([cell for cell in beside(path[-1]) if cell in cells]))
+        path[bitten + 1 :] = path[:bitten:-1]
+    return path
+
+
+def random_chain(box, seed):
+    return SnakePuzzle(joints_of(random_path(box, seed)), Shape.box(*box))
+
+
+def fold(puzzle, **settings):
+    """The beam's folding, checked."""
+    path = next(beam.foldings(puzzle, Search(**settings)))
+    assert fault(puzzle, puzzle.folding(path)) is None
+    return path
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_folds_a_small_puzzle_just_when_it_can_be_folded(seed):
+    puzzle = random_snake(seed)
+    if placements(puzzle):
+        fold(puzzle, seed=seed)
+    else:
+        with pytest.raises(Stopped, match="a wider one would do no better"):
+            fold(puzzle, seed=seed)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_pruning_keeps_the_only_folding_in_any_order(seed):
+    """A beam with room for every state must find the classic cube's one folding."""
+    puzzle, rng = SnakePuzzle(CLASSIC, Shape.box(3, 3, 3)), np.random.default_rng(seed)
+    order = beam_order.draw(puzzle, rng)
+    sweep = beam_sweep.Sweep(
+        plan(puzzle, order, *colourings(puzzle)), beam_score.fitted(), Search()
+    )
+    while not sweep.finished:
+        options = sweep.options()
+        assert len(options)
+        sweep.advance(options)
+    assert fault(puzzle, puzzle.folding(sweep.path())) is None
+
+
+def test_keeps_one_of_each_set_of_mirror_images():
+    puzzle = SnakePuzzle("T" * 6, Shape.box(2, 2, 2))
+    order = tuple(beam_order.Lay(beam_order.UP, part) for part in beam_order.segments(puzzle))
+    sweep, sizes = beam_sweep.Sweep(plan(puzzle, order, 0), beam_score.fitted(), Search()), []
+    for _ in range(3):
+        sweep.advance(options := sweep.options())
+        sizes.append(len(options))
+    assert sizes == [1, 1, 2]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_an_order_lays_each_segment_once_and_next_to_the_last_on_its_side(seed):
+    loop = seed % 3 == 0
+    puzzle = SnakePuzzle(
+        joints_of(random_path((2, 3, 4), seed, loop), loop), Shape.box(2, 3, 4), loop
+    )
+    order = beam_order.draw(puzzle, np.random.default_rng(seed))
+    upwards = [lay.cubelets[:: -1 if lay.side else 1] for lay in order]
+    assert sorted(upwards) == sorted(beam_order.segments(puzzle))
+    heads = [upwards[0][-1], upwards[0][0]]
+    for lay in order[1:]:
+        link = {heads[lay.side], lay.cubelets[0]}
+        assert len(link) == 1 or (link == {0, 23} and not loop)
+        heads[lay.side] = lay.cubelets[-1]
+
+
+@pytest.mark.parametrize(("box", "seed"), list(product([(4, 4, 4), (3, 4, 5)], range(3))))
+def test_folds_random_chains(box, seed):
+    assert len(fold(random_chain(box, seed))) == np.prod(box)
+
+
+def test_keeps_to_a_loop_slots_and_pins_together():
+    path = random_path((4, 4, 4), 1, loop=True)
+    joints = "".join("?" if i % 7 == 0 else j for i, j in enumerate(joints_of(path, loop=True)))
+    puzzle = SnakePuzzle(joints, Shape.box(4, 4, 4), True, ((5, path[5]), (40, path[40])))
+    assert puzzle.folding(fold(puzzle))[40] == path[40]
+
+
+def test_folds_a_box_of_several_words_with_little_effort_and_no_more_compiling():
+    """The limit on effort fails if the weights and the features stop matching."""
+    puzzle = random_chain((6, 6, 6), 0)
+    kernels = (beam_kernel.list_moves, beam_kernel.play, beam_kernel.first_of_each)
+    beam.warm_up(puzzle)
+    compiled = [len(kernel.signatures) for kernel in kernels]
+    fold(puzzle, effort_limit=3_000_000)
+    assert [len(kernel.signatures) for kernel in kernels] == compiled
+
+
+def test_the_folding_depends_on_the_seed_and_not_on_how_the_work_is_done(monkeypatch):
+    puzzle = SnakePuzzle("T" * 62, Shape.box(4, 4, 4))
+    first = fold(puzzle, seed=1)
+    assert fold(puzzle, seed=2) != first
+    monkeypatch.setattr(beam_sweep, "SLICE", 64)
+    monkeypatch.setattr(beam_sweep, "_TRAIL_LIMIT", 500)
+    assert fold(puzzle, seed=1, workers=3) == first
+
+
+def test_stops_when_asked_for_a_second_folding():
+    search = Search()
+    foldings = beam.foldings(KING_SNAKE, search)
+    assert fault(KING_SNAKE, KING_SNAKE.folding(next(foldings))) is None
+    assert search.effort > 0
+    assert "wide" in search.note
+    with pytest.raises(Stopped, match="one folding"):
+        next(foldings)
+
+
+def test_stops_at_the_widest_beam(monkeypatch):
+    monkeypatch.setattr(beam, "FIRST_WIDTH", 1)
+    monkeypatch.setattr(beam, "WIDEST", 2)
+    with pytest.raises(Stopped, match="memory"):
+        fold(KING_SNAKE)
+
+
+def test_stops_at_a_limit():
+    with pytest.raises(Stopped, match="gave up after"):
+        fold(KING_SNAKE, effort_limit=1000)
+    with pytest.raises(Stopped, match="time limit"):
+        fold(KING_SNAKE, time_limit=0)
+
+
+def test_stops_its_threads_on_ctrl_c(monkeypatch):
+    def interrupt(search):
+        if search.effort > 1000:
+            search.interrupt.set()
+
+    monkeypatch.setattr(beam_sweep, "SLICE", 64)
+    before = set(threading.enumerate())
+    with pytest.raises(Stopped, match=INTERRUPTED):
+        fold(KING_SNAKE, workers=2, on_progress=interrupt)
+    assert set(threading.enumerate()) <= before
+
+
+def test_a_loop_with_no_turn_has_no_segments_to_lay():
+    with pytest.raises(Stopped, match="no folding"):
+        fold(SnakePuzzle("SSSS", Shape.box(1, 2, 2), loop=True))
+
+
+def test_refuses_a_shape_past_the_widest_sets():
+    with pytest.raises(Unsupported, match="too big"):
+        fold(SnakePuzzle("T" * 727, Shape.box(9, 9, 9)))
+
+
+def test_the_fitting_script_learns_weights_like_those_that_ship(tmp_path):
+    code = "import fit_beam; fit_beam.BOXES = [(3, 4, 4)]; fit_beam.UPDATES = 5; fit_beam.main()"
+    out = tmp_path / "weights.npz"
+    command = [sys.executable, "-c", code, "--rounds", "5", "--width", "600", "--out", str(out)]
+    subprocess.run(command, cwd=ROOT / "tests" / "benchmarks", check=True, capture_output=True)
+    with np.load(out) as weights:
+        assert all(np.isfinite(each).all() and each.any() for each in weights.values())
+        shapes = {name: each.shape for name, each in weights.items()}
+    assert shapes == {name: each.shape for name, each in beam_score.fitted().items()}
