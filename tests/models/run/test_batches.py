@@ -1,0 +1,116 @@
+"""Batches: order, workers, Ctrl-C, killed runs and workers, resuming, and a Dask cluster."""
+
+import csv
+import os
+import signal
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from cubeworks.models.run.batch import run_batch
+from cubeworks.models.run.executors import Workers
+from cubeworks.models.run.journal import Journal
+from cubeworks.models.run.monitor import Monitor
+from support.cases import rows
+from support.processes import start, wait_until
+from support.tasks import square_or_die
+
+PARTIAL = Path("out.csv.partial")
+COUNT = ("solve", "chains.csv", "--count", "--summary", "out.csv")
+posix = pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
+
+
+def table(path="out.csv"):
+    lines = Path(path).read_text(encoding="utf-8").splitlines()
+    return [{**row, "seconds": None} for row in csv.DictReader(lines)]
+
+
+def finished():
+    return PARTIAL.exists() and PARTIAL.read_bytes().count(b"\n") - 1
+
+
+@pytest.fixture
+def unbroken(cli):
+    """A batch of a few seconds in chains.csv, and its rows."""
+    known = rows("snake/4x4x4.csv")[:7] * 4
+    lines = [f"{number},{row['chain']}" for number, row in enumerate(known)]
+    Path("chains.csv").write_text("\n".join(["name,chain", *lines]))
+    assert cli(*COUNT[:-1], "unbroken.csv").status == 0
+    assert [row["count"] for row in table("unbroken.csv")] == [row["foldings"] for row in known]
+    return table("unbroken.csv")
+
+
+@posix
+@pytest.mark.parametrize(("how", "jobs"), [("SIGKILL", 2), ("SIGINT", 1), ("SIGINT", 2)])
+def test_a_broken_run_resumes_to_the_same_rows(cli, unbroken, how, jobs):
+    Path("out.csv").write_text("earlier")
+    running = start(*COUNT, "--jobs", jobs)
+    wait_until(lambda: finished() >= 3)
+    workers = psutil.Process(running.pid).children()
+    (os.killpg if how == "SIGINT" else os.kill)(running.pid, getattr(signal, how))
+    _, err = running.communicate(timeout=60)
+    assert "Traceback" not in err
+    assert how == "SIGKILL" or (running.returncode == 3 and "--resume" in err)
+    wait_until(lambda: not any(w.is_running() and w.status() != "zombie" for w in workers))
+    assert Path("out.csv").read_text() == "earlier"
+
+    # Mark a finished record, to see that it isn't done again, and leave half of another.
+    kept = PARTIAL.read_text().replace('"method":"bitboard"', '"method":"kept"', 1)
+    PARTIAL.write_text(kept + '{"task":27,"resu')
+    assert "add --resume" in cli(*COUNT).err
+    assert "other inputs or options" in cli(*COUNT, "--resume", "--seed", 1).err
+    original = Path("chains.csv").read_text()
+    Path("chains.csv").write_text(original[:-1])
+    assert cli(*COUNT, "--resume").status == 2
+    Path("chains.csv").write_text(original)
+
+    assert cli(*COUNT, "--resume").status == 0
+    assert [row["method"] for row in table()].count("kept") == 1
+    assert [{**row, "method": "bitboard"} for row in table()] == unbroken
+    assert not PARTIAL.exists()
+
+
+def test_a_killed_worker_is_replaced(unbroken):
+    running = start(*COUNT, "--jobs", 2)
+    wait_until(lambda: finished() >= 2)
+    children = psutil.Process(running.pid).children()
+    next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
+    running.communicate(timeout=90)
+    assert running.returncode == 0
+    assert table() == unbroken
+
+
+def test_only_a_task_that_keeps_killing_its_worker_is_given_up():
+    tasks, journal = [1, 2, None, 4, 5], Journal(None, "", 5)
+    list(run_batch(tasks, square_or_die, lambda _, why: why, journal, Workers(2), Monitor()))
+    assert list(journal) == [1, 4, "its worker kept dying", 16, 25]
+    journal.close(keep=False)
+
+
+def test_one_count_is_split_over_the_workers(cli):
+    Path("hard.txt").write_text(rows("snake/4x4x4.csv")[6]["chain"])
+    whole, split = (cli("solve", "hard.txt", "--count", "--json", "--jobs", n).record for n in "12")
+    assert split["count"] == 148
+    assert {**split, "seconds": 0} == {**whole, "seconds": 0}
+
+
+def test_a_dask_cluster_with_a_worker_that_dies(cli, unbroken):
+    distributed = pytest.importorskip("distributed")
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 100}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster:
+        address = cluster.scheduler_address
+        running = start(*COUNT, "--scheduler", address)
+        wait_until(lambda: finished() >= 2)
+        psutil.Process(cluster.workers[0].pid).kill()
+        running.communicate(timeout=90)
+        assert running.returncode == 0
+        assert table() == unbroken
+
+        Path("hard.txt").write_text(rows("snake/4x4x4.csv")[6]["chain"])
+        assert (
+            cli("solve", "hard.txt", "--count", "--json", "--scheduler", address).record["count"]
+            == 148
+        )
+        assert "11,487 chains" in cli("census", "3", "--scheduler", address).out

@@ -1,0 +1,90 @@
+"""The Python interface, and what modellers can do with it."""
+
+import networkx as nx
+import pytest
+from ortools.sat.python import cp_model
+
+import cubeworks
+from cubeworks.models.snake.model import STRENGTHENINGS
+from support.snakes import brute_force, random_snake
+
+
+def test_the_public_names():
+    assert cubeworks.__all__ == [
+        *("InputError", "Result", "Status", "build_graph", "build_model"),
+        *("compare", "export", "load", "solve"),
+    ]
+
+
+def test_a_rule_that_is_not_symmetric_still_finds_its_folding():
+    for corner in [(0, 0, 0), (2, 0, 2), (2, 2, 2)]:
+        model = cubeworks.build_model("classic")
+        model.cp.add(model.at[0][corner] == 1)
+        result = cubeworks.solve(model, workers=2, seed=3)
+        assert (result.method, result.cells[0]) == ("cpsat", corner)
+
+
+def test_a_rule_can_leave_nothing():
+    model = cubeworks.build_model("classic")
+    model.cp.add(model.at[0][1, 1, 1] == 1)
+    assert cubeworks.solve(model).status == "unsolvable"
+
+
+@pytest.mark.parametrize("parts", [[], *([name] for name in STRENGTHENINGS)], ids=str)
+@pytest.mark.parametrize("symmetry_breaking", [False, True])
+def test_no_optional_part_changes_a_count(parts, symmetry_breaking):
+    for puzzle in (random_snake(seed, [(2, 2, 2), (2, 2, 3), (1, 3, 4)]) for seed in range(12)):
+        model = cubeworks.build_model(
+            puzzle, symmetry_breaking=symmetry_breaking, strengthenings=parts
+        )
+        assert cubeworks.solve(model, count=True).count == brute_force(puzzle)[0]
+
+
+@pytest.mark.parametrize(("symmetry_breaking", "solutions"), [(False, 48), (True, 1)])
+def test_symmetry_breaking_is_exact(symmetry_breaking, solutions):
+    class Counter(cp_model.CpSolverSolutionCallback):
+        count = 0
+
+        def on_solution_callback(self):
+            self.count += 1
+
+    solver, counter = cp_model.CpSolver(), Counter()
+    solver.parameters.enumerate_all_solutions, solver.parameters.num_workers = True, 1
+    solver.solve(cubeworks.build_model("classic", symmetry_breaking=symmetry_breaking).cp, counter)
+    assert counter.count == solutions
+
+
+def test_an_invalid_model_is_never_unsolvable():
+    model = cubeworks.build_model("tiny")
+    model.cp.add(model.cp.new_int_var(0, 2**62, "huge") * 4 >= 1)
+    with pytest.raises(RuntimeError, match="rejected the model"):
+        cubeworks.solve(model)
+
+
+def test_a_changed_graph():
+    graph = cubeworks.build_graph("dice", margin=4)
+    graph.remove_nodes_from([state for state in graph if state.cell in {(3, 3), (4, 4)}])
+    result = cubeworks.solve(graph)
+    walls = "\n".join("".join(".#"[x == y in (7, 8)] for x in range(14)) for y in range(13, -1, -1))
+    fields = {"die": [1, 6, 5, 2, 3, 4], "start": [6, 6], "goal": [9, 9], "board": {"map": walls}}
+    assert result.cost == cubeworks.solve(fields).cost
+    graph.remove_nodes_from(graph.graph["goals"])
+    assert cubeworks.solve(graph).status == "unsolvable"
+
+
+def test_exports(tmp_path):
+    model, graph = cubeworks.build_model("tiny"), cubeworks.build_graph("chessboard")
+    cubeworks.export(model, tmp_path / "model.txt")
+    cubeworks.export(graph, tmp_path / "graph.graphml")
+    again = cp_model.CpModel()
+    assert again.proto.parse_text_format((tmp_path / "model.txt").read_text())
+    assert len(again.proto.constraints) == len(model.cp.proto.constraints)
+    read = nx.read_graphml(tmp_path / "graph.graphml")
+    start = next(node for node, is_start in read.nodes(data="start") if is_start)
+    costs = nx.shortest_path_length(read, start, weight="cost")
+    cheapest = min(costs[node] for node, is_goal in read.nodes(data="goal") if is_goal)
+    assert cheapest + 5 == cubeworks.solve("chessboard").cost
+
+
+def test_a_notebook_shows_the_picture():
+    assert cubeworks.solve("tiny")._repr_png_().startswith(b"\x89PNG")
