@@ -80,15 +80,18 @@ def test_methods_agree_with_brute_force(seed):
         assert first.cells in (results[0].foldings or [None])
 
 
-@pytest.mark.parametrize("rules", [0, DEGREES, WALKS, ALL_RULES])
-def test_each_pruning_rule_loses_no_folding_under_any_plan(rules):
+def test_each_pruning_rule_loses_no_folding_under_any_plan():
     boxes = [(2, 2, 2), (2, 3, 3), (1, 4, 5), (3, 2, 4), (2, 2, 5), (1, 2, 2)]
-    for seed in range(150):
-        puzzle, rng = random_snake(seed, boxes), random.Random(seed)
-        plan = Plan(rng.randrange(len(puzzle.shape)), rng.random() < 0.5)
-        blocks = bitboard.blocks(Tree(puzzle, rules), Search(exhaustive=True), Share(plan))
-        found = [tuple(path) for block in blocks for path in block.tolist()]
-        assert classes(puzzle, found) == classes(puzzle, backtrack.foldings(puzzle, Search())), seed
+    puzzles = (random_snake(seed, boxes) for seed in range(200))
+    rng = random.Random(0)
+    # The baseline is slow to list the thousands of foldings that many slots allow.
+    for puzzle in (p for p in puzzles if p.chain.count("?") <= 10):
+        expected = classes(puzzle, backtrack.foldings(puzzle, Search()))
+        for rules in (0, DEGREES, WALKS, ALL_RULES):
+            plan = Plan(rng.randrange(len(puzzle.shape)), rng.random() < 0.5)
+            blocks = bitboard.blocks(Tree(puzzle, rules), Search(exhaustive=True), Share(plan))
+            found = [tuple(path) for block in blocks for path in block.tolist()]
+            assert classes(puzzle, found) == expected, (puzzle, rules, plan)
 
 
 @pytest.mark.parametrize("loop", [False, True])
