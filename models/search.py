@@ -23,6 +23,8 @@ class Search:
     seed: int = 0
     workers: int = 1
     """The most threads that the method may keep busy."""
+    may_race: bool = False
+    """Whether the answer may depend on which thread finishes first."""
     exhaustive: bool = False
     """Whether more than the first folding is wanted."""
     effort_limit: int | None = None

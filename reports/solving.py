@@ -105,9 +105,8 @@ def _batch(
     terms = [options, outputs.csv is None, outputs.timus, method and method.name]
     run = digest(chain(terms, ((entry.name, entry.content) for entry in entries)))
     if workers.parallel:
-        options = replace(
-            options, workers=1 if workers.scheduler else max(1, cores() // workers.jobs)
-        )
+        share = 1 if workers.scheduler else max(1, cores() // workers.jobs)
+        options = replace(options, spare_cores=share)
     work, give_up = partial(_work, options, outputs, method), partial(_give_up, outputs)
     journal = Journal(outputs.journalled, run, count, resume)
     statuses, kinds, shown, stored = set[Status](), set[str](), 0, False

@@ -24,6 +24,23 @@ def test_a_rule_that_is_not_symmetric_still_finds_its_folding():
         assert (result.method, result.cells[0]) == ("cpsat", corner)
 
 
+def test_an_objective_gives_the_best_folding_and_not_the_first():
+    puzzle = cubeworks.load({"chain": "?" * 10, "box": "2x2x3"})
+    model = cubeworks.build_model(puzzle)
+    model.cp.maximize(sum(k * z * at[x, y, z] for k, at in enumerate(model.at) for x, y, z in at))
+    assert [z for _, _, z in cubeworks.solve(model).cells] == [0] * 4 + [1] * 4 + [2] * 4
+    with pytest.raises(cubeworks.InputError, match="objective"):
+        cubeworks.solve(model, count=True)
+
+
+@pytest.mark.parametrize("workers", [2, 5])
+@pytest.mark.parametrize("parts", [[], None])
+def test_several_workers_find_and_prove(workers, parts):
+    for chain, status in (("TTTTTTTTTT", "solved"), ("STSTSTSTST", "unsolvable")):
+        model = cubeworks.build_model({"chain": chain, "box": "2x2x3"}, strengthenings=parts)
+        assert cubeworks.solve(model, workers=workers).status == status
+
+
 def test_a_rule_can_leave_nothing():
     model = cubeworks.build_model("classic")
     model.cp.add(model.at[0][1, 1, 1] == 1)

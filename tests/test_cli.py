@@ -75,8 +75,9 @@ def test_typed_puzzles(cli, process):
 
 def test_the_judge_format(cli):
     line = "e2 e3 0 8 1 2 1 1"
-    assert cli("solve", "--format", "timus", stdin=line).out == "5 e2 d2 d1 e1 e2 e3\n"
-    assert cli("solve", "--format", "timus", line).out == "5 e2 d2 d1 e1 e2 e3\n"
+    tied = {f"5 e2 {squares} e3\n" for squares in ("d2 d1 e1 e2", "e1 d1 d2 e2", "e1 d1 d2 d3")}
+    assert cli("solve", "--format", "timus", stdin=line).out in tied
+    assert cli("solve", "--format", "timus", line).out in tied
     assert cli("solve", "--format", "timus", "-", stdin="e2 i3 0 8 1 2 1 1").status == 2
 
 

@@ -21,7 +21,9 @@ class Options:
     time_limit: float | None = None
     seed: int = 0
     workers: int | None = None
-    """Solver threads; all the cores if `None`."""
+    """Solver threads. If `None`, as many as help without making the answer depend on timing."""
+    spare_cores: int | None = None
+    """The cores that this solve may use, where other jobs have the rest."""
     all: bool = False
     count: bool = False
     limit: int | None = None

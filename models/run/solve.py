@@ -60,11 +60,12 @@ def solve(
 
 def new_search(options: Options, monitor: Monitor) -> Search:
     # Threads find foldings in no fixed order, so a limit on their number runs on one.
-    workers = 1 if options.limit else options.workers or cores()
+    workers = 1 if options.limit else options.workers or options.spare_cores or cores()
     return Search(
         time_limit=options.time_limit,
         seed=options.seed,
         workers=workers,
+        may_race=options.workers is not None,
         exhaustive=options.exhaustive,
         interrupt=monitor.interrupt,
         on_progress=monitor.on_progress,

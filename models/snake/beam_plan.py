@@ -58,14 +58,18 @@ geometry_of = lru_cache(maxsize=16)(Geometry)
 
 
 def colourings(puzzle: SnakePuzzle) -> list[int]:
-    """The colours that the first cubelet can have, given that colours alternate along the cord."""
+    """The colours that the first cubelet can have, given that colours alternate along the cord.
+
+    Where a symmetry swaps the colours, one stands for both.
+    """
     size = len(puzzle.joints)
     if puzzle.loop and size % 2:
         return []
     cells = [colour(cell) for cell in puzzle.shape.cells]
+    swapped = any(cells[symmetry[0]] != cells[0] for symmetry in symmetries(puzzle))
     return [
         first
-        for first in (0, 1)
+        for first in ((0,) if swapped else (0, 1))
         if cells.count(first) == (size + 1) // 2
         if all(colour(cell) == (first + cubelet) % 2 for cubelet, cell in puzzle.pins)
     ]

@@ -14,7 +14,7 @@ from cubeworks.models.snake.beam_score import Weights, contexts, networks
 from cubeworks.models.snake.bits import blank
 from cubeworks.models.snake.puzzle import Path
 
-NOISE = 0.6
+NOISE = 0.3
 """The scale of the noise on scores, which keeps a beam from filling with close relatives."""
 SLICE = 1 << 11
 """The states or moves in one call of a kernel, which takes some milliseconds."""

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ortools.sat.python import cp_model
 
-from cubeworks.models.errors import Stopped
+from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.search import Search
 
 T = TypeVar("T")
@@ -16,7 +16,21 @@ T = TypeVar("T")
 def solutions(
     model: cp_model.CpModel, decode: Callable[[Callable[[Any], bool]], T], search: Search
 ) -> Iterator[T]:
-    """One solution, or all of them if the search is exhaustive. Ending quietly is a proof."""
+    """One solution, or all of them if the search is exhaustive. Ending quietly is a proof.
+
+    If the model has an objective, the one solution is a best one.
+    """
+    if not model.has_objective():
+        yield from _as_found(model, decode, search)
+    elif search.exhaustive:
+        raise InputError("a model with an objective has one best folding, not a count or a list")
+    else:
+        yield from list(_as_found(model, decode, search))[-1:]
+
+
+def _as_found(
+    model: cp_model.CpModel, decode: Callable[[Callable[[Any], bool]], T], search: Search
+) -> Iterator[T]:
     solver = _solver(model, search)
     found: SimpleQueue[T | None] = SimpleQueue()
 
@@ -57,7 +71,13 @@ def _solver(model: cp_model.CpModel, search: Search) -> cp_model.CpSolver:
     settings.random_seed = search.seed % 2**31
     settings.enumerate_all_solutions = search.exhaustive
     # With more than one worker, enumeration drops solutions and still reports OPTIMAL.
-    settings.num_workers = 1 if search.exhaustive else search.workers
+    settings.num_workers = search.workers if search.may_race and not search.exhaustive else 1
+    if settings.num_workers > 1:
+        # Left alone, CP-SAT would give some of them to local search, which never finds a folding.
+        settings.num_full_subsolvers = settings.num_workers
+        settings.subsolvers.extend(["fixed", "quick_restart_no_lp", "no_lp"])
+        settings.use_lns = settings.use_rins_lns = False
+        settings.use_feasibility_jump = settings.use_feasibility_pump = False
     # The model is plain clauses, on which simplifying, probing and linear relaxations all cost
     # more than they save.
     settings.cp_model_presolve = settings.use_sat_inprocessing = False

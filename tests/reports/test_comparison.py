@@ -39,16 +39,9 @@ def test_every_fitting_method_gets_a_row_and_per_cell_is_marked(cli):
 
 
 def test_a_time_out_is_a_row_and_unsolvable_is_no_failure(cli):
-    arguments = [
-        "--methods",
-        "backtrack,bitboard,beam",
-        "--count",
-        "--time-limit",
-        1,
-        "--repeats",
-        1,
-    ]
-    assert cli("compare", "king", "all-turns", *arguments, "--csv", "c.csv").status == 0
+    Path("none.txt").write_text("ST" * 12 + "S")
+    options = "--methods backtrack,bitboard,beam --count --time-limit 1 --repeats 1 --csv c.csv"
+    assert cli("compare", "king", "none.txt", *options.split()).status == 0
     assert [(row["status"], row["answer"]) for row in table("c.csv")] == [
         *[("stopped", ""), ("solved", "4"), ("invalid", "")],
         *[("unsolvable", "0"), ("unsolvable", "0"), ("invalid", "")],

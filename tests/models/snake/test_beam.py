@@ -2,14 +2,21 @@ import random
 import subprocess
 import sys
 import threading
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 import pytest
 
 from cubeworks.models.errors import Stopped, Unsupported
 from cubeworks.models.search import INTERRUPTED, Search
-from cubeworks.models.snake import beam, beam_kernel, beam_order, beam_score, beam_sweep
+from cubeworks.models.snake import (
+    beam,
+    beam_kernel,
+    beam_order,
+    beam_schedule,
+    beam_score,
+    beam_sweep,
+)
 from cubeworks.models.snake.beam_plan import colourings, plan
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.puzzle import SnakePuzzle
@@ -138,10 +145,22 @@ def test_stops_when_asked_for_a_second_folding():
 
 
 def test_stops_at_the_widest_beam(monkeypatch):
-    monkeypatch.setattr(beam, "FIRST_WIDTH", 1)
-    monkeypatch.setattr(beam, "WIDEST", 2)
+    monkeypatch.setattr(beam_schedule, "FIRST_WIDTH", 1)
+    monkeypatch.setattr(beam_schedule, "WIDEST", 2)
     with pytest.raises(Stopped, match="memory"):
         fold(KING_SNAKE)
+
+
+def test_the_work_is_shared_among_orders_and_repeats_from_the_seed():
+    def attempts():
+        schedule = beam_schedule.Schedule(KING_SNAKE, np.random.default_rng(4), Search())
+        return [(chosen.order, width) for chosen, _, width in islice(schedule, 12)]
+
+    first = attempts()
+    assert first == attempts()
+    assert len(set(first)) == 12
+    assert len({order for order, _ in first}) > 3
+    assert max(width for _, width in first) > beam_schedule.FIRST_WIDTH
 
 
 def test_stops_at_a_limit():

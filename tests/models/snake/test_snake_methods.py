@@ -131,7 +131,7 @@ def test_the_classic_chain_has_eight_folds_in_mid_air():
         ({"chain": "T" * 27, "box": 3, "loop": True}, "odd length"),
         ({"chain": "TT", "shape": ["XX.XX"]}, "2 separate pieces"),
         ({"chain": "???", "shape": [".X.\nXXX\n.X."]}, "checkerboard"),
-        ({"chain": "????", "shape": ["X.X.\nXXXX"]}, "single neighbour"),
+        ({"chain": "????", "shape": [".X..\nXXXX\n..X."]}, "single neighbour"),
         ({"chain": CLASSIC, "pins": {1: [1, 0, 0]}}, "wrong colour"),
         ({"chain": CLASSIC, "pins": {1: [0, 0, 0], 2: [2, 0, 0]}}, "further apart"),
         ({"chain": CLASSIC, "pins": {1: [0, 0, 0], 3: [0, 0, 0]}}, "same cell"),

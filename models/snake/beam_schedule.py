@@ -1,0 +1,80 @@
+"""Which order the beam tries next, and how wide.
+
+The foldings that one order finds grow only as about the square root of its width, while unlike
+orders mostly find different ones. So the work is shared among many orders, each with a width that
+follows its promise. Every choice comes from the seed, and none from the clock.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cubeworks.models.search import Search
+from cubeworks.models.snake import beam_order, beam_score
+from cubeworks.models.snake.beam_plan import Plan, colourings, plan
+from cubeworks.models.snake.puzzle import SnakePuzzle
+
+FIRST_WIDTH, GROWTH = 300, 4
+WIDEST = 400_000
+"""The most states in a beam, which keeps the process within 2 GB whatever the shape."""
+TRUST = 0.8
+"""An order's share of the work is exp(`TRUST` times its promise)."""
+ALIKE = 0.07
+"""Two orders count as one if, on average, a cubelet's turn differs by this share of the chain."""
+WIDTH_PER_DRAW, MOST_DRAWS = 250, 80
+"""Wider beams are worth drawing more orders for."""
+
+
+@dataclass
+class _Entry:
+    """The most promising of a group of like orders."""
+
+    plan: Plan
+    colour: int
+    promise: float
+    turns: NDArray[np.float64]
+    """How much of the chain is placed before each cubelet."""
+    width: int
+    """Of the group's next beam."""
+
+
+class Schedule:
+    def __init__(self, puzzle: SnakePuzzle, rng: np.random.Generator, search: Search) -> None:
+        self._puzzle, self._rng, self._search = puzzle, rng, search
+        self._entries: list[_Entry] = []
+        self.colours = colourings(puzzle) if beam_order.segments(puzzle) else []
+        """Those that the first cubelet can have. Remove one that is known to have no folding."""
+
+    def __iter__(self) -> Iterator[tuple[Plan, int, int]]:
+        """Each (plan, colour, width), until every order has had its widest beam."""
+        width = FIRST_WIDTH
+        while self.colours:
+            for _ in range(min(3 + width // WIDTH_PER_DRAW, MOST_DRAWS)):
+                self._draw()
+            waiting = [e for e in self._entries if e.width <= WIDEST and e.colour in self.colours]
+            if not waiting:
+                return
+            entry = max(waiting, key=lambda e: TRUST * e.promise - math.log(e.width))
+            width, entry.width = entry.width, entry.width * GROWTH
+            yield entry.plan, entry.colour, width
+
+    def _draw(self) -> None:
+        self._search.check()
+        colour = int(self._rng.choice(self.colours))
+        drawn = plan(self._puzzle, beam_order.draw(self._puzzle, self._rng), colour)
+        size = len(self._puzzle.joints)
+        turns = -np.diff(drawn.steps["free"], prepend=size) @ drawn.unplaced / size
+        promise = beam_score.promise(beam_score.fitted(), drawn)
+        alike = [
+            entry
+            for entry in self._entries
+            if entry.colour == colour and abs(entry.turns - turns).mean() < ALIKE
+        ]
+        if any(entry.promise >= promise for entry in alike):
+            return
+        width = max((entry.width for entry in alike), default=FIRST_WIDTH)
+        self._entries = [entry for entry in self._entries if not any(entry is e for e in alike)]
+        self._entries.append(_Entry(drawn, colour, promise, turns, width))
