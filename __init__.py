@@ -141,11 +141,16 @@ def build_graph(puzzle: Puzzle | _Named, *, margin: int = FIRST_MARGIN) -> Graph
         raise InputError(f"a margin of {margin} makes the graph too big to hold") from None
 
 
-def export(model: SnakeModel | Graph, path: str | os.PathLike[str]) -> None:
-    """Write a snake model as a CP-SAT text proto, or a state graph as GraphML."""
+def export(what: SnakeModel | Graph | Result, path: str | os.PathLike[str]) -> None:
+    """Write a snake model as a CP-SAT text proto, a state graph as GraphML, or a result as the
+    .csv, .html, .png or .svg file that the path names."""
     from cubeworks.reports.files import write
+    from cubeworks.reports.outputs import write_result
 
-    write(Path(path), _variants.exported(model))
+    if isinstance(what, Result):
+        write_result(what, Path(path))
+    else:
+        write(Path(path), _variants.exported(what))
 
 
 def _puzzle(puzzle: Puzzle | _Named) -> Puzzle:

@@ -100,3 +100,17 @@ class Outputs:
         if len(kinds) == 1 or files.is_stream(csv):
             return dict.fromkeys(kinds, csv)
         return {kind: csv.with_name(f"{csv.stem}-{kind}{csv.suffix}") for kind in kinds}
+
+
+def write_result(result: Result, path: Path) -> None:
+    """As the option for the file's suffix would."""
+    match path.suffix.lower():
+        case ".csv":
+            columns = tables.SOLUTION_COLUMNS[result.kind or "snake"]
+            tables.write_csv(path, columns, tables.solution_rows(result))
+        case ".html":
+            Outputs(html=path).write_pictures(result)
+        case ".png" | ".svg":
+            Outputs(plot=path).write_pictures(result)
+        case _:
+            raise InputError(f"a result is written as .csv, .html, .png or .svg, not as {path}")

@@ -103,5 +103,18 @@ def test_exports(tmp_path):
     assert cheapest + 5 == cubeworks.solve("chessboard").cost
 
 
+def test_a_result_is_exported_by_the_suffix(tmp_path):
+    result = cubeworks.solve("dice")
+    for name, mark in {
+        "a.csv": b"dice,6,R,1,5,5,4,25",
+        "a.HTML": b"<canvas",
+        "a.svg": b"<svg",
+    }.items():
+        cubeworks.export(result, tmp_path / name)
+        assert mark in (tmp_path / name).read_bytes()
+    with pytest.raises(cubeworks.InputError, match=r"\.csv, \.html"):
+        cubeworks.export(result, tmp_path / "a.doc")
+
+
 def test_a_notebook_shows_the_picture():
     assert cubeworks.solve("tiny")._repr_png_().startswith(b"\x89PNG")

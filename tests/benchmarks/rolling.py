@@ -1,22 +1,20 @@
-"""Measures `flow` and `grid` against their goals, and prints Markdown tables.
+"""`flow` and `grid` against their goals.
 
-Times within this process are CPU times, the best of a few runs. Every answer is checked.
+Times within this process are CPU times, the best of a few runs.
 """
 
 import json
 import random
 import statistics
-import sys
 import tempfile
 import time
 import tracemalloc
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-import psutil
 
+from benchmarks.measuring import GOALS, against, command, show
 from cubeworks.models.rolling import baselines, flow, grid, model
 from cubeworks.models.rolling.board import WALL, Board
 from cubeworks.models.rolling.check import replay
@@ -26,7 +24,6 @@ from cubeworks.models.search import Search
 from support.cases import rows
 
 STANDARD = Die(1, 6, 5, 2, 3, 4)
-COMMAND = [sys.executable, "-c", "from cubeworks.cli import main; main()"]
 
 
 def timed(work, repeats=3):
@@ -75,18 +72,10 @@ def as_file(puzzle):
 def whole_process(puzzle, method):
     """The command's time by the clock, its peak memory in MB as sampled, and its cost."""
     with tempfile.TemporaryDirectory() as folder:
-        path, output = Path(folder, "board.toml"), Path(folder, "answer.json")
+        path = Path(folder, "board.toml")
         path.write_text(as_file(puzzle), encoding="utf-8")
-        with output.open("wb") as stream:
-            started, peak = time.perf_counter(), 0
-            command = [*COMMAND, "solve", str(path), "--method", method, "--json"]
-            process = psutil.Popen(command, stdout=stream)
-            while process.poll() is None:
-                with suppress(psutil.Error):
-                    peak = max(peak, process.memory_info().rss)
-                time.sleep(0.005)
-            seconds = time.perf_counter() - started
-        return seconds, peak / 1e6, json.loads(output.read_text(encoding="utf-8"))["cost"]
+        run = command("solve", path, "--method", method, "--json")
+    return run.seconds, run.megabytes, json.loads(run.out)["cost"]
 
 
 def peak_memory(puzzle):
@@ -117,12 +106,6 @@ def scipy_dijkstra(puzzle):
     return seconds, puzzle.start_cost + int(least)
 
 
-def against(work, measured, goal, unit, *, at_least=False):
-    met = measured >= goal if at_least else measured <= goal
-    bound = f"{'≥' if at_least else '≤'} {goal:g}{unit}"
-    return work, f"{measured:.3g}{unit}", bound, "yes" if met else "**no**"
-
-
 def far_goals():
     times = {}
     for row in rows("rolling/plane.csv"):
@@ -140,7 +123,7 @@ def far_goals():
 def a_million_cells():
     small, big = random_board(316), random_board(1000)
     (small_time, _), (big_time, cost) = solved(grid.solve, small), solved(grid.solve, big)
-    seconds, megabytes, printed = min(whole_process(big, "grid") for _ in range(3))
+    seconds, megabytes, printed = whole_process(big, "grid")
     assert printed == cost
     yield against("`grid`, 1000×1000, whole process: time", seconds, 3, " s")
     yield against("`grid`, 1000×1000, whole process: memory", megabytes, 400, " MB")
@@ -179,26 +162,13 @@ def on_the_plane():
 def on_boards():
     for side in (20, 40, 60, 80):
         puzzle = random_board(side)
-        times = [
-            min(whole_process(puzzle, method)[0] for _ in "12") for method in ("astar", "grid")
-        ]
+        times = [whole_process(puzzle, method)[0] for method in ("astar", "grid")]
         yield f"{side}×{side}", *(f"{seconds:.2f} s" for seconds in times)
 
 
-def show(title, header, lines):
-    print(f"### {title}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
-    for line in lines:
-        print(f"| {' | '.join(line)} |", flush=True)
-    print()
-
-
-def main() -> None:
+def main():
     grid.warm_up(random_board(4))
     goals = (line for part in (far_goals, a_million_cells, rivals) for line in part())
-    show("Far goals and big boards", ("work", "measured", "goal", "met"), goals)
+    show("Far goals and big boards", GOALS, goals)
     show("Near goals on the plane, solving time", ("goal", "`astar`", "`flow`"), on_the_plane())
     show("Small boards, whole process", ("board", "`astar`", "`grid`"), on_boards())
-
-
-if __name__ == "__main__":
-    main()
