@@ -8,7 +8,7 @@ from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, values
 from cubeworks.models.inputs.notations import Reading, readings, tokenisations
 from cubeworks.models.snake.obstacles import longest_segment
-from cubeworks.models.snake.puzzle import SnakePuzzle
+from cubeworks.models.snake.puzzle import SLOT, SnakePuzzle
 from cubeworks.models.snake.shape import Cell, Shape
 
 
@@ -36,7 +36,9 @@ def chain_text(value: object) -> str:
     if isinstance(value, list | tuple):
         if len(value) > limits.CUBELETS:
             raise InputError(f"it is past the limit of {limits.CUBELETS:,} cubelets")
-        return ",".join(v if isinstance(v, str) else str(values.natural(v)) for v in value)
+        if all(isinstance(entry, str) for entry in value):
+            return ",".join(value)
+        return ",".join(SLOT if entry == SLOT else str(values.natural(entry)) for entry in value)
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise InputError(f"{values.shown(value)} is not a chain; write a list, or text in quotes")
     return str(value)

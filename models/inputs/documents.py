@@ -14,6 +14,7 @@ _PLACEHOLDER = "a big map"
 _DEEP_KEY = re.compile(
     rf"^[ \t\[]*(?:[^.\n=\]#,]+\.){{{limits.NESTING}}}[^\n=\]]*[=\]]", re.MULTILINE
 )
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _TOO_DEEP = f"it is nested past the limit of {limits.NESTING} levels"
 
 
@@ -58,6 +59,8 @@ def _parse(language: str, loads: Callable[[str], Any], text: str) -> Any:
     except ValueError as error:
         if "integer string conversion" in str(error):
             raise InputError(f"a number is past the limit of {limits.NUMBER:,}") from None
+        if _ODD_SPACE.search(text):  # as web pages and word processors put in
+            return _parse(language, loads, _ODD_SPACE.sub(" ", text))
         raise InputError(f"it is not valid {language}: {error}") from None
     level = [document]
     for _ in range(limits.NESTING):

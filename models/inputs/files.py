@@ -16,7 +16,7 @@ from cubeworks.models.errors import InputError, did_you_mean
 from cubeworks.models.inputs import fields, tables
 from cubeworks.models.inputs.bundled import bundled_files
 from cubeworks.models.inputs.documents import parse_json, parse_toml
-from cubeworks.models.inputs.source import Source
+from cubeworks.models.inputs.source import FENCE, Source
 from cubeworks.models.inputs.timus import timus_fields
 from cubeworks.models.result import Puzzle
 from cubeworks.models.snake.shape import Shape
@@ -120,12 +120,13 @@ class Inputs:
                 yield from (at(line, row) for line, row in rows)
         elif format == "jsonl":
             with source.open() as stream:
-                yield from (at(n, line, "json") for n, line in enumerate(stream, 1) if line.strip())
+                lines = enumerate((FENCE.sub("", line) for line in stream), 1)
+                yield from (at(n, line, "json") for n, line in lines if line.strip())
         elif not (text := source.read()).strip():
             return
         elif format == "timus":
-            lines = [text] if len(text.split()) == 8 else text.splitlines()
-            yield from (at(n, line, format) for n, line in enumerate(lines, 1) if line.strip())
+            lines = enumerate([text] if len(text.split()) == 8 else text.splitlines(), 1)
+            yield from (at(n, line, format) for n, line in lines if line.strip())
         elif format == "toml":
             yield Entry(source.stem, source.label, text, format)
         elif format == "txt":
@@ -146,7 +147,7 @@ class Inputs:
 def _sniff(source: Source, format: str) -> str:
     """Tells the format by the text, and JSON Lines from one JSON document."""
     with source.open() as stream:
-        head = stream.read(100_000).lstrip()
+        head = FENCE.sub("", stream.read(100_000)).lstrip()
         stream.seek(0)
         if re.match(r"\{.*\}[ \t]*\n\s*\{", head):
             return "jsonl"

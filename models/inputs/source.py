@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,9 @@ from typing import BinaryIO, TextIO
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits
+
+FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)
+"""The lines that come along when text is copied out of Markdown."""
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -55,7 +59,8 @@ class Source:
     def read(self) -> str:
         with self.open() as stream:
             # Old Windows programs end a file with Ctrl-Z.
-            return stream.read().rstrip("\x1a")
+            text = stream.read().rstrip("\x1a")
+        return FENCE.sub("", text) if text.lstrip().startswith("```") else text
 
     def _bytes(self) -> BinaryIO:
         return self.path.open("rb") if self.path else io.BytesIO(self.content)

@@ -9,6 +9,7 @@ from typing import NamedTuple, TextIO
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import values
+from cubeworks.models.inputs.source import FENCE
 
 COLUMNS = ("name", "chain", "box", "loop", "notation")
 TITLE_LINES = 50
@@ -53,7 +54,8 @@ def read_rows(
     ]:
         warn(f"skipping the column{'s' * (len(others) > 1)} {', '.join(others)}")
 
-    lines = enumerate(islice(stream, header.line, None), header.line + 1)
+    body = (FENCE.sub("", line) for line in islice(stream, header.line, None))
+    lines = enumerate(body, header.line + 1)
     for number, row in _records(lines, header.delimiter):
         if isinstance(row, InputError):
             yield number, row

@@ -63,7 +63,7 @@ def blocks(tree: Tree, search: Search, share: Share | None = None) -> Iterator[N
 
 def _slices(tree: Tree, shares: list[Share], search: Search) -> Iterator[Slice]:
     # A node costs about the square of the chain's length, and far more past one word.
-    nodes = 100_000 if tree.size <= 64 else 200_000_000 // (tree.size * tree.layout.bits)
+    nodes = 100_000 if tree.size <= 64 else 50_000_000 // (tree.size * tree.layout.bits)
     most = PATHS_PER_SLICE if search.exhaustive else 1
     waiting = (Walker(tree, share) for share in shares)
     if len(shares) == 1:

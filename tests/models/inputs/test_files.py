@@ -44,6 +44,25 @@ def test_bundled_puzzles(name):
     assert result.status == "solved" or not result.puzzle.source.startswith(SOLD)
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("p.toml", 'chain =\u00a0"TTTTTT"'),
+        ("p.json", '{"chain":\u00a0"TTTTTT"}'),
+        ("p.jsonl", '{"chain": "TTTTTT"}'),
+        ("p.csv", "chain\nTTTTTT"),
+        ("p.txt", "TTTTTT"),
+    ],
+)
+def test_text_pasted_from_a_web_page(saved, name, text):
+    assert cubeworks.load(saved(f"```text\n{text}\n```\n", name)).chain == "TTTTTT"
+
+
+def test_a_word_among_numbers_is_named():
+    with pytest.raises(InputError, match="'NA' is not a whole number"):
+        cubeworks.load({"chain": [2, 2, "NA", 2, 2, 2, 2]})
+
+
 def test_format_1_as_first_released(saved):
     snake = cubeworks.load(
         saved(
