@@ -32,7 +32,8 @@ ABOUT = {
     ),
     "plane": (
         "Rolling to ever further goals",
-        "The standard die on the plane, with the goal n rolls away.",
+        "The standard die on the plane, with the goal n rolls away. A window's margin and rim are "
+        "much of a small graph, which holds the fitted growth below the theory's.",
     ),
 }
 ADVICE = pd.DataFrame(
@@ -100,7 +101,7 @@ def scaling_report(
 def _about(contest: Contest, folder: Path | None) -> list[str]:
     out = f" --out {folder.as_posix()}" if folder and not folder.is_absolute() else ""
     return [
-        f"Made by `cubeworks compare --scaling{out}` on {machine()}: {settings_text(contest)}",
+        f'Made by "cubeworks compare --scaling{out}" on {machine()}: {settings_text(contest)}',
         "Each run has a process of its own. Time is the median solving time, without imports or "
         "compiling. Memory is what solving added to the process's peak resident size, so native "
         "allocations count. A method drops out after the run that a limit stopped, which is drawn "
@@ -123,8 +124,8 @@ def _fixed_sections(monitor: Monitor) -> list[Section]:
         return []
     totals = errors["verdict"].value_counts()
     trees = (
-        "The nodes at each depth while counting the classic chain's foldings. A node of backtrack "
-        "is a segment, and one of bitboard a cubelet. CP-SAT has no such tree; beam doesn't count."
+        "The nodes at each depth of the classic chain's whole tree. A node of backtrack or beam "
+        "is a segment, and one of bitboard a cubelet. CP-SAT has no such tree."
     )
     shortcut = (
         f"For the standard die and the {len(errors)} goals within {scaling.PER_CELL_REACH} cells, "

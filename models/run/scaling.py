@@ -96,11 +96,9 @@ def growth(series: Series, contest: Contest, monitor: Monitor) -> Iterator[Recor
 
 
 def classic_trees(monitor: Monitor) -> dict[str, tuple[int, ...]]:
-    """The nodes at each depth as the exhaustive searches count the classic chain's foldings."""
-    return {
-        method: solve(load("classic"), Options(method=method, count=True), monitor).nodes_by_depth
-        for method in ("backtrack", "bitboard")
-    }
+    """The nodes at each depth as the searches go through the classic chain's whole tree."""
+    runs = (Options(method=m, count=m != "beam") for m in ("backtrack", "bitboard", "beam"))
+    return {run.method: solve(load("classic"), run, monitor).nodes_by_depth for run in runs}
 
 
 def per_cell_errors(monitor: Monitor) -> Iterator[Record]:

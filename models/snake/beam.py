@@ -53,12 +53,15 @@ def _refuse_too_big(puzzle: SnakePuzzle) -> None:
 
 def _find(puzzle: SnakePuzzle, search: Search, mapper: Mapper) -> Path:
     rng = np.random.default_rng(search.seed % 2**64)
-    schedule = Schedule(puzzle, rng, search)
+    schedule, size = Schedule(puzzle, rng, search), len(puzzle.joints)
+    by_depth = np.zeros(size, np.int64)
     for attempt, (chosen, colour, width) in enumerate(schedule, 1):
         search.note = f"beam {attempt}, up to {width:,} states wide"
         sweep = Sweep(chosen, beam_score.fitted(), search, mapper)
         while not sweep.finished and len(options := sweep.options()):
             sweep.advance(sweep.select(options, width, rng))
+        by_depth[size - 1 - chosen.steps["free"][: len(sweep.kept)]] += np.array(sweep.kept, int)
+        search.nodes_by_depth = by_depth.tolist()
         if sweep.finished:
             return sweep.path()
         if sweep.kept_all:

@@ -17,14 +17,14 @@ from cubeworks.models.snake import beam_order, beam_score
 from cubeworks.models.snake.beam_plan import Plan, colourings, plan
 from cubeworks.models.snake.puzzle import SnakePuzzle
 
-FIRST_WIDTH, GROWTH = 300, 4
-WIDEST = 400_000
+FIRST_WIDTH, GROWTH = 500, 4
+WIDEST = 600_000
 """The most states in a beam, which keeps the process within 2 GB whatever the shape."""
-TRUST = 0.8
+TRUST = 1.0
 """An order's share of the work is exp(`TRUST` times its promise)."""
-ALIKE = 0.07
+ALIKE = 0.1
 """Two orders count as one if, on average, a cubelet's turn differs by this share of the chain."""
-WIDTH_PER_DRAW, MOST_DRAWS = 250, 80
+WIDTH_PER_DRAW, MOST_DRAWS = 700, 60
 """Wider beams are worth drawing more orders for."""
 
 

@@ -1,5 +1,6 @@
 """One pass of the beam along a chain: at each step, rate every move and keep the best."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -14,8 +15,12 @@ from cubeworks.models.snake.beam_score import Weights, contexts, networks
 from cubeworks.models.snake.bits import blank
 from cubeworks.models.snake.puzzle import Path
 
-NOISE = 0.3
+NOISE = 0.2
 """The scale of the noise on scores, which keeps a beam from filling with close relatives."""
+FULL_FROM, WIDENING = 50, 30
+"""A beam has its full width with this many cubelets left, and grows e-fold in every so many before.
+Early states differ little in worth, so few are needed."""
+NARROWEST = 0.1
 SLICE = 1 << 11
 """The states or moves in one call of a kernel, which takes some milliseconds."""
 _TRAIL_LIMIT = 1 << 23
@@ -69,6 +74,8 @@ class Sweep:
         """Those that leave each state's cubelets in place, until no state has any."""
         self.trail: list[Ints] = []
         """The moves that were kept at each step."""
+        self.kept: list[int] = []
+        """Their numbers, before any were forgotten."""
         self.kept_all = True
         """Whether no state has been dropped for want of room."""
 
@@ -106,8 +113,10 @@ class Sweep:
         return Rated.joined(parts)
 
     def select(self, options: Rated, width: int, rng: np.random.Generator) -> Rated:
-        """The `width` best options. Before a drop it is fewer, as each will have so many moves."""
+        """The best options, up to `width`. Before a drop it keeps few, as each has many moves."""
         number, steps = len(self.trail), self.plan.steps
+        early = max(0, int(steps["free"][number]) - FULL_FROM)
+        width = math.ceil(width * max(NARROWEST, math.exp(-early / WIDENING)))
         if number + 1 < len(steps) and steps["drops"][number + 1]:
             width = min(width // 8 + 1, _DROP_LIMIT // (3 * int(steps["free"][number])))
         if len(options) <= width:
@@ -144,6 +153,7 @@ class Sweep:
             left = inherited & self._fixing[chosen.moves & _MOVE_MASK]
             self._symmetries = left if left.any() else None
         self.trail.append(chosen.moves)
+        self.kept.append(len(chosen))
         if sum(map(len, self.trail)) > _TRAIL_LIMIT:
             self._forget()
 

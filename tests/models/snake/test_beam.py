@@ -139,6 +139,7 @@ def test_stops_when_asked_for_a_second_folding():
     foldings = beam.foldings(KING_SNAKE, search)
     assert fault(KING_SNAKE, KING_SNAKE.folding(next(foldings))) is None
     assert search.effort > 0
+    assert (len(search.nodes_by_depth), search.nodes_by_depth[-1]) == (64, 1)
     assert "wide" in search.note
     with pytest.raises(Stopped, match="one folding"):
         next(foldings)
