@@ -140,6 +140,23 @@ def _guarded(work: Callable[[], Status], as_json: bool) -> Status:
     return status
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        terminal.say(f"cubeworks {version('cubeworks')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
+
+
 def _inputs(names: list[str] | None, format: str = "auto") -> Inputs:
     if not names and format != "timus":
         raise InputError("name a puzzle: a file, a folder, or one that `cubeworks list` shows")

@@ -49,13 +49,18 @@ def _facts(made: Design) -> list[str]:
     if made.foldings is not None:
         facts = [f"Exactly {counted(made.foldings, 'folding')}, proved by exhaustive count."]
     if made.efforts:
-        rating, first, last = (f"{effort:.1e}" for effort in (made.rating, *made.efforts))
+        rating, first, last = map(_roughly, (made.rating, *made.efforts))
         per = "per folding" if made.foldings else "in all"
         facts.append(
             f"Rating {rating}: an unaided search places about {first} cubelets {per} "
             f"from the first end, and {last} from the last."
         )
     return facts
+
+
+def _roughly(estimate: float) -> str:
+    short = f"{estimate:.1e}"
+    return f"{float(short):,.0f}" if estimate < 1e12 else short
 
 
 def _command(order: Order, options: Options) -> str:

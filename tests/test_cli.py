@@ -103,6 +103,7 @@ def test_the_judge_format(cli):
         ("check dice FRQ", 2),
         ("check dice missing.json", 2),
         ("list", 0),
+        ("--version", 0),
     ],
 )
 def test_exit_statuses(cli, arguments, status):
