@@ -11,8 +11,12 @@ When it dies out, it starts again wider or in another order. It never proves any
     beam_sweep     one pass along the chain
 """
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import closing
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,9 +24,25 @@ from cubeworks.models.errors import Stopped, Unsupported
 from cubeworks.models.search import Search
 from cubeworks.models.snake import beam_order, beam_score, layout
 from cubeworks.models.snake.beam_plan import plan
-from cubeworks.models.snake.beam_schedule import Schedule
-from cubeworks.models.snake.beam_sweep import Mapper, Sweep
+from cubeworks.models.snake.beam_schedule import Attempt, Schedule
+from cubeworks.models.snake.beam_sweep import Sweep
 from cubeworks.models.snake.puzzle import TURN, Path, SnakePuzzle
+
+STATES_AT_ONCE = 1_300_000
+"""In the beams of all threads together. At under 1 kB each, that keeps the process within 2 GB."""
+
+
+class _Outcome(NamedTuple):
+    path: Path | None
+    kept: list[int]
+    """The states at each step."""
+    kept_all: bool
+
+
+class _Running(NamedTuple):
+    attempt: Attempt
+    search: Search
+    outcome: Future[_Outcome]
 
 
 def warm_up(puzzle: SnakePuzzle) -> None:
@@ -37,12 +57,7 @@ def warm_up(puzzle: SnakePuzzle) -> None:
 def foldings(puzzle: SnakePuzzle, search: Search) -> Iterator[Path]:
     """Yield one folding. Raises `Stopped` on giving up, and when asked for another."""
     _refuse_too_big(puzzle)
-    pool = ThreadPoolExecutor(search.workers)
-    try:
-        path = _find(puzzle, search, pool.map if search.workers > 1 else map)
-    finally:
-        pool.shutdown(cancel_futures=True)
-    yield path
+    yield _find(puzzle, search)
     raise Stopped("the beam finds one folding, and can't list or count them all")
 
 
@@ -51,21 +66,61 @@ def _refuse_too_big(puzzle: SnakePuzzle) -> None:
         raise Unsupported(f"the {puzzle.shape} is too big for the beam")
 
 
-def _find(puzzle: SnakePuzzle, search: Search, mapper: Mapper) -> Path:
-    rng = np.random.default_rng(search.seed % 2**64)
-    schedule, size = Schedule(puzzle, rng, search), len(puzzle.joints)
-    by_depth = np.zeros(size, np.int64)
-    for attempt, (chosen, colour, width) in enumerate(schedule, 1):
-        search.note = f"beam {attempt}, up to {width:,} states wide"
-        sweep = Sweep(chosen, beam_score.fitted(), search, mapper)
-        while not sweep.finished and len(options := sweep.options()):
-            sweep.advance(sweep.select(options, width, rng))
-        by_depth[size - 1 - chosen.steps["free"][: len(sweep.kept)]] += np.array(sweep.kept, int)
-        search.nodes_by_depth = by_depth.tolist()
-        if sweep.finished:
-            return sweep.path()
-        if sweep.kept_all:
-            schedule.colours.remove(colour)
-    if schedule.colours:
+def _find(puzzle: SnakePuzzle, search: Search) -> Path:
+    schedule = Schedule(puzzle, np.random.default_rng(search.seed % 2**64), search)
+    colours, by_depth = set(schedule.colours), np.zeros(len(puzzle.joints), np.int64)
+    with closing(_in_order(iter(schedule), search)) as outcomes:
+        for attempt, (path, kept, kept_all) in outcomes:
+            by_depth[-1 - attempt.plan.steps["free"][: len(kept)]] += np.array(kept, np.int64)
+            search.nodes_by_depth = by_depth.tolist()
+            if path:
+                return path
+            if kept_all:
+                colours.discard(attempt.colour)
+            if not colours:
+                break
+    if colours:
         raise Stopped("the widest beams that memory allows found no folding")
     raise Stopped("the beam found no folding, and a wider one would do no better")
+
+
+def _in_order(
+    attempts: Iterator[Attempt], search: Search
+) -> Generator[tuple[Attempt, _Outcome], None, None]:
+    """Runs attempts on threads. They are handed back in turn, so timing can't change the answer."""
+    queue: deque[_Running] = deque()
+    following, spent, leave = next(attempts, None), search.effort, threading.Event()
+    with ThreadPoolExecutor(search.workers) as pool:
+        try:
+            while queue or following:
+                busy = [running for running in queue if not running.outcome.done()]
+                if queue and not any(running is queue[0] for running in busy):
+                    attempt, own, outcome = queue.popleft()
+                    search.effort = spent = spent + own.effort
+                    yield attempt, outcome.result()
+                elif following and _has_room(following, busy, search.workers):
+                    own = Search(interrupt=leave)
+                    queue.append(_Running(following, own, pool.submit(_run, following, own)))
+                    following = next(attempts, None)
+                else:
+                    wait([running.outcome for running in busy], 0.05, FIRST_COMPLETED)
+                    search.effort = spent + queue[0].search.effort
+                    search.note = f"in a beam up to {queue[0].attempt.width:,} states wide"
+                search.check()
+        finally:
+            leave.set()
+
+
+def _has_room(attempt: Attempt, busy: list[_Running], workers: int) -> bool:
+    states = attempt.width + sum(running.attempt.width for running in busy)
+    return not busy or (len(busy) < workers and states <= STATES_AT_ONCE)
+
+
+def _run(attempt: Attempt, search: Search) -> _Outcome:
+    sweep, rng = (
+        Sweep(attempt.plan, beam_score.fitted(), search),
+        np.random.default_rng(attempt.seed),
+    )
+    while not sweep.finished and len(options := sweep.options()):
+        sweep.advance(sweep.select(options, attempt.width, rng))
+    return _Outcome(sweep.path() if sweep.finished else None, sweep.kept, sweep.kept_all)

@@ -8,6 +8,7 @@ follows its promise. Every choice comes from the seed, and none from the clock.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,13 +20,20 @@ from cubeworks.models.snake.puzzle import SnakePuzzle
 
 FIRST_WIDTH, GROWTH = 500, 4
 WIDEST = 600_000
-"""The most states in a beam, which keeps the process within 2 GB whatever the shape."""
 TRUST = 1.0
 """An order's share of the work is exp(`TRUST` times its promise)."""
 ALIKE = 0.1
 """Two orders count as one if, on average, a cubelet's turn differs by this share of the chain."""
 WIDTH_PER_DRAW, MOST_DRAWS = 700, 60
 """Wider beams are worth drawing more orders for."""
+
+
+class Attempt(NamedTuple):
+    plan: Plan
+    colour: int
+    """Of the first cubelet."""
+    width: int
+    seed: int
 
 
 @dataclass
@@ -46,20 +54,20 @@ class Schedule:
         self._puzzle, self._rng, self._search = puzzle, rng, search
         self._entries: list[_Entry] = []
         self.colours = colourings(puzzle) if beam_order.segments(puzzle) else []
-        """Those that the first cubelet can have. Remove one that is known to have no folding."""
+        """Those that the first cubelet can have."""
 
-    def __iter__(self) -> Iterator[tuple[Plan, int, int]]:
-        """Each (plan, colour, width), until every order has had its widest beam."""
+    def __iter__(self) -> Iterator[Attempt]:
+        """Until every order has had its widest beam."""
         width = FIRST_WIDTH
         while self.colours:
             for _ in range(min(3 + width // WIDTH_PER_DRAW, MOST_DRAWS)):
                 self._draw()
-            waiting = [e for e in self._entries if e.width <= WIDEST and e.colour in self.colours]
+            waiting = [e for e in self._entries if e.width <= WIDEST]
             if not waiting:
                 return
             entry = max(waiting, key=lambda e: TRUST * e.promise - math.log(e.width))
             width, entry.width = entry.width, entry.width * GROWTH
-            yield entry.plan, entry.colour, width
+            yield Attempt(entry.plan, entry.colour, width, int(self._rng.integers(2**63)))
 
     def _draw(self) -> None:
         self._search.check()

@@ -1,7 +1,7 @@
 """One pass of the beam along a chain: at each step, rate every move and keep the best."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,16 +21,13 @@ FULL_FROM, WIDENING = 50, 30
 """A beam has its full width with this many cubelets left, and grows e-fold in every so many before.
 Early states differ little in worth, so few are needed."""
 NARROWEST = 0.1
-SLICE = 1 << 11
+SLICE = 1 << 13
 """The states or moves in one call of a kernel, which takes some milliseconds."""
 _TRAIL_LIMIT = 1 << 23
 """The moves on record at which those without living descendants are forgotten."""
 _DROP_LIMIT = 1 << 22
 """The most moves in a step that drops an end of the chain on any free cell."""
 _MOVE_MASK = (1 << kernel.PARENT_SHIFT) - 1
-
-Mapper = Callable[[Callable[[int], Any], Iterable[int]], Iterator[Any]]
-"""`map`, or a thread pool's."""
 
 
 @dataclass(frozen=True)
@@ -57,13 +54,10 @@ class Rated:
 
 
 class Sweep:
-    """The states of a beam, and the moves that led to them.
+    """The states of a beam, and the moves that led to them."""
 
-    Work is cut into slices whose results are joined in order, so threads don't change the outcome.
-    """
-
-    def __init__(self, plan: Plan, weights: Weights, search: Search, mapper: Mapper = map) -> None:
-        self.plan, self._search, self._map = plan, search, mapper
+    def __init__(self, plan: Plan, weights: Weights, search: Search) -> None:
+        self.plan, self._search = plan, search
         self._nets = networks(weights, contexts(plan))
         self._geometry = geometry_of(plan.puzzle.shape)
         self._sets = self._geometry.empty
@@ -182,8 +176,8 @@ class Sweep:
 
     def _each(self, work: Callable[[int], Any], starts: range) -> list[Any]:
         results = []
-        for result in (self._map if len(starts) > 1 else map)(work, starts):
-            results.append(result)
+        for start in starts:
+            results.append(work(start))
             self._search.check()
         return results
 

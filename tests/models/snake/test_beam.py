@@ -134,13 +134,18 @@ def test_the_folding_depends_on_the_seed_and_not_on_how_the_work_is_done(monkeyp
     assert fold(puzzle, seed=1, workers=3) == first
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_threads_give_the_folding_of_the_first_attempt_that_succeeds(seed, monkeypatch):
+    monkeypatch.setattr(beam_schedule, "FIRST_WIDTH", 5)
+    assert fold(KING_SNAKE, seed=seed, workers=4) == fold(KING_SNAKE, seed=seed)
+
+
 def test_stops_when_asked_for_a_second_folding():
     search = Search()
     foldings = beam.foldings(KING_SNAKE, search)
     assert fault(KING_SNAKE, KING_SNAKE.folding(next(foldings))) is None
     assert search.effort > 0
     assert (len(search.nodes_by_depth), search.nodes_by_depth[-1]) == (64, 1)
-    assert "wide" in search.note
     with pytest.raises(Stopped, match="one folding"):
         next(foldings)
 
@@ -155,7 +160,7 @@ def test_stops_at_the_widest_beam(monkeypatch):
 def test_the_work_is_shared_among_orders_and_repeats_from_the_seed():
     def attempts():
         schedule = beam_schedule.Schedule(KING_SNAKE, np.random.default_rng(4), Search())
-        return [(chosen.order, width) for chosen, _, width in islice(schedule, 12)]
+        return [(attempt.plan.order, attempt.width) for attempt in islice(schedule, 12)]
 
     first = attempts()
     assert first == attempts()
@@ -173,13 +178,13 @@ def test_stops_at_a_limit():
 
 def test_stops_its_threads_on_ctrl_c(monkeypatch):
     def interrupt(search):
-        if search.effort > 1000:
+        if "wide" in search.note:
             search.interrupt.set()
 
-    monkeypatch.setattr(beam_sweep, "SLICE", 64)
+    monkeypatch.setattr(beam_schedule, "FIRST_WIDTH", 100_000)
     before = set(threading.enumerate())
     with pytest.raises(Stopped, match=INTERRUPTED):
-        fold(KING_SNAKE, workers=2, on_progress=interrupt)
+        fold(random_chain((6, 6, 6), 0), workers=2, on_progress=interrupt)
     assert set(threading.enumerate()) <= before
 
 
