@@ -48,7 +48,7 @@ def blocks(tree: Tree, search: Search, share: Share | None = None) -> Iterator[N
     if share is None:
         plan, estimate = choose_plan(tree, search)
         threaded = search.exhaustive and search.workers > 1
-        shares = shares_of(plan, estimate, 8 * search.workers if threaded else 1)
+        shares = shares_of(plan, estimate, 12 * search.workers if threaded else 1)
     else:
         shares, estimate = [share], None
     by_depth = np.zeros(tree.size, np.int64)
@@ -73,9 +73,10 @@ def _slices(tree: Tree, shares: list[Share], search: Search) -> Iterator[Slice]:
             yield walker.advance(nodes, most)
         return
     with ThreadPoolExecutor(search.workers) as pool:
+        # One slice more than there are threads, so that none waits for its next.
         running = {
             pool.submit(walker.advance, nodes, most): walker
-            for _, walker in zip(range(search.workers), waiting, strict=False)
+            for _, walker in zip(range(search.workers + 1), waiting, strict=False)
         }
         while running:
             search.check()

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import psutil
 
-CUBEWORKS = [sys.executable, "-c", "from cubeworks.cli import main; main()"]
+# scipy is installed only as a rival, and numba would take the time to import it.
+_MAIN = "import sys; sys.modules['scipy'] = None; from cubeworks.cli import main; main()"
+CUBEWORKS = [sys.executable, "-P", "-c", _MAIN]
 GOALS = ("work", "measured", "goal", "met")
 
 

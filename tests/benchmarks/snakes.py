@@ -44,10 +44,17 @@ def king(peer_seconds):
         yield against(work, ratio, 5, "×", at_least=True)
 
 
+def on_one_core_and_two(chain):
+    """The best of five counts each, taken in turns so that both meet the same background noise."""
+    runs = [solved(chain, 1, count=True, workers=workers) for _ in range(5) for workers in (1, 2)]
+    return [min(runs[i::2], key=lambda result: result.seconds) for i in (0, 1)]
+
+
 def random_chains():
     chains = rows("snake/4x4x4.csv")
-    counted = {row["name"]: solved(row["chain"], count=True, workers=1) for row in chains}
-    known = [(row, counted[row["name"]]) for row in chains if row["foldings"]]
+    known = [
+        (row, solved(row["chain"], count=True, workers=1)) for row in chains if row["foldings"]
+    ]
     assert all(result.count == int(row["foldings"]) for row, result in known)
     work = f"counts of {len(known)} random 4x4x4 chains"
     yield against(f"{work}: median", median(result.seconds for _, result in known), 0.25, " s")
@@ -55,8 +62,7 @@ def random_chains():
     yield against(f"{work}: fewer nodes than a plain search, median", fewer, 15, "×", at_least=True)
 
     hard = [row for row in chains if not row["foldings"]]
-    one = [counted[row["name"]] for row in hard]
-    two = [solved(row["chain"], count=True, workers=2) for row in hard]
+    one, two = zip(*(on_one_core_and_two(row["chain"]) for row in hard), strict=True)
     assert [result.count for result in one] == [result.count for result in two]
     work = f"counts of the {len(hard)} hardest"
     yield against(f"{work}: worst", max(result.seconds for result in one), 60, " s")
