@@ -20,8 +20,10 @@ from cubeworks.models.snake.puzzle import SnakePuzzle
 
 FIRST_WIDTH, GROWTH = 500, 4
 WIDEST = 600_000
-TRUST = 1.0
-"""An order's share of the work is exp(`TRUST` times its promise)."""
+TRUST = 0.6
+"""An order's share of the work is exp(`TRUST` times its promise).
+
+Supple chains fold a little sooner with 1, but stiff ones are those that run out of time."""
 ALIKE = 0.1
 """Two orders count as one if, on average, a cubelet's turn differs by this share of the chain."""
 WIDTH_PER_DRAW, MOST_DRAWS = 700, 60

@@ -4,7 +4,7 @@ import json
 import random
 import shlex
 import tempfile
-from statistics import median
+from statistics import mean, median
 
 import cubeworks
 from benchmarks.measuring import GOALS, against, command, figure, process, show
@@ -104,6 +104,7 @@ def first_foldings(name, chains, limit):
     seconds = [record["seconds"] for record in records if record["status"] == "solved"]
     return (
         name,
+        f"{mean(chain.count('S') for chain in chains):.1f}",
         f"{limit} s",
         f"{len(seconds)} of {len(chains)}",
         *(f"{figure(pick(seconds))} s" if seconds else "" for pick in (median, max)),
@@ -122,5 +123,5 @@ def big_boxes(fresh):
     ]
     for _, chains, _ in (sets[0], sets[2]):  # compiles the kernels for each width
         command("snake", chains[0], "--time-limit", 0.1, repeats=1)
-    header = ("chains", "limit", "folded", "median of those", "slowest of those", "peak memory")
+    header = ("chains", "straights", "limit", "folded", "median", "slowest", "peak memory")
     show("Big boxes", header, (first_foldings(*each) for each in sets if each[1]))
