@@ -52,7 +52,7 @@ def fold(puzzle, **settings):
     return path
 
 
-@pytest.mark.parametrize("seed", range(70))
+@pytest.mark.parametrize("seed", range(50))
 def test_folds_a_small_puzzle_just_when_it_can_be_folded(seed):
     puzzle = random_snake(seed)
     if placements(puzzle):

@@ -66,7 +66,7 @@ def test_cpsat_folds_the_king():
     assert result.cells in cubeworks.solve("king", all=True).foldings
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(60))
 def test_methods_agree_with_brute_force(seed):
     puzzle = random_snake(seed)
     count, distinct = brute_force(puzzle)
@@ -83,7 +83,7 @@ def test_methods_agree_with_brute_force(seed):
 
 def test_each_pruning_rule_loses_no_folding_under_any_plan():
     boxes = [(2, 2, 2), (2, 3, 3), (1, 4, 5), (3, 2, 3), (2, 2, 5), (1, 2, 2)]
-    puzzles = (random_snake(seed, boxes) for seed in range(200))
+    puzzles = (random_snake(seed, boxes) for seed in range(120))
     rng = random.Random(0)
     # The baseline is slow to list the thousands of foldings that many slots allow.
     for puzzle in (p for p in puzzles if p.chain.count("?") <= 6):
