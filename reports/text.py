@@ -4,7 +4,6 @@ import textwrap
 
 from cubeworks.models.inputs.notations import segments_of
 from cubeworks.models.result import Result, Status
-from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 from cubeworks.models.run.methods import METHODS
@@ -14,6 +13,7 @@ from cubeworks.models.snake.puzzle import SLOT, SnakePuzzle
 from cubeworks.reports.captions import counted, printable, rolling_rules
 from cubeworks.reports.folding_text import folding_lines, layer_lines
 from cubeworks.reports.route_text import route_lines
+from cubeworks.reports.route_view import letters, path_of
 
 WIDTH = 79
 FOLDINGS_SHOWN = 20
@@ -55,9 +55,7 @@ def brief_text(result: Result) -> str:
 def timus_text(result: Result) -> str:
     """The cost and then the squares, as the judge wants them."""
     assert isinstance(result.puzzle, RollingPuzzle)
-    route = Route.parse(result.route or "")
-    letters = Route((("".join(group * times for group, times in route.groups), 1),))
-    cells = [step.cell for step in replay(result.puzzle, letters).steps]
+    cells = path_of(result.puzzle.start, letters(Route.parse(result.route or "")))
     return " ".join([str(result.cost), *(f"{chr(ord('a') + x)}{y + 1}" for x, y in cells)])
 
 

@@ -119,12 +119,6 @@ class RollingPuzzle:
         return cell == self.goal and leg == len(self.via) and self.finishing[orientation]
 
     @cached_property
-    def finished_at_start(self) -> bool:
-        """Whether the empty route is the answer."""
-        done = self.finished(self.start, 0, self.leg_after(0, self.start))
-        return done and self.allowed[0] and not self.rules.must_move
-
-    @cached_property
     def features(self) -> frozenset[str]:
         """The kind of board, and the rules in play beyond the defaults."""
         board, rules = self.board, self.rules

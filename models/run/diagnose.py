@@ -16,6 +16,7 @@ from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.options import Options
 from cubeworks.models.run.solve import solve
 from cubeworks.models.snake.puzzle import SnakePuzzle
+from cubeworks.models.snake.symmetry import spellings
 
 SECONDS = 1.8
 """For the search, loading the solver included."""
@@ -104,9 +105,7 @@ def _bundled(typed: TypedChain) -> dict[str, SnakePuzzle]:
             else puzzle.shape == typed.shape
         )
         if same and (puzzle.loop, puzzle.pins) == (typed.loop, typed.pins):
-            for chain in (puzzle.chain, puzzle.chain[::-1]):
-                for shift in range(len(chain) if puzzle.loop else 1):
-                    found[chain[shift:] + chain[:shift]] = puzzle
+            found.update(dict.fromkeys(spellings(puzzle.chain, puzzle.loop), puzzle))
     return found
 
 

@@ -117,10 +117,8 @@ def _has_room(attempt: Attempt, busy: list[_Running], workers: int) -> bool:
 
 
 def _run(attempt: Attempt, search: Search) -> _Outcome:
-    sweep, rng = (
-        Sweep(attempt.plan, beam_score.fitted(), search),
-        np.random.default_rng(attempt.seed),
-    )
+    sweep = Sweep(attempt.plan, beam_score.fitted(), search)
+    rng = np.random.default_rng(attempt.seed)
     while not sweep.finished and len(options := sweep.options()):
         sweep.advance(sweep.select(options, attempt.width, rng))
     return _Outcome(sweep.path() if sweep.finished else None, sweep.kept, sweep.kept_all)

@@ -15,6 +15,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from cubeworks.models.snake.bits import address, splat
+
 UNITS = 32
 """The width of the layer that `network` computes."""
 
@@ -37,18 +39,8 @@ def _element(array: Any) -> Lanes:
     return Lanes(1 << (array.ndim - 1))
 
 
-def _address(context: Any, builder: Any, array: Any, value: Any, element: Any, index: Any) -> Any:
-    data = context.make_array(array)(context, builder, value).data
-    return builder.gep(builder.bitcast(data, element.as_pointer()), [index])
-
-
 def _shuffle(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(first, second, ir.VectorType(_INDEX, len(lanes))(lanes))
-
-
-def _spread(builder: Any, scalar: Any, count: int) -> Any:
-    vector = builder.insert_element(ir.VectorType(scalar.type, count)(None), scalar, _INDEX(0))
-    return _shuffle(builder, vector, vector, [0] * count)
 
 
 @intrinsic
@@ -57,7 +49,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
 
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = context.get_value_type(signature.return_type)
-        return builder.load(_address(context, builder, array, args[0], vector, args[1]), align=8)
+        return builder.load(address(context, builder, array, args[0], vector, args[1]), align=8)
 
     return _element(array)(array, types.intp), code
 
@@ -67,8 +59,8 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     """`store(array, index, set)`."""
 
     def code(context: Any, builder: Any, _s: Any, args: Any) -> Any:
-        address = _address(context, builder, array, args[0], args[2].type, args[1])
-        builder.store(args[2], address, align=8)
+        pointer = address(context, builder, array, args[0], args[2].type, args[1])
+        builder.store(args[2], pointer, align=8)
         return context.get_dummy_value()
 
     return types.void(array, types.intp, _element(array)), code
@@ -91,7 +83,7 @@ def word(_: Any, array: Any, index: Any, which: Any) -> Any:
 
     def code(context: Any, builder: Any, _s: Any, args: Any) -> Any:
         position = builder.add(builder.mul(args[1], _WORD(_element(array).words)), args[2])
-        return builder.load(_address(context, builder, array, args[0], _WORD, position))
+        return builder.load(address(context, builder, array, args[0], _WORD, position))
 
     return types.uint64(array, types.intp, types.intp), code
 
@@ -114,13 +106,13 @@ def network(_: Any, weights: Any, inputs: Any, count: Any) -> Any:
         )
 
         def read(array: Any, value: Any, element: Any, index: int) -> Any:
-            address = _address(context, builder, array, value, element, _WORD(index))
-            return builder.load(address, align=4)
+            pointer = address(context, builder, array, value, element, _WORD(index))
+            return builder.load(pointer, align=4)
 
         *rows, bias, floor, output = (read(weights, args[0], vector, i) for i in range(size + 3))
         sums = [bias, vector(None)]  # two, so that one needn't wait for the other
         for i, row in enumerate(rows):
-            value = _spread(builder, read(inputs, args[1], _FLOAT, i), UNITS)
+            value = splat(builder, read(inputs, args[1], _FLOAT, i), UNITS)
             sums[i % 2] = builder.call(multiply_add, [row, value, sums[i % 2]])
         units = builder.fadd(*sums)
         units = builder.select(builder.fcmp_ordered(">", units, floor), units, floor)
@@ -149,8 +141,8 @@ def _shift(op: Any, within: str, across: str, neighbour: int) -> None:
         beside = _shuffle(builder, value, value.type(None), lanes)
         rest = builder.sub(_WORD(64), places)
         return builder.or_(
-            getattr(builder, within)(value, _spread(builder, places, count)),
-            getattr(builder, across)(beside, _spread(builder, rest, count)),
+            getattr(builder, within)(value, splat(builder, places, count)),
+            getattr(builder, across)(beside, splat(builder, rest, count)),
         )
 
     type_callable(op)(lambda _: lambda a, b: a if isinstance(a, Lanes) else None)
@@ -158,7 +150,7 @@ def _shift(op: Any, within: str, across: str, neighbour: int) -> None:
 
 
 def _invert(_c: Any, builder: Any, _s: Any, args: Any) -> Any:
-    return builder.xor(args[0], _spread(builder, _WORD(-1), args[0].type.count))
+    return builder.xor(args[0], splat(builder, _WORD(-1), args[0].type.count))
 
 
 _binary([operator.and_, operator.iand], "and_")

@@ -1,7 +1,6 @@
 """One pass of the beam along a chain: at each step, rate every move and keep the best."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,9 +82,8 @@ class Sweep:
         steps, layout = self.plan.steps[number:], self._geometry.layout
         allowed = self.plan.allowed[list(self.plan.order[number].cubelets)]
         origins = layout.bits if steps[0]["drops"] else 1
-        stride = SLICE // origins
-
-        def work(first: int) -> Rated:
+        stride, parts = SLICE // origins, []
+        for first in range(0, states, stride):
             last = min(first + stride, states)
             moves = np.empty(6 * origins * (last - first) + 1, np.int64)
             count = kernel.list_moves(
@@ -94,9 +92,8 @@ class Sweep:
             rated = self.rate(
                 self._least_images(moves[:count]), np.empty((1, kernel.FEATURES), np.float32)
             )
-            return rated[np.flatnonzero(rated.scores > kernel.DEAD)]
-
-        parts = self._each(work, range(0, states, stride))
+            parts.append(rated[np.flatnonzero(rated.scores > kernel.DEAD)])
+            self._search.check()
         self._search.effort += states
         table = np.zeros(2 << sum(map(len, parts)).bit_length(), np.uint64)
         for i, part in enumerate(parts):
@@ -135,12 +132,10 @@ class Sweep:
         sets = np.empty((4 * len(chosen), *self._sets.shape[1:]), np.uint64)
         tallies = np.empty((len(chosen), kernel.TALLIES), np.int32)
         unused = np.empty((0, 0), np.float32)
-
-        def work(first: int) -> None:
+        for first in range(0, len(chosen), SLICE):
             part = chosen[first : first + SLICE]
             self._play(part, True, sets[4 * first :], tallies[first:], unused)
-
-        self._each(work, range(0, len(chosen), SLICE))
+            self._search.check()
         self._sets, self._tallies = sets, tallies
         if self._symmetries is not None:
             inherited = self._symmetries[chosen.moves >> kernel.PARENT_SHIFT]
@@ -173,13 +168,6 @@ class Sweep:
             return moves
         lower = self._symmetries[moves >> kernel.PARENT_SHIFT] & self._lowering[moves & _MOVE_MASK]
         return moves[np.flatnonzero(lower == 0)]
-
-    def _each(self, work: Callable[[int], Any], starts: range) -> list[Any]:
-        results = []
-        for start in starts:
-            results.append(work(start))
-            self._search.check()
-        return results
 
     def _play(
         self, rated: Rated, keep: bool, sets: Any, tallies: kernel.Tallies, features: Floats

@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 
 Sets = NDArray[np.uint64]
 
-_WORD = ir.IntType(64)
+_WORD, _INDEX = ir.IntType(64), ir.IntType(32)
 
 
 def blank(count: int, bits: int) -> Sets:
@@ -62,11 +62,22 @@ def _element(array: Any) -> Bits:
     return Bits(64 << (array.ndim - 1))
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def address(context: Any, builder: Any, array: Any, value: Any, element: Any, index: Any) -> Any:
+    """For intrinsics: a pointer to `array[index]`, with the array's data taken as `element`s."""
+    data = context.make_array(array)(context, builder, value).data
+    return builder.gep(builder.bitcast(data, element.as_pointer()), [index])
+
+
+def set_address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """For intrinsics whose arguments start with an array and an index: a pointer to that set."""
     array = signature.args[0]
-    data = context.make_array(array)(context, builder, args[0]).data
-    pointer = builder.bitcast(data, ir.IntType(_element(array).width).as_pointer())
-    return builder.gep(pointer, [args[1]])
+    return address(context, builder, array, args[0], ir.IntType(_element(array).width), args[1])
+
+
+def splat(builder: Any, scalar: Any, count: int) -> Any:
+    """For intrinsics: a vector with the scalar in each of its lanes."""
+    first = builder.insert_element(ir.VectorType(scalar.type, count)(None), scalar, _INDEX(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, count)(None))
 
 
 @intrinsic
@@ -74,7 +85,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
     """`load(array, index)`: one set of the array."""
 
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args), align=8)
+        return builder.load(set_address(context, builder, signature, args), align=8)
 
     return _element(array)(array, types.intp), code
 
@@ -84,7 +95,7 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     """`store(array, index, set)`."""
 
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], _address(context, builder, signature, args), align=8)
+        builder.store(args[2], set_address(context, builder, signature, args), align=8)
         return context.get_dummy_value()
 
     return types.void(array, types.intp, _element(array)), code
@@ -115,8 +126,6 @@ lowest = _function(lambda _: types.int64, _lowest)
 """`lowest(set)`: the position of the lowest bit."""
 others = _function(lambda bits: bits, _others)
 """`others(set)`: the set without its lowest bit."""
-low_word = _function(lambda _: types.uint64, lambda b, v: _resize(b, v, _WORD))
-"""`low_word(set)`: the lowest 64 bits as a plain integer."""
 
 
 def _binary(operators: Sequence[Any], instruction: str) -> None:

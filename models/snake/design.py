@@ -17,6 +17,7 @@ from cubeworks.models.snake.obstacles import obstacle
 from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, SnakePuzzle
 from cubeworks.models.snake.shape import Shape
+from cubeworks.models.snake.symmetry import spellings
 from cubeworks.models.snake.wander import Wanderer
 
 COUNTABLE = 64
@@ -133,7 +134,7 @@ def _designs(order: Order, search: Search) -> Iterator[Design]:
             search.check()
             wanderer.step_towards(order.straights or 0)
         puzzle = SnakePuzzle(wanderer.chain(), order.shape, order.loop)
-        if (key := _least_reading(puzzle)) in seen:
+        if (key := min(spellings(puzzle.chain, puzzle.loop))) in seen:
             continue
         seen.add(key)
         if problem := fault(puzzle, puzzle.folding(tuple(wanderer.path))):
@@ -169,8 +170,3 @@ def _count(puzzle: SnakePuzzle, order: Order, search: Search) -> int | None:
     with closing(bitboard.foldings(puzzle, search)) as paths:
         count = sum(1 for _ in islice(paths, most + 1))
     return count if count <= most else None
-
-
-def _least_reading(puzzle: SnakePuzzle) -> str:
-    shifts = range(len(puzzle.chain) if puzzle.loop else 1)
-    return min(way[k:] + way[:k] for way in (puzzle.chain, puzzle.chain[::-1]) for k in shifts)

@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from cubeworks.models.snake.bits import Bits
+from cubeworks.models.snake.bits import Bits, set_address, splat
 
 MOST_LANES = 8
 """One AVX-512 register. On other processors LLVM splits it into the registers that they have."""
@@ -38,18 +38,10 @@ def _lanes_of(array: Any) -> Bits:
     return Lanes() if array.ndim == 1 else Bits(64 << (array.ndim - 1))
 
 
-def _pointer(context: Any, builder: Any, signature: Any, args: Any, target: Any = None) -> Any:
-    """The address of `array[index]`, as a pointer to lanes unless another target is given."""
-    array = signature.args[0]
-    data = context.make_array(array)(context, builder, args[0]).data
-    word = builder.mul(args[1], args[1].type(1 << (array.ndim - 1)))
-    target = target or context.get_value_type(_lanes_of(array))
-    return builder.bitcast(builder.gep(data, [word]), target.as_pointer())
-
-
-def _splat(builder: Any, word: Any) -> Any:
-    first = builder.insert_element(_VECTOR(None), word, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), MOST_LANES)(None))
+def _pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """The address of `array[index]`, as a pointer to lanes."""
+    lanes = context.get_value_type(_lanes_of(signature.args[0]))
+    return builder.bitcast(set_address(context, builder, signature, args), lanes.as_pointer())
 
 
 @intrinsic
@@ -85,9 +77,8 @@ def spread(_: Any, array: Any, index: Any) -> Any:
     """`spread(array, index)`: that one set in every lane."""
 
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        one = ir.IntType(64 << (array.ndim - 1))
-        value = builder.load(_pointer(context, builder, signature, args, one), align=8)
-        return _splat(builder, value) if array.ndim == 1 else value
+        value = builder.load(set_address(context, builder, signature, args), align=8)
+        return splat(builder, value, MOST_LANES) if array.ndim == 1 else value
 
     return _lanes_of(array)(array, types.intp), code
 
@@ -122,7 +113,7 @@ def _shift(op: Any, instruction: str) -> None:
     @lower_builtin(op, Lanes, types.Integer)
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         places = context.cast(builder, args[1], signature.args[1], types.uint64)
-        return getattr(builder, instruction)(args[0], _splat(builder, places))
+        return getattr(builder, instruction)(args[0], splat(builder, places, MOST_LANES))
 
 
 _shift(operator.lshift, "shl")

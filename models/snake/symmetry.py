@@ -39,6 +39,12 @@ def symmetries(puzzle: SnakePuzzle) -> tuple[Permutation, ...]:
     return tuple(g for g in group if all(g[cell] == cell for cell in pinned)) if pinned else group
 
 
+def spellings(chain: str, loop: bool) -> list[str]:
+    """The chain as read from either end, or from anywhere on a loop."""
+    shifts = range(len(chain) if loop else 1)
+    return [way[k:] + way[:k] for way in (chain, chain[::-1]) for k in shifts]
+
+
 def renumberings(joints: str, loop: bool) -> list[Permutation]:
     """The other orders of the cubelets in which the chain reads the same."""
     size = len(joints)
