@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any
 
 from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.inputs import files, values
+from cubeworks.models.options import Options
 from cubeworks.models.result import Puzzle, Result, Status
+from cubeworks.models.rolling.plane.window import FIRST_MARGIN
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.window import FIRST_MARGIN
-from cubeworks.models.run import variants as _variants
+from cubeworks.models.run import model_files as _variants
 from cubeworks.models.run.methods import METHODS, refuse
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.options import Options
 from cubeworks.models.run.solve import solve as _solve
 from cubeworks.models.snake.puzzle import SnakePuzzle
 
@@ -98,8 +98,8 @@ def compare(
     workers: int | None = None,
 ) -> pd.DataFrame:
     """A row for each puzzle and method. `variants` are labelled functions that build a model."""
-    from cubeworks.models.run.comparison import Contest, compare_one
-    from cubeworks.reports.comparison import comparison_table
+    from cubeworks.models.run.compare.contest import Contest, compare_one
+    from cubeworks.reports.compare.table import comparison_table
 
     options = Options(time_limit=time_limit, seed=seed, workers=workers, count=count)
     names = methods.split(",") if isinstance(methods, str) else methods

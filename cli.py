@@ -23,16 +23,16 @@ from typer import Argument, Option
 from cubeworks.models.errors import InputError, Stopped, Unsolvable
 from cubeworks.models.inputs import values
 from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, only_entry
-from cubeworks.models.inputs.notations import NOTATIONS
+from cubeworks.models.inputs.snake.notations import NOTATIONS
+from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.executors import Workers
+from cubeworks.models.run.batch.puzzles import solve_and_report
+from cubeworks.models.run.batch.workers import Workers
 from cubeworks.models.run.methods import METHODS
-from cubeworks.models.run.options import Options
 from cubeworks.models.search import BACKGROUND_THREAD, INTERRUPTED
+from cubeworks.reports.console.progress import watching
+from cubeworks.reports.console.terminal import Terminal
 from cubeworks.reports.outputs import Outputs
-from cubeworks.reports.progress import watching
-from cubeworks.reports.solving import solve_and_report
-from cubeworks.reports.terminal import Terminal
 
 Command = Callable[..., Status]
 
@@ -195,7 +195,7 @@ def snake(
     if chain and chain != ["-"]:
         entry = Entry("snake", "", {**given, "chain": " ".join(chain)})
     elif not chain and sys.stdin and sys.stdin.isatty():
-        from cubeworks.reports.prompt import ask_for_snake
+        from cubeworks.reports.console.prompt import ask_for_snake
 
         entry = ask_for_snake(given, terminal)
     else:
@@ -230,7 +230,7 @@ def check(
     """Check an answer. Exit status 1 means that it is illegal."""
     from cubeworks.models.inputs.answers import answer_text
     from cubeworks.models.run.verdict import judge
-    from cubeworks.reports.text import verdict_text
+    from cubeworks.reports.console.text import verdict_text
 
     loaded, text = only_entry(puzzle, terminal.complain).puzzle(), answer_text(" ".join(answer))
     with watching() as monitor:
@@ -258,8 +258,8 @@ def compare(
     ] = None,
 ) -> Status:
     """Run every fitting method, and tabulate answers, time, memory and effort."""
-    from cubeworks.models.run import comparison
-    from cubeworks.models.run import scaling as growing
+    from cubeworks.models.run.compare import contest as comparison
+    from cubeworks.models.run.compare import scaling as growing
 
     if time_limit is None:
         time_limit = (growing if scaling else comparison).TIME_LIMIT
@@ -271,7 +271,7 @@ def compare(
     if scaling and puzzles:
         raise InputError("--scaling makes its own puzzles, so name none")
     if scaling:
-        from cubeworks.reports.scaling import scaling_report
+        from cubeworks.reports.compare.scaling import scaling_report
 
         return scaling_report(contest, csv, html, out, terminal)
     if out:
@@ -285,7 +285,7 @@ def compare(
 @command(app, "list")
 def list_() -> Status:
     """List the bundled puzzles and the methods."""
-    from cubeworks.reports.listing import listing
+    from cubeworks.reports.console.listing import listing
 
     terminal.say(listing())
     return Status.SOLVED
@@ -301,7 +301,7 @@ def census(
     resume: Resume = False,
 ) -> Status:
     """List every chain that folds into a box."""
-    from cubeworks.reports.census import census_report
+    from cubeworks.reports.snake.catalogue import census_report
 
     terminal.say(census_report(values.box(box), loop, csv, Workers(jobs, scheduler), resume))
     return Status.SOLVED
@@ -323,8 +323,8 @@ def design(
     typed = re.fullmatch(r"[-\d\s,;xX×*()\[\]]+", box) and not Path(box).is_file()
     shape, closed = (values.box(box), False) if typed else only_entry(box).target()
     options = Options(time_limit=time_limit, seed=seed)
-    from cubeworks.models.snake.design import Order
-    from cubeworks.reports.designs import design_and_write
+    from cubeworks.models.snake.design.chains import Order
+    from cubeworks.reports.snake.designs import design_and_write
 
     order = Order(
         shape=shape,

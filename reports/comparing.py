@@ -5,12 +5,12 @@ from pathlib import Path
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs.files import Inputs
 from cubeworks.models.result import Puzzle, Status
-from cubeworks.models.run.comparison import Contest, Row, compare_one
+from cubeworks.models.run.compare.contest import Contest, Row, compare_one
 from cubeworks.models.search import INTERRUPTED
 from cubeworks.reports import files
-from cubeworks.reports.progress import watching
-from cubeworks.reports.terminal import Terminal
-from cubeworks.reports.text import wrapped
+from cubeworks.reports.console.progress import watching
+from cubeworks.reports.console.terminal import Terminal
+from cubeworks.reports.console.text import wrapped
 
 
 def compare_and_report(
@@ -21,7 +21,7 @@ def compare_and_report(
     puzzles, statuses = _read(inputs, contest, terminal)
     if not puzzles:
         return Status.INVALID
-    from cubeworks.reports import comparison
+    from cubeworks.reports.compare import table as comparison
 
     groups: list[list[Row]] = []
     with watching() as monitor:
@@ -41,7 +41,7 @@ def compare_and_report(
     if csv and rows:
         comparison.write_table(comparison.comparison_table(rows, contest), csv)
     if html and rows:
-        from cubeworks.reports.comparison_page import comparison_page
+        from cubeworks.reports.compare.page import comparison_page
 
         files.write(html, comparison_page(groups, contest))
     return Status.worst(statuses)

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.journal import partial_path
-from cubeworks.reports import files, tables, text
+from cubeworks.models.run.batch.journal import partial_path
+from cubeworks.reports import files, tables
 from cubeworks.reports.captions import printable
-from cubeworks.reports.terminal import Terminal
+from cubeworks.reports.console import text
+from cubeworks.reports.console.terminal import Terminal
 
 
 class Report(NamedTuple):

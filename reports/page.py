@@ -4,8 +4,8 @@ from cubeworks.models.result import Result
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.reports.captions import printable, summary, verdict
-from cubeworks.reports.page_rolling import rolling_context
-from cubeworks.reports.page_snake import snake_context
+from cubeworks.reports.rolling.page import rolling_context
+from cubeworks.reports.snake.page import snake_context
 from cubeworks.reports.templates import render
 
 

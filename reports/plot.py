@@ -5,9 +5,9 @@ from cubeworks.models.result import Result
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.reports.captions import printable, summary, verdict
-from cubeworks.reports.plot_rolling import draw_rolling
-from cubeworks.reports.plot_sheet import INK, Sheet
-from cubeworks.reports.plot_snake import draw_snake
+from cubeworks.reports.rolling.plot import draw_rolling
+from cubeworks.reports.sheet import INK, Sheet
+from cubeworks.reports.snake.plot import draw_snake
 
 FORMATS = ("png", "svg")
 LONGEST_NAME = 120

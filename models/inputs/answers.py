@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import values
 from cubeworks.models.inputs.documents import parse_json
-from cubeworks.models.inputs.routes import read_fold, read_route
+from cubeworks.models.inputs.rolling.routes import read_fold, read_route
 from cubeworks.models.inputs.source import Source
 from cubeworks.models.result import Puzzle
 from cubeworks.models.rolling.puzzle import RollingPuzzle

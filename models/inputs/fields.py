@@ -9,9 +9,10 @@ from functools import partial
 from typing import Any, get_args
 
 from cubeworks.models.errors import InputError, did_you_mean
-from cubeworks.models.inputs import limits, maps, values
-from cubeworks.models.inputs.chains import chain_text, read_chain
-from cubeworks.models.inputs.notations import NOTATIONS
+from cubeworks.models.inputs import limits, values
+from cubeworks.models.inputs.rolling import maps
+from cubeworks.models.inputs.snake.chains import chain_text, read_chain
+from cubeworks.models.inputs.snake.notations import NOTATIONS
 from cubeworks.models.result import Puzzle
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.die import SIDES, Cell, Die

@@ -16,8 +16,8 @@ from cubeworks.models.errors import InputError, did_you_mean
 from cubeworks.models.inputs import fields, tables
 from cubeworks.models.inputs.bundled import bundled_files
 from cubeworks.models.inputs.documents import parse_json, parse_toml
+from cubeworks.models.inputs.rolling.timus import timus_fields
 from cubeworks.models.inputs.source import FENCE, Source
-from cubeworks.models.inputs.timus import timus_fields
 from cubeworks.models.result import Puzzle
 from cubeworks.models.snake.shape import Shape
 

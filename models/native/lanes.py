@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from cubeworks.models.snake.bits import Bits, set_address, splat
+from cubeworks.models.native.bits import Bits, set_address, splat
 
 MOST_LANES = 8
 """One AVX-512 register. On other processors LLVM splits it into the registers that they have."""

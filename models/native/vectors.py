@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from cubeworks.models.snake.bits import address, splat
+from cubeworks.models.native.bits import address, splat
 
 UNITS = 32
 """The width of the layer that `network` computes."""

@@ -7,9 +7,9 @@ from itertools import pairwise
 from cubeworks.models.rolling.board import WALL
 from cubeworks.models.rolling.capacity import BASELINE_STATES
 from cubeworks.models.rolling.die import Cell
+from cubeworks.models.rolling.plane.window import State, Trail, Window, settle, too_big
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Rolled
-from cubeworks.models.rolling.window import State, Trail, Window, settle, too_big
 from cubeworks.models.search import Search
 
 Estimate = Callable[[State], tuple[int, int]]

@@ -6,8 +6,8 @@ Each function gives the reason why its method can't take a puzzle, or `None`.
 from itertools import pairwise
 
 from cubeworks.models.rolling.board import OPEN
+from cubeworks.models.rolling.plane.window import ORIENTATIONS_PER_CELL, Window
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.window import ORIENTATIONS_PER_CELL, Window
 
 GRAPH_STATES = 800_000
 """networkx holds about 2 kB a state."""

@@ -11,9 +11,9 @@ from math import inf
 from cubeworks.models.errors import Unsolvable
 from cubeworks.models.rolling.capacity import BASELINE_STATES
 from cubeworks.models.rolling.die import MOVES, Cell
+from cubeworks.models.rolling.plane.window import too_big
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Rolled, Route
-from cubeworks.models.rolling.window import too_big
 from cubeworks.models.search import Search
 
 

@@ -8,12 +8,12 @@ The choice depends only on the puzzle and the options, so the same input gives t
 from typing import NamedTuple
 
 from cubeworks.models.errors import Unsupported
+from cubeworks.models.options import Options
 from cubeworks.models.result import Puzzle
 from cubeworks.models.rolling import capacity
+from cubeworks.models.rolling.plane.window import Window
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.window import Window
 from cubeworks.models.run.methods import METHODS, Method, able_methods
-from cubeworks.models.run.options import Options
 from cubeworks.models.snake.puzzle import SnakePuzzle
 
 

@@ -1,13 +1,13 @@
 """From an entry to its `Result`, whatever goes wrong on the way."""
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.inputs.chains import Miscopied
 from cubeworks.models.inputs.files import Entry
+from cubeworks.models.inputs.snake.advice import suggest, with_suggestions
+from cubeworks.models.inputs.snake.chains import Miscopied
+from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status, Suggestion
-from cubeworks.models.run.diagnose import suggest, with_suggestions
 from cubeworks.models.run.methods import Method
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.options import Options
 from cubeworks.models.run.solve import solve
 
 

@@ -7,20 +7,20 @@ from dataclasses import replace
 from typing import Any
 
 from cubeworks.models.errors import Stopped, Unsolvable, Unsupported
+from cubeworks.models.options import Options, cores
 from cubeworks.models.result import Puzzle, Result, Status
-from cubeworks.models.rolling import reach
 from cubeworks.models.rolling.check import replay
+from cubeworks.models.rolling.plane import reach
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Rolled, Unproved
 from cubeworks.models.run.auto import Attempt, attempts
 from cubeworks.models.run.methods import METHODS, Method, refuse
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.options import Options, cores
-from cubeworks.models.run.tally import Rejected, Tally
 from cubeworks.models.search import Search
 from cubeworks.models.snake import obstacles
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Cell
+from cubeworks.models.snake.tally import Rejected, Tally
 
 NO_FOLDING = "an exhaustive search found no way to fold it"
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from cubeworks.models.errors import Unsupported
 from cubeworks.models.inputs.answers import read_claims, read_foldings
-from cubeworks.models.inputs.routes import Illegal
+from cubeworks.models.inputs.rolling.routes import Illegal
+from cubeworks.models.options import Options
 from cubeworks.models.result import Puzzle
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.options import Options
 from cubeworks.models.run.solve import solve
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.puzzle import SnakePuzzle

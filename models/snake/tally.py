@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from cubeworks.models.errors import Stopped
-from cubeworks.models.run.options import Options
+from cubeworks.models.options import Options
 from cubeworks.models.search import Search
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle

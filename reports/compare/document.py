@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cubeworks.reports.charts import png
+from cubeworks.reports.compare.charts import png
 from cubeworks.reports.templates import render
 
 

@@ -1,9 +1,10 @@
 """The comparison table with charts, as one HTML page."""
 
-from cubeworks.models.run.comparison import Contest, Row
-from cubeworks.reports import charts, comparison
+from cubeworks.models.run.compare.contest import Contest, Row
 from cubeworks.reports.captions import printable
-from cubeworks.reports.report_page import Chart, Section, html_report
+from cubeworks.reports.compare import charts
+from cubeworks.reports.compare import table as comparison
+from cubeworks.reports.compare.document import Chart, Section, html_report
 
 CHARTED = 30
 """Puzzles past this many get only their table."""

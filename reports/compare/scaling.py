@@ -7,17 +7,18 @@ import pandas as pd
 
 from cubeworks.models.errors import Stopped
 from cubeworks.models.result import Status
-from cubeworks.models.run import scaling
-from cubeworks.models.run.comparison import Contest
-from cubeworks.models.run.machine import machine
+from cubeworks.models.run.compare import scaling
+from cubeworks.models.run.compare.contest import Contest
+from cubeworks.models.run.compare.machine import machine
 from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.search import INTERRUPTED
-from cubeworks.reports import charts, files, growth
-from cubeworks.reports.comparison import settings, settings_text, write_table
-from cubeworks.reports.progress import watching
-from cubeworks.reports.report_page import Chart, Section, html_report, markdown_report
-from cubeworks.reports.terminal import Terminal
-from cubeworks.reports.text import wrapped
+from cubeworks.reports import files
+from cubeworks.reports.compare import charts, growth
+from cubeworks.reports.compare.document import Chart, Section, html_report, markdown_report
+from cubeworks.reports.compare.table import settings, settings_text, write_table
+from cubeworks.reports.console.progress import watching
+from cubeworks.reports.console.terminal import Terminal
+from cubeworks.reports.console.text import wrapped
 
 TITLE = "How the methods scale"
 ABOUT = {

@@ -8,12 +8,12 @@ from typing import Any
 
 import pandas as pd
 
+from cubeworks.models.options import cores
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.comparison import Contest, Row
-from cubeworks.models.run.options import cores
+from cubeworks.models.run.compare.contest import Contest, Row
 from cubeworks.reports.captions import printable
+from cubeworks.reports.console.text import wrapped
 from cubeworks.reports.tables import write_csv
-from cubeworks.reports.text import wrapped
 
 LIBRARIES = ("cubeworks", "ortools", "networkx", "numba", "numpy", "pandas")
 MEASURES = {

@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.inputs.chains import Miscopied
 from cubeworks.models.inputs.files import Entry
+from cubeworks.models.inputs.snake.chains import Miscopied
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.reports import files
-from cubeworks.reports.puzzle_file import snake_toml
-from cubeworks.reports.terminal import Terminal
+from cubeworks.reports.console.terminal import Terminal
+from cubeworks.reports.snake.puzzle_file import snake_toml
 
 HOW_TO_COUNT = """\
 Lay the toy flat on the table, as a staircase. Start at either end, and count

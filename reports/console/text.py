@@ -2,7 +2,7 @@
 
 import textwrap
 
-from cubeworks.models.inputs.notations import segments_of
+from cubeworks.models.inputs.snake.notations import segments_of
 from cubeworks.models.result import Result, Status
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
@@ -11,9 +11,9 @@ from cubeworks.models.run.verdict import Verdict
 from cubeworks.models.snake.backtrack import naive_space
 from cubeworks.models.snake.puzzle import SLOT, SnakePuzzle
 from cubeworks.reports.captions import counted, printable, rolling_rules
-from cubeworks.reports.folding_text import folding_lines, layer_lines
-from cubeworks.reports.route_text import route_lines
-from cubeworks.reports.route_view import letters, path_of
+from cubeworks.reports.rolling.frames import letters, path_of
+from cubeworks.reports.rolling.text import route_lines
+from cubeworks.reports.snake.text import folding_lines, layer_lines
 
 WIDTH = 79
 FOLDINGS_SHOWN = 20

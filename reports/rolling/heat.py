@@ -13,10 +13,10 @@ from typing import NamedTuple
 from cubeworks.models.errors import Unsupported
 from cubeworks.models.rolling.board import WALL
 from cubeworks.models.rolling.die import MOVES, Cell
+from cubeworks.models.rolling.plane.window import State, Window, margins
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.window import State, Window, margins
 from cubeworks.models.search import Search
-from cubeworks.reports.route_view import Frame, frames
+from cubeworks.reports.rolling.frames import Frame, frames
 
 UNREACHABLE, UNKNOWN = -1, -2
 
@@ -53,7 +53,7 @@ def heat_map(puzzle: RollingPuzzle, path: list[Cell]) -> Heat:
     elif puzzle.board.rows or (
         puzzle.board.finite and close.area > PLAIN_CELLS and whole.area <= MOST_CELLS
     ):
-        from cubeworks.models.rolling.grid import cheapest_costs
+        from cubeworks.models.rolling.grid.search import cheapest_costs
 
         frame = whole
         with suppress(Unsupported):

@@ -11,8 +11,8 @@ from cubeworks.models.rolling.check import Step
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 from cubeworks.reports.captions import rolling_rules
-from cubeworks.reports.heat import COLOURS, UNKNOWN, UNREACHABLE, heat_map
-from cubeworks.reports.route_view import drawn_steps, stops, written
+from cubeworks.reports.rolling.frames import drawn_steps, stops, written
+from cubeworks.reports.rolling.heat import COLOURS, UNKNOWN, UNREACHABLE, heat_map
 
 MOST_ROLLED_OUT = 1_000
 """In a route with more rolls, the die leaps over the middle of each repeated group."""

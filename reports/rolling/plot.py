@@ -13,8 +13,9 @@ from cubeworks.models.rolling.die import Cell
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 from cubeworks.reports.captions import rolling_rules
-from cubeworks.reports.heat import COLOURS, UNREACHABLE, Heat, heat_map
-from cubeworks.reports.plot_sheet import (
+from cubeworks.reports.rolling.frames import Frame, drawn_steps, stops
+from cubeworks.reports.rolling.heat import COLOURS, UNREACHABLE, Heat, heat_map
+from cubeworks.reports.sheet import (
     INK,
     INNER,
     LINE,
@@ -26,7 +27,6 @@ from cubeworks.reports.plot_sheet import (
     Sheet,
     square,
 )
-from cubeworks.reports.route_view import Frame, drawn_steps, stops
 
 BOARD = 6.0
 """The most room that the board takes, each way."""

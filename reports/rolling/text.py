@@ -9,7 +9,7 @@ from cubeworks.models.rolling.check import Step, replay
 from cubeworks.models.rolling.die import Cell, Die
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
-from cubeworks.reports.route_view import Frame, frames, letters, path_of, stops, written
+from cubeworks.reports.rolling.frames import Frame, frames, letters, path_of, stops, written
 
 WIDTH = 80
 MOST_STEPS = 100

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from cubeworks.models.errors import InputError, Unsolvable
-from cubeworks.models.run.census import take_census
-from cubeworks.models.run.executors import Workers
-from cubeworks.models.run.journal import partial_path
+from cubeworks.models.run.batch.every_chain import take_census
+from cubeworks.models.run.batch.journal import partial_path
+from cubeworks.models.run.batch.workers import Workers
 from cubeworks.models.snake.obstacles import obstacle
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 from cubeworks.reports import files, tables
 from cubeworks.reports.captions import counted
-from cubeworks.reports.progress import watching
-from cubeworks.reports.text import wrapped
+from cubeworks.reports.console.progress import watching
+from cubeworks.reports.console.text import wrapped
 
 COLUMNS = ("name", "chain", "box", "loop", "segments", "straights", "count", "distinct")
 

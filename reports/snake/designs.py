@@ -5,17 +5,17 @@ from itertools import count
 from pathlib import Path
 
 from cubeworks.models.errors import Stopped
+from cubeworks.models.options import Options
 from cubeworks.models.run.methods import METHODS
-from cubeworks.models.run.options import Options
 from cubeworks.models.run.solve import load, new_search
 from cubeworks.models.snake import layout
-from cubeworks.models.snake.design import Design, Order, design
+from cubeworks.models.snake.design.chains import Design, Order, design
 from cubeworks.reports import files
 from cubeworks.reports.captions import counted, printable
-from cubeworks.reports.progress import watching
-from cubeworks.reports.puzzle_file import snake_toml
-from cubeworks.reports.terminal import Terminal
-from cubeworks.reports.text import wrapped
+from cubeworks.reports.console.progress import watching
+from cubeworks.reports.console.terminal import Terminal
+from cubeworks.reports.console.text import wrapped
+from cubeworks.reports.snake.puzzle_file import snake_toml
 
 
 def design_and_write(order: Order, options: Options, folder: Path, terminal: Terminal) -> None:

@@ -3,7 +3,7 @@
 from cubeworks.models.result import Result
 from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
 from cubeworks.models.snake.shape import subtract
-from cubeworks.reports.folding_steps import flat_runs, holding, segments
+from cubeworks.reports.snake.steps import flat_runs, holding, segments
 
 MOST_FOLDINGS = 200
 MOST_CUBELETS = 30_000

@@ -6,8 +6,7 @@ from math import ceil, cos, sin
 
 from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
 from cubeworks.models.snake.shape import Cell, add, subtract
-from cubeworks.reports.folding_steps import flat_chain
-from cubeworks.reports.plot_sheet import (
+from cubeworks.reports.sheet import (
     INK,
     INNER,
     LINE,
@@ -19,6 +18,7 @@ from cubeworks.reports.plot_sheet import (
     Sheet,
     square,
 )
+from cubeworks.reports.snake.steps import flat_chain
 
 Wood = tuple[float, float, float]
 WOODS: tuple[Wood, Wood] = ((0.96, 0.83, 0.6), (0.69, 0.3, 0.18))

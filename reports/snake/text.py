@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, Folding, SnakePuzzle
 from cubeworks.models.snake.shape import subtract
-from cubeworks.reports.folding_steps import flat_chain, holding, segments
+from cubeworks.reports.snake.steps import flat_chain, holding, segments
 
 WIDTH = 80
 INDENT = "  "

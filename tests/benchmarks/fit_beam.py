@@ -19,11 +19,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cubeworks.models.native.vectors import UNITS
 from cubeworks.models.search import Search
-from cubeworks.models.snake import beam_order, beam_plan, beam_score
-from cubeworks.models.snake.beam_kernel import FEATURES, PARENT_SHIFT
-from cubeworks.models.snake.beam_lanes import UNITS
-from cubeworks.models.snake.beam_sweep import Sweep
+from cubeworks.models.snake.beam import order as beam_order
+from cubeworks.models.snake.beam import plan as beam_plan
+from cubeworks.models.snake.beam import score as beam_score
+from cubeworks.models.snake.beam.kernel import FEATURES, PARENT_SHIFT
+from cubeworks.models.snake.beam.sweep import Sweep
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 

@@ -15,10 +15,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measuring import GOALS, against, command, show
-from cubeworks.models.rolling import baselines, flow, grid, model
+from cubeworks.models.rolling import baselines, model
 from cubeworks.models.rolling.board import WALL, Board
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.die import Die
+from cubeworks.models.rolling.flow import search as flow
+from cubeworks.models.rolling.grid import search as grid
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.search import Search
 from support.cases import rows

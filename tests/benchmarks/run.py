@@ -12,7 +12,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from benchmarks import batches, cpsat, rolling, snakes
-from cubeworks.models.run.machine import machine
+from cubeworks.models.run.compare.machine import machine
 
 PARTS = {
     "counts": lambda args: snakes.counts(args.peer),

@@ -8,8 +8,8 @@ from statistics import mean, median
 
 import cubeworks
 from benchmarks.measuring import GOALS, against, command, figure, process, show
+from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.shape import Shape
-from cubeworks.models.snake.wander import Wanderer
 from support.cases import rows
 from support.snakes import KING
 

@@ -10,7 +10,7 @@ from cubeworks.models.errors import InputError
 from cubeworks.models.result import Result, Status
 from cubeworks.models.rolling.board import Board
 from cubeworks.reports.plot import picture
-from cubeworks.reports.plot_sheet import Sheet
+from cubeworks.reports.sheet import Sheet
 from support.dice import EXAMPLE, random_maze
 from support.shown import (
     ODD_NAMES,

@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import cache
 
 from cubeworks.models.inputs.bundled import SOLD, bundled_files
-from cubeworks.models.inputs.chains import TypedChain
 from cubeworks.models.inputs.files import load
-from cubeworks.models.inputs.slips import repairs
+from cubeworks.models.inputs.snake.chains import TypedChain
+from cubeworks.models.inputs.snake.slips import repairs
+from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status, Suggestion
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.options import Options
 from cubeworks.models.run.solve import solve
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.symmetry import spellings

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, values
-from cubeworks.models.inputs.notations import Reading, readings, tokenisations
+from cubeworks.models.inputs.snake.notations import Reading, readings, tokenisations
 from cubeworks.models.snake.obstacles import longest_segment
 from cubeworks.models.snake.puzzle import SLOT, SnakePuzzle
 from cubeworks.models.snake.shape import Cell, Shape

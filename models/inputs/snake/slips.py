@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import accumulate
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.inputs.chains import TypedChain
-from cubeworks.models.inputs.notations import (
+from cubeworks.models.inputs.snake.chains import TypedChain
+from cubeworks.models.inputs.snake.notations import (
     NOT_STRAIGHT,
     OPPOSITE,
     Reading,

@@ -11,8 +11,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from cubeworks.models.rolling.die import MOVES, ROLL, Cell
+from cubeworks.models.rolling.plane.reach import Lattice
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.reach import Lattice
 
 
 class Arc(NamedTuple):

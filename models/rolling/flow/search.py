@@ -12,9 +12,9 @@ from typing import NamedTuple
 from cubeworks.models.errors import Stopped, Unsolvable, Unsupported
 from cubeworks.models.rolling import capacity
 from cubeworks.models.rolling.die import Cell
-from cubeworks.models.rolling.flow_graph import Graph, Region
-from cubeworks.models.rolling.flow_prices import Prices
-from cubeworks.models.rolling.flow_walks import Network, Walks, Way
+from cubeworks.models.rolling.flow.graph import Graph, Region
+from cubeworks.models.rolling.flow.prices import Prices
+from cubeworks.models.rolling.flow.walks import Network, Walks, Way
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Rolled, Route, Unproved
 from cubeworks.models.search import Search

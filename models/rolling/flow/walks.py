@@ -16,7 +16,7 @@ from typing import NamedTuple
 from cubeworks.models.errors import Stopped
 from cubeworks.models.rolling.capacity import FLOW_STATES
 from cubeworks.models.rolling.die import Cell
-from cubeworks.models.rolling.flow_prices import Prices
+from cubeworks.models.rolling.flow.prices import Prices
 from cubeworks.models.search import Search
 
 STEP = 1 << 32

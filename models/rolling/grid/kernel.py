@@ -22,7 +22,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numpy.typing import NDArray
 
-from cubeworks.models.jit import inline, kernel
+from cubeworks.models.native.jit import inline, kernel
 
 Ints = NDArray[np.int64]
 Bytes = NDArray[np.uint8]

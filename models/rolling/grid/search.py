@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from cubeworks.models.errors import Unsolvable, Unsupported
 from cubeworks.models.rolling import capacity
-from cubeworks.models.rolling import grid_kernel as kernel
 from cubeworks.models.rolling.board import OPEN, WALL, Board
 from cubeworks.models.rolling.die import MOVES, ROLL, Cell, Die
+from cubeworks.models.rolling.grid import kernel
+from cubeworks.models.rolling.plane.reach import Reach, same_parity
+from cubeworks.models.rolling.plane.window import NO_ROUTE
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.reach import Reach, same_parity
 from cubeworks.models.rolling.route import Rolled, Route
-from cubeworks.models.rolling.window import NO_ROUTE
 from cubeworks.models.search import Search
 
 SLICE = 200_000

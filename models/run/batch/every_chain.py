@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from cubeworks.models.errors import Stopped
-from cubeworks.models.run.batch import run_batch
-from cubeworks.models.run.executors import Workers
-from cubeworks.models.run.journal import Journal, digest
+from cubeworks.models.run.batch.journal import Journal, digest
+from cubeworks.models.run.batch.tasks import run_batch
+from cubeworks.models.run.batch.workers import Workers
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import load
@@ -27,7 +27,7 @@ def take_census(
     load(METHODS["bitboard"], SnakePuzzle("", Shape.box(1, 1, 2)), search)
     import numpy as np
 
-    from cubeworks.models.snake import census
+    from cubeworks.models.snake.design import census
 
     shares = census.shares(box, loop)
     journal = Journal(output, digest(["census", box.size, loop, shares]), len(shares), resume)
@@ -47,7 +47,7 @@ def take_census(
 
 
 def _count(box: Shape, loop: bool, share: Any, monitor: Monitor) -> list[int] | None:
-    from cubeworks.models.snake import census
+    from cubeworks.models.snake.design import census
 
     search = Search(exhaustive=True, interrupt=monitor.interrupt)
     try:

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from cubeworks.models.errors import Stopped
+from cubeworks.models.options import Options
 from cubeworks.models.result import Puzzle, Result, Status
-from cubeworks.models.run.batch import run_batch
-from cubeworks.models.run.executors import Workers
-from cubeworks.models.run.journal import Journal, digest
+from cubeworks.models.run.batch.journal import Journal, digest
+from cubeworks.models.run.batch.tasks import run_batch
+from cubeworks.models.run.batch.workers import Workers
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.options import Options
 from cubeworks.models.run.solve import NO_FOLDING, conclude, load, new_search, obstacle, solve
 from cubeworks.models.search import Search
 from cubeworks.models.snake.puzzle import SnakePuzzle
@@ -40,7 +40,7 @@ def count_in_parts(
     search.method, search.unit = "bitboard", "nodes"
     try:
         load(METHODS["bitboard"], puzzle, search)
-        from cubeworks.models.snake.bitboard import split
+        from cubeworks.models.snake.bitboard.search import split
 
         shares = split(puzzle, search, PARTS)
     except Stopped as stop:

@@ -8,20 +8,20 @@ from itertools import chain, islice
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs.files import Entry, Inputs
+from cubeworks.models.options import Options, cores
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.batch import run_batch
+from cubeworks.models.run.batch.journal import Journal, digest
+from cubeworks.models.run.batch.parts import can_split, count_in_parts
+from cubeworks.models.run.batch.tasks import run_batch
+from cubeworks.models.run.batch.workers import Workers
 from cubeworks.models.run.entries import failure, solve_entry
-from cubeworks.models.run.executors import Workers
-from cubeworks.models.run.journal import Journal, digest
 from cubeworks.models.run.methods import Method
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.options import Options, cores
-from cubeworks.models.run.split import can_split, count_in_parts
 from cubeworks.models.search import INTERRUPTED
 from cubeworks.models.snake.puzzle import SnakePuzzle
+from cubeworks.reports.console.progress import watching
+from cubeworks.reports.console.terminal import Terminal
 from cubeworks.reports.outputs import Outputs, Report
-from cubeworks.reports.progress import watching
-from cubeworks.reports.terminal import Terminal
 
 MANY = 20
 """Past this many puzzles each gets a single line, and `auto` no longer minds start-up."""

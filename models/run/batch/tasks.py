@@ -8,8 +8,8 @@ from contextlib import closing
 from itertools import islice
 from typing import Any, TypeVar
 
-from cubeworks.models.run.executors import Pool, Workers, interrupt_for
-from cubeworks.models.run.journal import Journal
+from cubeworks.models.run.batch.journal import Journal
+from cubeworks.models.run.batch.workers import Pool, Workers, interrupt_for
 from cubeworks.models.run.monitor import Monitor
 
 Task = TypeVar("Task")

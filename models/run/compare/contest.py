@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from cubeworks.models.errors import InputError, Unsupported
+from cubeworks.models.options import Options
 from cubeworks.models.result import Puzzle, Result, Status
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
-from cubeworks.models.run.measure import Measurement, measure
+from cubeworks.models.run.compare.measure import Measurement, measure
 from cubeworks.models.run.methods import METHODS, Method, method_named, refuse
+from cubeworks.models.run.model_files import Build, variant
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.options import Options
 from cubeworks.models.run.solve import solve
-from cubeworks.models.run.variants import Build, variant
 
 TIME_LIMIT = 60.0
 REPEATS = 3

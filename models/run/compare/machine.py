@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from cubeworks.models.run.options import cores
+from cubeworks.models.options import cores
 
 
 def machine() -> str:

@@ -23,10 +23,10 @@ import cloudpickle
 import psutil
 
 from cubeworks.models.errors import InputError
+from cubeworks.models.options import Options
 from cubeworks.models.result import Puzzle, Result, Status
 from cubeworks.models.run.methods import Method
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.options import Options
 from cubeworks.models.run.solve import load, solve
 from cubeworks.models.search import INTERRUPTED, Search
 

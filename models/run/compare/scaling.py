@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cubeworks.models.inputs.files import load
+from cubeworks.models.options import Options
 from cubeworks.models.result import Puzzle, Status
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.run.comparison import Contest
-from cubeworks.models.run.measure import measure
+from cubeworks.models.run.compare.contest import Contest
+from cubeworks.models.run.compare.measure import measure
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.options import Options
 from cubeworks.models.run.solve import solve
+from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
-from cubeworks.models.snake.wander import Wanderer
 
 TIME_LIMIT = 5.0
 PER_CELL_REACH = 5

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cubeworks.models.jit import inline, kernel
-from cubeworks.models.snake import bits
-from cubeworks.models.snake.beam_lanes import load, network, some, store, word
-from cubeworks.models.snake.bits import Sets
+from cubeworks.models.native import bits
+from cubeworks.models.native.bits import Sets
+from cubeworks.models.native.jit import inline, kernel
+from cubeworks.models.native.vectors import load, network, some, store, word
 
 Ints = NDArray[np.int64]
 Tallies = NDArray[np.int32]

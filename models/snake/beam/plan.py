@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from cubeworks.models.snake import beam_kernel as kernel
-from cubeworks.models.snake.beam_order import Order
-from cubeworks.models.snake.bits import Sets, pack
+from cubeworks.models.native.bits import Sets, pack
+from cubeworks.models.snake.beam import kernel
+from cubeworks.models.snake.beam.order import Order
 from cubeworks.models.snake.layout import layout_of
 from cubeworks.models.snake.puzzle import END, SLOT, STRAIGHT, TURN, SnakePuzzle
 from cubeworks.models.snake.shape import Shape, colour

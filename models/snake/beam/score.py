@@ -21,21 +21,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cubeworks.models.snake.beam_kernel import FEATURES, Floats
-from cubeworks.models.snake.beam_lanes import UNITS
-from cubeworks.models.snake.beam_plan import Plan
+from cubeworks.models.native.vectors import UNITS
+from cubeworks.models.snake.beam.kernel import FEATURES, Floats
+from cubeworks.models.snake.beam.plan import Plan
 from cubeworks.models.snake.puzzle import STRAIGHT
 
 Weights = dict[str, Floats]
 
-WEIGHTS_FILE = "beam_weights.npz"
+WEIGHTS_FILE = "weights.npz"
 _LOOKAHEAD = 4
 _FADING = np.array([4, 12, 30, 90])
 
 
 @cache
 def fitted() -> Weights:
-    with files("cubeworks.models.snake").joinpath(WEIGHTS_FILE).open("rb") as file:
+    with files("cubeworks.models.snake.beam").joinpath(WEIGHTS_FILE).open("rb") as file:
         return dict(np.load(file))
 
 

@@ -22,10 +22,12 @@ import numpy as np
 
 from cubeworks.models.errors import Stopped, Unsupported
 from cubeworks.models.search import Search
-from cubeworks.models.snake import beam_order, beam_score, layout
-from cubeworks.models.snake.beam_plan import plan
-from cubeworks.models.snake.beam_schedule import Attempt, Schedule
-from cubeworks.models.snake.beam_sweep import Sweep
+from cubeworks.models.snake import layout
+from cubeworks.models.snake.beam import order as beam_order
+from cubeworks.models.snake.beam import score as beam_score
+from cubeworks.models.snake.beam.plan import plan
+from cubeworks.models.snake.beam.schedule import Attempt, Schedule
+from cubeworks.models.snake.beam.sweep import Sweep
 from cubeworks.models.snake.puzzle import TURN, Path, SnakePuzzle
 
 STATES_AT_ONCE = 1_300_000

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from cubeworks.models.native.bits import blank
 from cubeworks.models.search import Search
-from cubeworks.models.snake import beam_kernel as kernel
-from cubeworks.models.snake.beam_kernel import Floats, Ints, Keys
-from cubeworks.models.snake.beam_plan import Plan, geometry_of, mirrors
-from cubeworks.models.snake.beam_score import Weights, contexts, networks
-from cubeworks.models.snake.bits import blank
+from cubeworks.models.snake.beam import kernel
+from cubeworks.models.snake.beam.kernel import Floats, Ints, Keys
+from cubeworks.models.snake.beam.plan import Plan, geometry_of, mirrors
+from cubeworks.models.snake.beam.score import Weights, contexts, networks
 from cubeworks.models.snake.puzzle import Path
 
 NOISE = 0.2

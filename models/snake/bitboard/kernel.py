@@ -25,9 +25,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cubeworks.models.jit import inline, kernel
-from cubeworks.models.snake.bits import Sets, load, lowest, others, size, some, store
-from cubeworks.models.snake.lanes import (
+from cubeworks.models.native.bits import Sets, load, lowest, others, size, some, store
+from cubeworks.models.native.jit import inline, kernel
+from cubeworks.models.native.lanes import (
     any_lane,
     lane_count,
     load_lanes,

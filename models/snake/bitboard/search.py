@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cubeworks.models.search import Search
-from cubeworks.models.snake.bitboard_tree import Estimate, Share, Tree, Walker
+from cubeworks.models.snake.bitboard.tree import Estimate, Share, Tree, Walker
 from cubeworks.models.snake.plans import Plan, stiffest_first
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle
 

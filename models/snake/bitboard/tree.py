@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cubeworks.models.snake import bitboard_kernel as kernel
-from cubeworks.models.snake import bits
-from cubeworks.models.snake.lanes import MOST_LANES
+from cubeworks.models.native import bits
+from cubeworks.models.native.lanes import MOST_LANES
+from cubeworks.models.snake.bitboard import kernel
 from cubeworks.models.snake.layout import Layout, layout_of
 from cubeworks.models.snake.obstacles import majority_colour
 from cubeworks.models.snake.plans import Plan

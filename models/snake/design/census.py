@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.search import Search
-from cubeworks.models.snake import bitboard
-from cubeworks.models.snake.bitboard_kernel import DEGREES
-from cubeworks.models.snake.bitboard_tree import Share, Tree
+from cubeworks.models.snake.bitboard import search as bitboard
+from cubeworks.models.snake.bitboard.kernel import DEGREES
+from cubeworks.models.snake.bitboard.tree import Share, Tree
 from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, SnakePuzzle
 from cubeworks.models.snake.shape import Shape

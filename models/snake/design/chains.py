@@ -10,15 +10,16 @@ import numpy as np
 
 from cubeworks.models.errors import InputError, Stopped, Unsolvable
 from cubeworks.models.search import Search
-from cubeworks.models.snake import backtrack, bitboard, layout
-from cubeworks.models.snake.bitboard_tree import Tree
+from cubeworks.models.snake import backtrack, layout
+from cubeworks.models.snake.bitboard import search as bitboard
+from cubeworks.models.snake.bitboard.tree import Tree
 from cubeworks.models.snake.check import fault
+from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.obstacles import obstacle
 from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 from cubeworks.models.snake.symmetry import spellings
-from cubeworks.models.snake.wander import Wanderer
 
 COUNTABLE = 64
 """Cells in the largest shape whose foldings are counted."""

@@ -10,7 +10,7 @@ from cubeworks import InputError
 from cubeworks.models.inputs import limits
 from cubeworks.models.inputs.bundled import SOLD, bundled_files
 from cubeworks.models.inputs.files import Inputs
-from cubeworks.models.inputs.maps import read_map
+from cubeworks.models.inputs.rolling.maps import read_map
 from support.snakes import CLASSIC
 
 ROLLING = "start = [0, 0]\ngoal = [1, 0]\ndie = [1, 6, 5, 2, 3, 4]\n"

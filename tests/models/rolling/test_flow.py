@@ -8,10 +8,14 @@ from fractions import Fraction
 import pytest
 
 from cubeworks.models.errors import Stopped, Unsolvable, Unsupported
-from cubeworks.models.rolling import baselines, capacity, flow, flow_walks, grid, reach
+from cubeworks.models.rolling import baselines, capacity
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.die import Die
+from cubeworks.models.rolling.flow import search as flow
+from cubeworks.models.rolling.flow import walks as flow_walks
+from cubeworks.models.rolling.grid import search as grid
+from cubeworks.models.rolling.plane import reach
 from cubeworks.models.rolling.puzzle import RollingPuzzle, Rules
 from cubeworks.models.rolling.route import Unproved
 from cubeworks.models.search import Search

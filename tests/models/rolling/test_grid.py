@@ -5,10 +5,12 @@ from itertools import product
 import pytest
 
 from cubeworks.models.errors import Stopped, Unsolvable, Unsupported
-from cubeworks.models.rolling import baselines, capacity, grid, grid_kernel
+from cubeworks.models.rolling import baselines, capacity
 from cubeworks.models.rolling.board import OPEN, WALL, Board
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.die import Die
+from cubeworks.models.rolling.grid import kernel as grid_kernel
+from cubeworks.models.rolling.grid import search as grid
 from cubeworks.models.rolling.puzzle import RollingPuzzle, Rules
 from cubeworks.models.search import Search
 from support.dice import EXAMPLE, brute_force, random_die, random_maze

@@ -10,11 +10,11 @@ import pytest
 import cubeworks
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.die import ORIENTATIONS, ROLL, SIDES, Die
+from cubeworks.models.rolling.plane.reach import obstacle, same_parity
 from cubeworks.models.rolling.puzzle import RollingPuzzle, Rules
-from cubeworks.models.rolling.reach import obstacle, same_parity
+from cubeworks.models.run.compare.scaling import per_cell_errors
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.scaling import per_cell_errors
 from support.cases import CASES, ROOT, rows
 from support.dice import EXAMPLE, brute_force, random_endless, random_maze
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 
 import cubeworks
+from cubeworks.models.options import Options
 from cubeworks.models.rolling.route import Rolled, Route, Unproved
 from cubeworks.models.run.methods import FEATURES, METHODS
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.options import Options
 from cubeworks.models.run.solve import solve
 from support.cases import ROOT, rows
 from support.dice import EXAMPLE

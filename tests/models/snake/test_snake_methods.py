@@ -7,16 +7,17 @@ import pytest
 
 import cubeworks
 from cubeworks.models.search import Search
-from cubeworks.models.snake import backtrack, bitboard
-from cubeworks.models.snake.bitboard_kernel import ALL_RULES, DEGREES, WALKS
-from cubeworks.models.snake.bitboard_tree import Share, Tree
+from cubeworks.models.snake import backtrack
+from cubeworks.models.snake.bitboard import search as bitboard
+from cubeworks.models.snake.bitboard.kernel import ALL_RULES, DEGREES, WALKS
+from cubeworks.models.snake.bitboard.tree import Share, Tree
 from cubeworks.models.snake.check import fault
+from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.obstacles import obstacle
 from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 from cubeworks.models.snake.symmetry import Classes
-from cubeworks.models.snake.wander import Wanderer
 from support.cases import CASES, rows
 from support.snakes import CLASSIC, KING, brute_force, random_snake
 

@@ -8,14 +8,14 @@ import pandas as pd
 import pytest
 
 import cubeworks
+from cubeworks.models.options import Options
 from cubeworks.models.rolling.route import Rolled, Route
-from cubeworks.models.run import scaling
-from cubeworks.models.run.comparison import Contest
+from cubeworks.models.run.compare import scaling
+from cubeworks.models.run.compare.contest import Contest
 from cubeworks.models.run.methods import METHODS
-from cubeworks.models.run.options import Options
-from cubeworks.reports.growth import fit
-from cubeworks.reports.scaling import scaling_report
-from cubeworks.reports.terminal import Terminal
+from cubeworks.reports.compare.growth import fit
+from cubeworks.reports.compare.scaling import scaling_report
+from cubeworks.reports.console.terminal import Terminal
 
 
 def table(path):

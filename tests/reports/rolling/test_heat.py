@@ -4,8 +4,8 @@ import pytest
 
 from cubeworks.models.rolling.board import OPEN, WALL, Board
 from cubeworks.models.rolling.die import Die
-from cubeworks.reports import heat
-from cubeworks.reports.heat import UNKNOWN, UNREACHABLE, heat_map
+from cubeworks.reports.rolling import heat
+from cubeworks.reports.rolling.heat import UNKNOWN, UNREACHABLE, heat_map
 from support.dice import EXAMPLE, brute_force, random_endless, random_maze
 
 

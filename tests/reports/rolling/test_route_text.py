@@ -8,7 +8,7 @@ from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.die import Die
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
-from cubeworks.reports.route_text import route_lines
+from cubeworks.reports.rolling.text import route_lines
 from support.dice import EXAMPLE, random_maze
 from support.shown import far, rolled, routed
 

@@ -9,7 +9,7 @@ import pytest
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape, add
-from cubeworks.reports.folding_text import folding_lines, layer_lines
+from cubeworks.reports.snake.text import folding_lines, layer_lines
 from support.shown import classic, folded, ploughed, random_foldings
 from support.snakes import joints_of
 

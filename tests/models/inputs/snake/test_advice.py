@@ -4,10 +4,10 @@ import pytest
 
 import cubeworks
 from cubeworks.models.inputs.files import Entry
-from cubeworks.models.run import diagnose
+from cubeworks.models.inputs.snake import advice as diagnose
+from cubeworks.models.options import Options
 from cubeworks.models.run.entries import solve_entry
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.options import Options
 from support.cases import rows
 from support.snakes import CLASSIC
 

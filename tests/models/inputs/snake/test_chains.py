@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 import cubeworks
 from cubeworks import InputError
-from cubeworks.models.inputs.maps import read_map, read_shape
-from cubeworks.models.inputs.routes import Illegal, read_fold, read_route
+from cubeworks.models.inputs.rolling.maps import read_map, read_shape
+from cubeworks.models.inputs.rolling.routes import Illegal, read_fold, read_route
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.snake.check import fault
+from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.shape import Shape
-from cubeworks.models.snake.wander import Wanderer
 from support.cases import rows
 from support.dice import EXAMPLE
 from support.snakes import CLASSIC, KING

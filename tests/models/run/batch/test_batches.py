@@ -9,9 +9,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cubeworks.models.run.batch import run_batch
-from cubeworks.models.run.executors import Workers
-from cubeworks.models.run.journal import Journal
+from cubeworks.models.run.batch.journal import Journal
+from cubeworks.models.run.batch.tasks import run_batch
+from cubeworks.models.run.batch.workers import Workers
 from cubeworks.models.run.monitor import Monitor
 from support.cases import rows
 from support.processes import start, wait_until

@@ -9,15 +9,13 @@ import pytest
 
 from cubeworks.models.errors import Stopped, Unsupported
 from cubeworks.models.search import INTERRUPTED, Search
-from cubeworks.models.snake import (
-    beam,
-    beam_kernel,
-    beam_order,
-    beam_schedule,
-    beam_score,
-    beam_sweep,
-)
-from cubeworks.models.snake.beam_plan import colourings, plan
+from cubeworks.models.snake.beam import kernel as beam_kernel
+from cubeworks.models.snake.beam import order as beam_order
+from cubeworks.models.snake.beam import schedule as beam_schedule
+from cubeworks.models.snake.beam import score as beam_score
+from cubeworks.models.snake.beam import search as beam
+from cubeworks.models.snake.beam import sweep as beam_sweep
+from cubeworks.models.snake.beam.plan import colourings, plan
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import cubeworks
-from cubeworks.models.run import census as census_run
-from cubeworks.models.snake.design import rate
+from cubeworks.models.run.batch import every_chain as census_run
+from cubeworks.models.snake.design.chains import rate
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 from support.snakes import joints_of, placements

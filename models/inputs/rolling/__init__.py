@@ -1,0 +1,1 @@
+"""Dice, maps and routes as people write them."""

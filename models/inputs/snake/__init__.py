@@ -1,0 +1,1 @@
+"""Chains, shapes and foldings as people write them."""

@@ -1,0 +1,1 @@
+"""Goals at any distance on the plane or a strip."""

@@ -1,0 +1,1 @@
+"""The tuned search for big boards."""

@@ -1,0 +1,1 @@
+"""The beam search, for one folding of a big snake."""

@@ -1,0 +1,1 @@
+"""The tuned exhaustive search for snakes."""

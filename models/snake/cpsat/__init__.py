@@ -1,0 +1,5 @@
+"""What surrounds the snake's CP-SAT model: strengthenings, symmetry breaking and solving."""
+
+from cubeworks.models.cpsat import solutions
+
+__all__ = ["solutions"]

@@ -1,0 +1,1 @@
+"""New chains: the census of a box, chains to order, and random paths."""

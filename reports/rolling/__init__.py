@@ -1,0 +1,1 @@
+"""A rolling cube's text, tables, page and picture."""

@@ -1,0 +1,1 @@
+"""A snake's text, tables, page and picture."""
