@@ -1,12 +1,13 @@
 """A file or standard input as text, in whichever encoding it was saved."""
 
-import codecs
 import io
 import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import TextIO
+
+import charset_normalizer
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits
@@ -14,17 +15,15 @@ from cubeworks.models.inputs import limits
 FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)
 """The lines that come along when text is copied out of Markdown."""
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = {"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
+"""Ranked, as a short file is sound in several, and has too few words to tell them by."""
+_MESS = 2.75
+"""A map or a drawing is a mess beside prose. This rules out only text that is half NULs."""
 
 
 @dataclass(frozen=True)
 class Source:
-    """It can be opened again and again, so that a big table never has to be held in memory."""
+    """It can be read again and again, so that a batch never has to hold all its files."""
 
     label: str
     """What messages call it."""
@@ -53,8 +52,8 @@ class Source:
         size = self.path.stat().st_size if self.path else len(self.content)
         if size > limits.FILE_BYTES:
             raise InputError(f"it is past the limit of {limits.FILE_BYTES >> 20} MB")
-        encoding = self._encoding()
-        return io.TextIOWrapper(self._bytes(), encoding, newline=None)
+        text = _decoded(self.path.read_bytes() if self.path else self.content)
+        return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
 
     def read(self) -> str:
         with self.open() as stream:
@@ -62,22 +61,17 @@ class Source:
             text = stream.read().rstrip("\x1a")
         return FENCE.sub("", text) if text.lstrip().startswith("```") else text
 
-    def _bytes(self) -> BinaryIO:
-        return self.path.open("rb") if self.path else io.BytesIO(self.content)
 
-    def _encoding(self) -> str:
-        with self._bytes() as stream:
-            head = stream.read(4)
-        if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise InputError("it is a workbook or an archive; save the sheet as CSV")
-        candidates = [encoding for mark, encoding in _MARKS if head.startswith(mark)]
-        if not candidates and 0 in head[:2]:
-            candidates = ["utf-16-be" if head[0] == 0 else "utf-16-le"]
-        for encoding in candidates or ["utf-8-sig", "cp1252"]:
-            try:
-                with io.TextIOWrapper(self._bytes(), encoding) as stream:
-                    if not any("\0" in block for block in iter(lambda: stream.read(2**20), "")):
-                        return encoding
-            except UnicodeError:
-                continue
+def _decoded(content: bytes) -> str:
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise InputError("it is a workbook or an archive; save the sheet as CSV")
+    matches = charset_normalizer.from_bytes(
+        content,
+        threshold=_MESS,
+        cp_isolation=list(_ENCODINGS),
+        preemptive_behaviour=False,
+        enable_fallback=False,
+    )
+    if not matches:
         raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252")
+    return str(min(matches, key=lambda match: _ENCODINGS[match.encoding]))

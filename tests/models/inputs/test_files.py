@@ -105,6 +105,16 @@ def test_tables_as_spreadsheets_save_them(saved, encoding, delimiter):
     assert [warning.split(": ")[-1] for warning in warnings] == ["skipping the column 'price'"]
 
 
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("name", ["é", "ÉÉ", "€5", "–", "Größe", "a\u00a0b"])
+def test_short_files_and_files_that_are_no_prose(saved, encoding, name):
+    drawing = ".#..#.#.\n" * 900 + "........"
+    for text in ('chain="TTTTTT"', f'{ROLLING}[board]\nmap="""{drawing}"""'):
+        assert cubeworks.load(saved(f'name="{name}"\n{text}', encoding=encoding)).name == name
+
+
 def test_a_bad_row_is_named_by_its_line_and_stops_no_other(saved):
     text = 'name,chain\na,TTTTT\nb,2,2,2,2,2,2,2\n"c,TTTTTT\nd,TTTTTT\ne,\n'
     a, b, c, d, e = outcomes(saved(text, "chains.csv"))
