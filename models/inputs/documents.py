@@ -2,38 +2,25 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Callable
 from typing import Any
+
+import tomli
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits
 
-_MAP = re.compile(r"""^[ \t]*map[ \t]*=[ \t]*("{3}|'{3})([\d.#, \t\n]{10000,})\1""", re.MULTILINE)
-_PLACEHOLDER = "a big map"
-_DEEP_KEY = re.compile(
-    rf"^[ \t\[]*(?:[^.\n=\]#,]+\.){{{limits.NESTING}}}[^\n=\]]*[=\]]", re.MULTILINE
-)
-_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
+_ODD_SPACE = re.compile('("[^"\n]*")|[\u00a0\u2000-\u200a\u202f\u3000]')
+"""Outside quotes."""
 _TOO_DEEP = f"it is nested past the limit of {limits.NESTING} levels"
+_TOO_BIG = f"a number is past the limit of {limits.NUMBER:,}"
+_LONG_VIA = re.compile(rf"via(?<!.via) *= *\[(\s*\[[^]]*\]\s*,){{{limits.VIA_CELLS + 1}}}")
 
 
 def parse_toml(text: str) -> Any:
-    # tomllib reads strings a character at a time, so a big map is lifted out and put back after.
-    if big := _MAP.search(text):
-        blank = _PLACEHOLDER + "\n" * big[2].count("\n")
-        document = _parse_toml(text[: big.start(2)] + blank + text[big.end(2) :])
-        board = document.get("board")
-        if isinstance(board, dict) and board.get("map") == blank:
-            board["map"] = big[2]
-            return document
-    return _parse_toml(text)
-
-
-def _parse_toml(text: str) -> Any:
-    if _DEEP_KEY.search(text):  # tomllib would take quadratic time over it
-        raise InputError(_TOO_DEEP)
-    return _parse("TOML", tomllib.loads, text)
+    if _LONG_VIA.search(text):  # a million cells would take seconds to parse
+        raise InputError(f"via: it is past the limit of {limits.VIA_CELLS:,} cells")
+    return _parse("TOML", tomli.loads, text)
 
 
 def parse_json(text: str) -> Any:
@@ -58,14 +45,15 @@ def _parse(language: str, loads: Callable[[str], Any], text: str) -> Any:
         raise
     except ValueError as error:
         if "integer string conversion" in str(error):
-            raise InputError(f"a number is past the limit of {limits.NUMBER:,}") from None
-        if _ODD_SPACE.search(text):  # as web pages and word processors put in
-            return _parse(language, loads, _ODD_SPACE.sub(" ", text))
+            raise InputError(_TOO_BIG) from None
+        # Web pages and word processors put in odd spaces.
+        if (tidy := _ODD_SPACE.sub(lambda found: found[1] or " ", text)) != text:
+            return _parse(language, loads, tidy)
         raise InputError(f"it is not valid {language}: {error}") from None
     level = [document]
     for _ in range(limits.NESTING):
         if any(type(value) is int and value.bit_length() > 10_000 for value in level):
-            raise InputError(f"a number is past the limit of {limits.NUMBER:,}")
+            raise InputError(_TOO_BIG)
         level = [
             member
             for value in level

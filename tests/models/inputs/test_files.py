@@ -11,7 +11,7 @@ from cubeworks.models.inputs import limits
 from cubeworks.models.inputs.bundled import SOLD, bundled_files
 from cubeworks.models.inputs.files import Inputs
 from cubeworks.models.inputs.rolling.maps import read_map
-from support.snakes import CLASSIC
+from support.snakes import CLASSIC, KING
 
 ROLLING = "start = [0, 0]\ngoal = [1, 0]\ndie = [1, 6, 5, 2, 3, 4]\n"
 
@@ -156,10 +156,19 @@ def test_maps(drawing, wide, rows):
     assert read_map(drawing, wide) == rows
 
 
-def test_a_big_map_reads_as_a_small_one_does(saved):
-    drawing = "\n".join(" ".join(str((x * y) % 10) for x in range(100)) for y in range(100))
-    board = cubeworks.load(saved(f'{ROLLING}[board]\nmap = """\n{drawing}\n"""\n')).board
-    assert board.rows == read_map(drawing, True)
+def test_a_map_as_a_list_of_long_rows(saved):
+    row = '"' + ". " * 40 + '"'
+    assert cubeworks.load(saved(f"{ROLLING}[board]\nmap = [\n{row},\n{row}]")).board.width == 40
+
+
+def test_a_long_chain_written_as_one_number(saved):
+    digits = "".join(str(len(run) + 2) for run in KING.split("T"))
+    assert cubeworks.load(saved(f"chain = {digits}")).chain == KING
+
+
+def test_odd_spaces_stay_in_a_name(saved):
+    text = 'name\u00a0= "My\u00a0cube"\nchain = "TTTTTT"'
+    assert cubeworks.load(saved(text)).name == "My\u00a0cube"
 
 
 @pytest.mark.parametrize(
@@ -190,11 +199,15 @@ def test_a_big_map_reads_as_a_small_one_does(saved):
         (ROLLING.replace("6,", "true,"), "not a whole number"),
         (ROLLING.replace("6,", "10_000_000_000_000,"), "limit"),
         (ROLLING.replace("6,", "9" * 5000 + ","), "limit"),
+        (ROLLING.replace("6,", "9" * 50 + ","), "limit"),
+        (ROLLING + "via = [" + "[0, 0], " * 10**6, "via: it is past the limit of 1,000"),
+        (ROLLING + "via = [" + "'a1'," * 1001 + "]", "via: it is past the limit of 1,000"),
         ("chain = 0x" + "f" * 9000, "limit"),
-        ("chain = " + "[" * 5000 + "]" * 5000, "nested"),
+        ("chain = " + "[" * 100_000 + "]" * 100_000, "nested"),
+        ("chain = " + "{a=" * 100_000, "nested"),
         ("chain = " + "[" * 40 + "]" * 40, "nested"),
         ("a." * 50_000 + "a = 1", "nested"),
-        (b"\x89PNG\0\0\0\x81", "not text"),
+        (b"\x89PNG" + bytes(range(256)), "not text"),
         (b"PK\x03\x04", "save the sheet as CSV"),
     ],
     ids=lambda value: ascii(value[-40:]),
