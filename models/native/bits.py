@@ -1,17 +1,16 @@
-"""Sets of cells for numba kernels, as unsigned integers of 64, 128, 256 or 512 bits.
+"""Sets of cells for numba kernels: up to 512 bits each, and several side by side in one vector.
 
-numba stops at 64 bits, but LLVM beneath it has integers of any width. `Bits` exposes them, so that
-one kernel serves every size of shape and costs nothing extra where one word is enough.
+numba stops at 64 bits, but LLVM beneath it has vectors of any length. `Bits` exposes them, so that
+one kernel serves every size of shape. A value has one set in each of its *lanes*, and `& | ^ ~`,
+and `<<` and `>>` by 1 to 63 places, act on each lane.
 
 Sets are stored in `uint64` arrays of shape (n,), (n, 2), (n, 2, 2) or (n, 2, 2, 2). The number of
 dimensions is part of an array's type, which is how a kernel learns the width as it is compiled.
-
-In a kernel a set has `& | ^ ~ == !=`, `<<` and `>>` by 0 to 63 places, and the functions below.
-numba's cache doesn't watch this file: after changing it, delete `__pycache__` beside it.
 """
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -22,44 +21,49 @@ from numpy.typing import NDArray
 
 Sets = NDArray[np.uint64]
 
+MOST_LANES = 8
+"""One AVX-512 register. On other processors LLVM splits it into the registers that they have."""
+
 _WORD, _INDEX = ir.IntType(64), ir.IntType(32)
+
+
+def words_for(bits: int) -> int:
+    return 1 << ((bits - 1) // 64).bit_length()
 
 
 def blank(count: int, bits: int) -> Sets:
     """An array of `count` empty sets, each wide enough for `bits` bits."""
-    doublings = ((bits - 1) // 64).bit_length()
-    return np.zeros((count, *[2] * doublings), np.uint64)
+    return np.zeros((count, *[2] * (words_for(bits).bit_length() - 1)), np.uint64)
 
 
 def pack(sets: Sequence[int], bits: int) -> Sets:
     """Python integers as an array of sets."""
     array = blank(len(sets), bits)
-    width = array.strides[0]
-    packed = b"".join(value.to_bytes(width, "little") for value in sets)
+    packed = b"".join(value.to_bytes(8 * words_for(bits), "little") for value in sets)
     array[...] = np.frombuffer(packed, "<u8").reshape(array.shape)
     return array
 
 
 class Bits(types.Type):  # type: ignore[misc]
-    def __init__(self, width: int) -> None:
-        self.width = width
-        super().__init__(f"Bits{width}")
+    """Held as the first word of every lane, then the second of every lane, and so on."""
+
+    def __init__(self, words: int, lanes: int) -> None:
+        self.words, self.lanes, self.count = words, lanes, words * lanes
+        super().__init__(f"Bits{words}x{lanes}")
 
 
 @register_model(Bits)
 class _BitsModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, numba_type: Bits) -> None:
-        super().__init__(manager, numba_type, ir.IntType(numba_type.width))
+    def __init__(self, manager: Any, bits: Bits) -> None:
+        super().__init__(manager, bits, ir.VectorType(_WORD, bits.count))
 
 
-def _resize(builder: Any, value: Any, llvm_type: Any) -> Any:
-    if value.type.width < llvm_type.width:
-        return builder.zext(value, llvm_type)
-    return builder.trunc(value, llvm_type)
+def _one(array: Any) -> Bits:
+    return Bits(1 << (array.ndim - 1), 1)
 
 
-def _element(array: Any) -> Bits:
-    return Bits(64 << (array.ndim - 1))
+def _several(array: Any) -> Bits:
+    return Bits(_one(array).words, MOST_LANES if array.ndim == 1 else 1)
 
 
 def address(context: Any, builder: Any, array: Any, value: Any, element: Any, index: Any) -> Any:
@@ -68,64 +72,131 @@ def address(context: Any, builder: Any, array: Any, value: Any, element: Any, in
     return builder.gep(builder.bitcast(data, element.as_pointer()), [index])
 
 
-def set_address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """For intrinsics whose arguments start with an array and an index: a pointer to that set."""
-    array = signature.args[0]
-    return address(context, builder, array, args[0], ir.IntType(_element(array).width), args[1])
+def shuffle(builder: Any, vector: Any, picks: Iterable[int]) -> Any:
+    """For intrinsics: these elements of a vector, with 0 for any outside it."""
+    count = vector.type.count
+    picks = [pick if 0 <= pick < count else count for pick in picks]
+    mask = ir.VectorType(_INDEX, len(picks))(picks)
+    return builder.shuffle_vector(vector, vector.type(None), mask)
 
 
 def splat(builder: Any, scalar: Any, count: int) -> Any:
-    """For intrinsics: a vector with the scalar in each of its lanes."""
+    """For intrinsics: a vector with the scalar in each of its elements."""
     first = builder.insert_element(ir.VectorType(scalar.type, count)(None), scalar, _INDEX(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, count)(None))
+    return shuffle(builder, first, [0] * count)
 
 
-@intrinsic
-def load(_: Any, array: Any, index: Any) -> Any:
-    """`load(array, index)`: one set of the array."""
-
-    def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(set_address(context, builder, signature, args), align=8)
-
-    return _element(array)(array, types.intp), code
+def _pointer(context: Any, builder: Any, signature: Any, args: Any, bits: Bits) -> Any:
+    one = context.get_value_type(_one(signature.args[0]))
+    first = address(context, builder, signature.args[0], args[0], one, args[1])
+    return builder.bitcast(first, context.get_value_type(bits).as_pointer())
 
 
-@intrinsic
-def store(_: Any, array: Any, index: Any, value: Any) -> Any:
-    """`store(array, index, set)`."""
+def _loader(read: Callable[[Any], Bits], made: Callable[[Any], Bits]) -> Any:
+    def typer(_: Any, array: Any, index: Any) -> Any:
+        source, bits = read(array), made(array)
+        order = [
+            lane % source.lanes * bits.words + word
+            for word in range(bits.words)
+            for lane in range(bits.lanes)
+        ]
 
-    def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], set_address(context, builder, signature, args), align=8)
-        return context.get_dummy_value()
+        def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            pointer = _pointer(context, builder, signature, args, source)
+            return shuffle(builder, builder.load(pointer, align=8), order)
 
-    return types.void(array, types.intp, _element(array)), code
-
-
-def _function(returns: Callable[[Bits], Any], build: Callable[[Any, Any], Any]) -> Any:
-    """A kernel function of one set."""
-
-    def typer(_: Any, bits: Any) -> Any:
-        return returns(bits)(bits), lambda _c, builder, _s, args: build(builder, args[0])
+        return bits(array, types.intp), code
 
     return intrinsic(typer)
 
 
-def _others(builder: Any, value: Any) -> Any:
-    return builder.and_(value, builder.sub(value, value.type(1)))
+load = _loader(_one, _one)
+"""`load(array, index)`: one set of the array, in a single lane."""
+load_lanes = _loader(_several, _several)
+"""`load_lanes(array, index)`: `lane_count(array)` sets, from that index on."""
+spread = _loader(_one, _several)
+"""`spread(array, index)`: one set, in each of `lane_count(array)` lanes."""
 
 
-def _lowest(builder: Any, value: Any) -> Any:
-    return _resize(builder, builder.cttz(value, ir.IntType(1)(0)), _WORD)
+@intrinsic
+def lane_count(_: Any, array: Any) -> Any:
+    count = _several(array).lanes
+    return types.intp(array), lambda context, *_: context.get_constant(types.intp, count)
 
 
-some = _function(lambda _: types.boolean, lambda b, v: b.icmp_unsigned("!=", v, v.type(0)))
-"""`some(set)`: whether it has a member."""
-size = _function(lambda _: types.int64, lambda b, v: _resize(b, b.ctpop(v), _WORD))
-"""`size(set)`: the number of members."""
-lowest = _function(lambda _: types.int64, _lowest)
-"""`lowest(set)`: the position of the lowest bit."""
-others = _function(lambda bits: bits, _others)
-"""`others(set)`: the set without its lowest bit."""
+@intrinsic
+def store(_: Any, array: Any, index: Any, bits: Any) -> Any:
+    """`store(array, index, sets)`: the set of each lane, from that index on."""
+    order = [word * bits.lanes + lane for lane in range(bits.lanes) for word in range(bits.words)]
+
+    def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer = _pointer(context, builder, signature, args, bits)
+        builder.store(shuffle(builder, args[2], order), pointer, align=8)
+        return context.get_dummy_value()
+
+    return (types.void(array, types.intp, bits), code) if bits.words == _one(array).words else None
+
+
+@intrinsic
+def word(_: Any, array: Any, index: Any, which: Any) -> Any:
+    """`word(array, index, which)`: 64 bits of one set of the array, as a plain integer."""
+
+    def code(context: Any, builder: Any, _s: Any, args: Any) -> Any:
+        position = builder.add(builder.mul(args[1], _WORD(_one(array).words)), args[2])
+        return builder.load(address(context, builder, array, args[0], _WORD, position))
+
+    return types.uint64(array, types.intp, types.intp), code
+
+
+def _function(build: Callable[[Any, Bits, Any], Any], returns: Any = None) -> Any:
+    def typer(_: Any, bits: Any) -> Any:
+        return (returns or bits)(bits), lambda _c, builder, _s, args: build(builder, bits, args[0])
+
+    return intrinsic(typer)
+
+
+def _whole(builder: Any, vector: Any) -> Any:
+    return builder.bitcast(vector, ir.IntType(vector.type.count * vector.type.element.width))
+
+
+def _nonzero(builder: Any, value: Any) -> Any:
+    return builder.icmp_unsigned("!=", value, value.type(None))
+
+
+def _raised(builder: Any, bits: Bits, value: Any, words: int) -> Any:
+    """Each set shifted up by whole words, or down."""
+    return shuffle(builder, value, (i - words * bits.lanes for i in range(bits.count)))
+
+
+def _where(builder: Any, bits: Bits, value: Any) -> Any:
+    starts = range(0, bits.count, bits.lanes)
+    words = (shuffle(builder, value, range(start, start + bits.lanes)) for start in starts)
+    flags = builder.sext(
+        _nonzero(builder, reduce(builder.or_, words)), ir.VectorType(_WORD, bits.lanes)
+    )
+    return shuffle(builder, flags, [*range(bits.lanes)] * bits.words)
+
+
+def _others(builder: Any, bits: Bits, value: Any) -> Any:
+    lower = (_raised(builder, bits, value, words) for words in range(1, bits.words))
+    borrows = builder.not_(_nonzero(builder, reduce(builder.or_, lower, value.type(None))))
+    return builder.and_(value, builder.add(value, builder.sext(borrows, value.type)))
+
+
+def _lowest(builder: Any, _: Bits, value: Any) -> Any:
+    return builder.trunc(builder.cttz(_whole(builder, value), ir.IntType(1)(0)), _WORD)
+
+
+some = _function(lambda b, _, value: _nonzero(b, _whole(b, value)), types.boolean)
+"""`some(sets)`: whether any lane has a member."""
+size = _function(lambda b, _, value: b.trunc(b.ctpop(_whole(b, value)), _WORD), types.int64)
+"""`size(sets)`: the number of members, in all lanes together."""
+lowest = _function(_lowest, types.int64)
+"""`lowest(set)`: the position of the lowest bit of a single lane."""
+others = _function(_others)
+"""`others(sets)`: each set without its lowest member."""
+where = _function(_where)
+"""`where(sets)`: every cell in the lanes that have a member, and none in the others."""
 
 
 def _binary(operators: Sequence[Any], instruction: str) -> None:
@@ -134,29 +205,26 @@ def _binary(operators: Sequence[Any], instruction: str) -> None:
         lower_builtin(op, Bits, Bits)(lambda _c, b, _s, args: getattr(b, instruction)(*args))
 
 
-def _shift(op: Any, instruction: str) -> None:
-    def code(_c: Any, builder: Any, _s: Any, args: Any) -> Any:
-        # Knowing that a shift stays under one word lets LLVM do it without branches.
-        places = builder.and_(_resize(builder, args[1], args[0].type), args[0].type(63))
-        return getattr(builder, instruction)(args[0], places)
+def _shift(op: Any, within: str, across: str, way: int) -> None:
+    """Each word shifts, and takes in the bits that fall out of its neighbour."""
+
+    def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = signature.args[0]
+        places = context.cast(builder, args[1], signature.args[1], types.int64)
+        rest = splat(builder, builder.sub(_WORD(64), places), bits.count)
+        return builder.or_(
+            getattr(builder, within)(args[0], splat(builder, places, bits.count)),
+            getattr(builder, across)(_raised(builder, bits, args[0], way), rest),
+        )
 
     type_callable(op)(lambda _: lambda a, b: a if isinstance(a, Bits) else None)
     lower_builtin(op, Bits, types.Integer)(code)
 
 
-def _comparison(op: Any, symbol: str) -> None:
-    type_callable(op)(
-        lambda _: lambda a, b: types.boolean if isinstance(a, Bits) and a == b else None
-    )
-    lower_builtin(op, Bits, Bits)(lambda _c, b, _s, args: b.icmp_unsigned(symbol, *args))
-
-
 _binary([operator.and_, operator.iand], "and_")
 _binary([operator.or_, operator.ior], "or_")
 _binary([operator.xor, operator.ixor], "xor")
-_shift(operator.lshift, "shl")
-_shift(operator.rshift, "lshr")
-_comparison(operator.eq, "==")
-_comparison(operator.ne, "!=")
+_shift(operator.lshift, "shl", "lshr", 1)
+_shift(operator.rshift, "lshr", "shl", -1)
 type_callable(operator.invert)(lambda _: lambda a: a if isinstance(a, Bits) else None)
 lower_builtin(operator.invert, Bits)(lambda _c, builder, _s, args: builder.not_(args[0]))

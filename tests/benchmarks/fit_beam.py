@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cubeworks.models.native.vectors import UNITS
+from cubeworks.models.native.network import UNITS
 from cubeworks.models.search import Search
 from cubeworks.models.snake.beam import order as beam_order
 from cubeworks.models.snake.beam import plan as beam_plan

@@ -13,10 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cubeworks.models.native import bits
-from cubeworks.models.native.bits import Sets
+from cubeworks.models.native.bits import Sets, load, size, some, store, word
 from cubeworks.models.native.jit import inline, kernel
-from cubeworks.models.native.vectors import load, network, some, store, word
+from cubeworks.models.native.network import network
 
 Ints = NDArray[np.int64]
 Tallies = NDArray[np.int32]
@@ -74,12 +73,6 @@ def _around(around: Sets, cell: int, which: int) -> Any:
 
 
 @inline
-def _size(cells: Any, scratch: Sets) -> Any:
-    store(scratch, 0, cells)
-    return bits.size(bits.load(scratch, 0))
-
-
-@inline
 def _at_least(a: Any, b: Any, c: Any) -> Any:
     """The cells in at least one, two and three of the sets."""
     return a | b | c, (a & b) | (c & (a | b)), a & b & c
@@ -125,7 +118,7 @@ def _closing(a: Any, b: Any, stride_a: int, stride_b: int) -> Any:
 
 @inline
 def _propagate(
-    free: Any, heads: Any, x: Any, y: Any, z: Any, own: Any, step: Any, strides: Any, scratch: Sets
+    free: Any, heads: Any, x: Any, y: Any, z: Any, own: Any, step: Any, strides: Any
 ) -> Any:
     """Remove edges that no folding uses. Returns (alive, the edges left, the forced edges).
 
@@ -148,7 +141,7 @@ def _propagate(
             if ends == 0:
                 dead |= lone & cells
             else:
-                spare = ends - _size(lone & cells, scratch)
+                spare = ends - size(lone & cells)
                 if spare < 0:
                     dead |= lone
                 elif spare > 0:
@@ -441,7 +434,7 @@ def play(
                 x = _with_room(x, head, length, sx)
                 y = _with_room(y, head, length, sy)
                 z = _with_room(z, head, length, sz)
-        alive, x, y, z, fx, fy, fz = _propagate(free, heads, x, y, z, own, step, strides, scratch)
+        alive, x, y, z, fx, fy, fz = _propagate(free, heads, x, y, z, own, step, strides)
 
         if keep:
             # With both ends unplaced, the cord is left in two pieces, one from each head.
@@ -463,7 +456,7 @@ def play(
         _describe_head(sums[1 - step.mover], free, exits, poor, held, around, scratch, 42)
         row = features[min(m, len(features) - 1)]
         for i in range(COUNTED):
-            row[i] = bits.size(bits.load(scratch, i))
+            row[i] = size(load(scratch, i))
         if row[0] > step.own_straights or row[1] > step.other_straights:
             continue
         _describe_region(sums, step, marks, row)

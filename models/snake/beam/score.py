@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cubeworks.models.native.vectors import UNITS
+from cubeworks.models.native.network import UNITS
 from cubeworks.models.snake.beam.kernel import FEATURES, Floats
 from cubeworks.models.snake.beam.plan import Plan
 from cubeworks.models.snake.puzzle import STRAIGHT

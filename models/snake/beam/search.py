@@ -21,6 +21,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cubeworks.models.errors import Stopped, Unsupported
+from cubeworks.models.native.bits import words_for
 from cubeworks.models.search import Search
 from cubeworks.models.snake import layout
 from cubeworks.models.snake.beam import order as beam_order
@@ -45,6 +46,11 @@ class _Running(NamedTuple):
     attempt: Attempt
     search: Search
     outcome: Future[_Outcome]
+
+
+def variant(puzzle: SnakePuzzle) -> int:
+    """The kernels are compiled once for each width of set."""
+    return words_for(layout.layout_of(puzzle.shape).bits)
 
 
 def warm_up(puzzle: SnakePuzzle) -> None:

@@ -25,20 +25,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cubeworks.models.native.bits import Sets, load, lowest, others, size, some, store
-from cubeworks.models.native.jit import inline, kernel
-from cubeworks.models.native.lanes import (
-    any_lane,
+from cubeworks.models.native.bits import (
+    Sets,
     lane_count,
+    load,
     load_lanes,
+    lowest,
+    others,
+    size,
+    some,
     spread,
-    store_lanes,
-    surplus,
+    store,
     where,
 )
+from cubeworks.models.native.jit import inline, kernel
 
-Lanes = Any
-Axes = tuple[Lanes, Lanes, Lanes]
+Cells = Any
+Axes = tuple[Cells, Cells, Cells]
 Strides = tuple[int, int, int]
 Numbers = NDArray[np.int64]
 
@@ -58,7 +61,7 @@ COUNT, CURRENT, PARENTS = range(3)
 
 
 @inline
-def _touching(cells: Lanes, strides: Strides) -> Axes:
+def _touching(cells: Cells, strides: Strides) -> Axes:
     """The edges along each axis that would touch these cells."""
     return cells | cells >> 1, cells | cells >> strides[1], cells | cells >> strides[2]
 
@@ -79,12 +82,12 @@ def _less(a: Axes, b: Axes) -> Axes:
 
 
 @inline
-def _union(a: Axes) -> Lanes:
+def _union(a: Axes) -> Cells:
     return a[0] | a[1] | a[2]
 
 
 @inline
-def _each(cells: Lanes) -> Axes:
+def _each(cells: Cells) -> Axes:
     return cells, cells, cells
 
 
@@ -107,7 +110,7 @@ def _across(a: Axes) -> Axes:
 
 
 @inline
-def _bend(possible: Axes, edge: Axes, cell: Lanes, joint: int, strides: Strides) -> Axes:
+def _bend(possible: Axes, edge: Axes, cell: Cells, joint: int, strides: Strides) -> Axes:
     """The possible edges, once a cubelet with this joint is on a cell of this edge."""
     along = _meet(_join(edge, _up(edge, strides)), _each(cell))
     if joint == TURN:
@@ -119,7 +122,7 @@ def _bend(possible: Axes, edge: Axes, cell: Lanes, joint: int, strides: Strides)
 
 
 @inline
-def _degrees(edges: Axes, strides: Strides) -> tuple[Lanes, Lanes, Lanes]:
+def _degrees(edges: Axes, strides: Strides) -> tuple[Cells, Cells, Cells]:
     """The cells with at least one, two and three of these edges."""
     x1, y1, z1 = _join(edges, _up(edges, strides))
     x2, y2, z2 = _meet(edges, _up(edges, strides))
@@ -129,8 +132,8 @@ def _degrees(edges: Axes, strides: Strides) -> tuple[Lanes, Lanes, Lanes]:
 
 @inline
 def _apply_degrees(
-    cells: Lanes, possible: Axes, forced: Axes, a: Lanes, b: Lanes, strides: Strides
-) -> tuple[Lanes, Axes, Axes, Lanes, Lanes]:
+    cells: Cells, possible: Axes, forced: Axes, a: Cells, b: Cells, strides: Strides
+) -> tuple[Cells, Axes, Axes, Cells, Cells]:
     """DEGREES, until nothing changes. `a` and `b` are the cells that may hold the two ends.
 
     The first set returned has a member in the lanes that hit a contradiction.
@@ -139,18 +142,18 @@ def _apply_degrees(
     while True:
         one_forced, two_forced, three_forced = _degrees(forced, strides)
         a, b = a & ~two_forced, b & ~two_forced
-        known_ends = a & ~where(surplus(a)) | b & ~where(surplus(b))
+        known_ends = a & ~where(others(a)) | b & ~where(others(b))
         full = two_forced | known_ends & one_forced
         possible = _less(possible, _less(_touching(full, strides), forced))
         one, two, three = _degrees(possible, strides)
         ends = cells & ~two
         only_a, only_b = ends & ~b, ends & ~a
         broken |= three_forced | cells & ~one | only_a & only_b
-        broken |= surplus(only_a) | surplus(only_b) | surplus(surplus(ends))
+        broken |= others(only_a) | others(only_b) | others(others(ends))
         a, b = a & (only_a | ~where(only_a)), b & (only_b | ~where(only_b))
         needy = ends | cells & ~(three | a | b)
         new = _meet(_less(possible, forced), _touching(needy, strides))
-        if not any_lane(_union(new) & ~where(broken)):
+        if not some(_union(new) & ~where(broken)):
             return broken, possible, forced, a, b
         forced = _join(forced, new)
 
@@ -160,10 +163,10 @@ def _onward(
     rising: Axes,
     falling: Axes,
     joint: int,
-    room: Lanes,
+    room: Cells,
     possible: Axes,
     forced: Axes,
-    loose: Lanes,
+    loose: Cells,
     strides: Strides,
 ) -> tuple[Axes, Axes]:
     """From the edges that walks have just taken up and down each axis, those they can take next.
@@ -193,13 +196,13 @@ def _apply_walks(
     homes: Sets,
     scratch: Sets,
     depths: tuple[int, int],
-    head: Lanes,
-    goal: Lanes,
-    free: Lanes,
+    head: Cells,
+    goal: Cells,
+    free: Cells,
     possible: Axes,
     forced: Axes,
     strides: Strides,
-) -> tuple[Axes, Lanes, Lanes]:
+) -> tuple[Axes, Cells, Cells]:
     """WALKS for the cubelets at a range of depths, both included, from `head` to a cell of `goal`.
 
     Returns the edges that some walk uses, the cells where one starts, and those where one ends.
@@ -210,7 +213,7 @@ def _apply_walks(
     rising, falling = _meet(_each(head), possible), _meet(_down(_each(head), strides), possible)
     for depth in range(start, stop):
         for axis, edges in enumerate(rising + falling):
-            store_lanes(scratch, (6 * depth + axis) * lanes, edges)
+            store(scratch, (6 * depth + axis) * lanes, edges)
         room, joint = free & spread(homes, depth), facts[JOINTS + depth]
         rising, falling = _onward(rising, falling, joint, room, possible, forced, loose, strides)
 
@@ -271,7 +274,7 @@ def _settle(facts: Numbers, homes: Sets, scratch: Sets, nodes: Sets, at: int, de
         if rules & DEGREES:
             found, possible, forced, a, b = _apply_degrees(cells, possible, forced, a, b, strides)
             broken |= found
-        if sweep or not rules & WALKS or not any_lane(cell & ~where(broken)):
+        if sweep or not rules & WALKS or not some(cell & ~where(broken)):
             break
         usable = _less(forced, _touching(free, strides))
         for leg in range(0 if depth < first_leg else 1, 2):
@@ -295,9 +298,9 @@ def _settle(facts: Numbers, homes: Sets, scratch: Sets, nodes: Sets, at: int, de
         options &= _union(_join(_up(up, strides), down))
 
     for field, value in enumerate(possible + forced + (a, b, free, anchor)):
-        store_lanes(nodes, at + field * batch, value)
-    store_lanes(nodes, at + TIP * batch, cell)
-    store_lanes(nodes, at + OPTIONS * batch, options & ~where(broken))
+        store(nodes, at + field * batch, value)
+    store(nodes, at + TIP * batch, cell)
+    store(nodes, at + OPTIONS * batch, options & ~where(broken))
 
 
 @inline

@@ -1,4 +1,4 @@
-"""The tuned exhaustive search. Its pruning rules are in `bitboard_kernel`.
+"""The tuned exhaustive search. Its pruning rules are in `kernel`.
 
 Where a search starts changes its size a thousandfold, so this first samples the trees of likely
 plans and takes the smallest. A long count is then split by prefix over threads.
@@ -10,8 +10,10 @@ from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 import numpy as np
 from numpy.typing import NDArray
 
+from cubeworks.models.native.bits import words_for
 from cubeworks.models.search import Search
 from cubeworks.models.snake.bitboard.tree import Estimate, Share, Tree, Walker
+from cubeworks.models.snake.layout import layout_of
 from cubeworks.models.snake.plans import Plan, stiffest_first
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle
 
@@ -24,6 +26,11 @@ THREADS_FROM = 100_000
 PATHS_PER_SLICE = 1024
 
 Slice = tuple[NDArray[np.int16], NDArray[np.int64]]
+
+
+def variant(puzzle: SnakePuzzle) -> int:
+    """The kernel is compiled once for each width of set."""
+    return words_for(layout_of(puzzle.shape).bits)
 
 
 def warm_up(puzzle: SnakePuzzle) -> None:

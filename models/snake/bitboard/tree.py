@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cubeworks.models.native import bits
-from cubeworks.models.native.lanes import MOST_LANES
 from cubeworks.models.snake.bitboard import kernel
 from cubeworks.models.snake.layout import Layout, layout_of
 from cubeworks.models.snake.obstacles import majority_colour
@@ -80,7 +79,7 @@ class Walker:
         head = [size, tree.puzzle.loop, tree.rules, *layout.strides[1:], first_leg, batch]
         self._facts = np.concatenate((head, tree.joints[order]), dtype=np.int64)
         self._homes = tree.homes[np.concatenate((order, [size, size]))]
-        self._scratch = _aligned(6 * size * MOST_LANES, layout)
+        self._scratch = _aligned(6 * size * bits.MOST_LANES, layout)
         self._nodes = _aligned((size + 1) * kernel.FIELDS * batch, layout)
         root = self._nodes[: kernel.FIELDS * batch : batch]
         root[:] = tree.root
@@ -126,7 +125,7 @@ class Walker:
 
 def _aligned(count: int, layout: Layout) -> bits.Sets:
     """Empty sets that start on a cache line, so that no vector straddles two."""
-    sets = bits.blank(count + MOST_LANES, layout.bits)
+    sets = bits.blank(count + bits.MOST_LANES, layout.bits)
     skip = -sets.__array_interface__["data"][0] % 64 // sets.strides[0]
     return sets[skip : skip + count]
 
