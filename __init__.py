@@ -13,13 +13,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cubeworks.models.errors import InputError, Stopped
+from cubeworks.models.families import Puzzle
 from cubeworks.models.inputs import files, values
 from cubeworks.models.options import Options
-from cubeworks.models.result import Puzzle, Result, Status
+from cubeworks.models.result import Result, Status
 from cubeworks.models.rolling.plane.window import FIRST_MARGIN
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.run import model_files as _variants
-from cubeworks.models.run.methods import METHODS, refuse
+from cubeworks.models.run.methods import METHODS, chosen_method, refuse
 from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import solve as _solve
 from cubeworks.models.snake.puzzle import SnakePuzzle
@@ -80,6 +81,7 @@ def solve(
         loaded, own = _puzzle(puzzle), None
     else:
         loaded, own = _variants.puzzle_of(puzzle), _variants.model_method(puzzle)
+        chosen_method(options.method)
         if options.method not in ("auto", own.name):
             raise InputError(f"this model is solved by {own.name}, not by {options.method}")
     with Monitor().catching_ctrl_c() as monitor:

@@ -12,8 +12,10 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import dataclass, fields, replace
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
@@ -21,18 +23,27 @@ import typer
 from typer import Argument, Option
 
 from cubeworks.models.errors import InputError, Stopped, Unsolvable
+from cubeworks.models.family import Method
 from cubeworks.models.inputs import values
 from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, only_entry
+from cubeworks.models.inputs.snake.fields import read_box, read_target
 from cubeworks.models.inputs.snake.notations import NOTATIONS
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.batch.puzzles import solve_and_report
+from cubeworks.models.run.batch.journal import partial_path
+from cubeworks.models.run.batch.puzzles import MANY, Job, solve_all, solve_one
+from cubeworks.models.run.batch.tasks import Batch
 from cubeworks.models.run.batch.workers import Workers
-from cubeworks.models.run.methods import METHODS
+from cubeworks.models.run.methods import METHODS, chosen_method
+from cubeworks.models.run.monitor import Monitor
+from cubeworks.models.run.solve import new_search
 from cubeworks.models.search import BACKGROUND_THREAD, INTERRUPTED
+from cubeworks.reports import files
+from cubeworks.reports.captions import counted, wrapped
+from cubeworks.reports.console.printer import Printer
 from cubeworks.reports.console.progress import watching
 from cubeworks.reports.console.terminal import Terminal
-from cubeworks.reports.outputs import Outputs
+from cubeworks.reports.outputs import Outputs, Report
 
 Command = Callable[..., Status]
 
@@ -165,6 +176,50 @@ def _inputs(names: list[str] | None, format: str = "auto") -> Inputs:
     return Inputs(names or ["-"], format, terminal.complain)
 
 
+def _solve(
+    entries: Iterable[Entry],
+    options: Options,
+    outputs: Outputs,
+    batch: Batch | None = None,
+    method: Method | None = None,
+) -> Status:
+    """The work of `solve`, `snake`, `roll` and the model scripts."""
+    method, first = method or chosen_method(options.method), list(islice(entries, 2))
+    count = 1 if len(first) == 1 else sum(1 for _ in entries)
+    batch = batch or Batch(output=outputs.journalled)
+    outputs.check(entries.paths if isinstance(entries, Inputs) else [], count)
+    if options.trace and batch.workers.parallel:
+        raise InputError("--trace can't be combined with --jobs or --scheduler")
+    options, outputs = replace(options, many=count > MANY), replace(outputs, brief=count > MANY)
+    printer = Printer(outputs, terminal)
+    with watching() as monitor:
+        monitor.trace = printer.trace
+        if count > 1:
+            job = Job(options, method, outputs.report, outputs.form)
+            return _solve_all(entries, count, job, batch, printer, monitor)
+        result = solve_one(first[0], options, method, batch, monitor)
+    printer.show(report := outputs.report(result))
+    outputs.write_tables(lambda: [report], printer.kinds)
+    outputs.write_pictures(result)
+    return result.status
+
+
+def _solve_all(
+    entries: Iterable[Entry], count: int, job: Job, batch: Batch, printer: Printer, monitor: Monitor
+) -> Status:
+    with batch.journal(job.name(entries), count) as journal:
+        with closing(solve_all(entries, job, journal, batch.workers, monitor)) as reports:
+            for stored in reports:
+                printer.show(Report(*stored))
+                if printer.unheard and not journal.complete:
+                    return Status.worst([*printer.statuses, Status.STOPPED])
+        if not journal.complete:
+            terminal.complain(INTERRUPTED + journal.how_to_resume())
+            return Status.worst([*printer.statuses, Status.STOPPED])
+        printer.outputs.write_tables(lambda: (Report(*v) for v in journal), printer.kinds)
+    return Status.worst(printer.statuses)
+
+
 @command(app, "solve")
 def solve(
     shared: Shared,
@@ -177,8 +232,9 @@ def solve(
     """Solve puzzle files, folders of them, or bundled puzzles."""
     options, outputs = shared.split()
     format = values.choice(format, FORMATS)
-    outputs, workers = replace(outputs, timus=format == "timus"), Workers(jobs, scheduler)
-    return solve_and_report(_inputs(puzzles, format), options, outputs, terminal, workers, resume)
+    batch = Batch(Workers(jobs, scheduler), outputs.journalled, resume)
+    outputs = replace(outputs, timus=format == "timus")
+    return _solve(_inputs(puzzles, format), options, outputs, batch)
 
 
 @command(app, "snake")
@@ -202,7 +258,7 @@ def snake(
         from cubeworks.models.inputs.source import Source
 
         entry = Entry("snake", "", {**given, "chain": Source.standard_input().read()})
-    return solve_and_report([entry], options, outputs, terminal)
+    return _solve([entry], options, outputs)
 
 
 @command(app, "roll")
@@ -217,7 +273,7 @@ def roll(
     options, outputs = shared.split()
     sides = dict(zip(("width", "height"), values.sides(board, 2), strict=True)) if board else None
     entry = Entry("roll", "", {"die": die, "start": start, "goal": goal, "board": sides})
-    return solve_and_report([entry], options, outputs, terminal)
+    return _solve([entry], options, outputs)
 
 
 @command(app, "check")
@@ -229,7 +285,7 @@ def check(
 ) -> Status:
     """Check an answer. Exit status 1 means that it is illegal."""
     from cubeworks.models.inputs.answers import answer_text
-    from cubeworks.models.run.verdict import judge
+    from cubeworks.models.run.solve import judge
     from cubeworks.reports.console.text import verdict_text
 
     loaded, text = only_entry(puzzle, terminal.complain).puzzle(), answer_text(" ".join(answer))
@@ -271,15 +327,43 @@ def compare(
     if scaling and puzzles:
         raise InputError("--scaling makes its own puzzles, so name none")
     if scaling:
-        from cubeworks.reports.compare.scaling import scaling_report
+        from cubeworks.reports.compare.scaling import ScalingFiles
 
-        return scaling_report(contest, csv, html, out, terminal)
+        written = ScalingFiles(csv, html, out)
+        with watching() as monitor:
+            study = growing.study(contest, monitor)
+        terminal.say(written.write(study, contest))
+        return Status.ERROR if study.failed else Status.SOLVED
     if out:
         raise InputError("--out goes with --scaling")
     inputs = _inputs(puzzles)
-    from cubeworks.reports.comparing import compare_and_report
+    files.check_outputs([csv, html], inputs.paths)
+    entered, faults = comparison.entered(inputs, contest)
+    for fault in faults:
+        terminal.complain(fault)
+    if not entered:
+        return Status.INVALID
+    from cubeworks.reports.compare import page, table
 
-    return compare_and_report(inputs, contest, csv, html, terminal)
+    groups = []
+    with watching() as monitor:
+        for puzzle in entered:
+            if rows := comparison.compare_one(puzzle, contest, monitor):
+                groups.append(rows)
+                terminal.say(table.table_text(table.comparison_table(rows, contest)))
+            monitor.on_step(len(groups), len(entered))
+    terminal.say("\n".join(wrapped(table.settings_text(contest))))
+    rows = [row for group in groups for row in group]
+    if csv and rows:
+        table.write_table(table.comparison_table(rows, contest), csv)
+    if html and rows:
+        files.write(html, page.comparison_page(groups, contest))
+    if any(row.failed for row in rows):
+        terminal.complain("a method failed, or exact methods disagree")
+        return Status.ERROR
+    if monitor.interrupt.is_set():
+        raise Stopped(INTERRUPTED)
+    return Status.INVALID if faults else Status.SOLVED
 
 
 @command(app, "list")
@@ -301,9 +385,14 @@ def census(
     resume: Resume = False,
 ) -> Status:
     """List every chain that folds into a box."""
+    from cubeworks.models.run.batch.every_chain import take_census
     from cubeworks.reports.snake.catalogue import census_report
 
-    terminal.say(census_report(values.box(box), loop, csv, Workers(jobs, scheduler), resume))
+    shape, outputs = read_box(box), Outputs(csv=csv)
+    batch = Batch(Workers(jobs, scheduler), outputs.journalled, resume)
+    files.check_outputs([csv, batch.output and partial_path(batch.output)])
+    with watching() as monitor, take_census(shape, loop, batch, monitor) as found:
+        terminal.say(census_report(shape, loop, found, csv))
     return Status.SOLVED
 
 
@@ -321,10 +410,11 @@ def design(
 ) -> Status:
     """Make new chains to order."""
     typed = re.fullmatch(r"[-\d\s,;xX×*()\[\]]+", box) and not Path(box).is_file()
-    shape, closed = (values.box(box), False) if typed else only_entry(box).target()
+    shape, closed = (read_box(box), False) if typed else only_entry(box).read(read_target)
     options = Options(time_limit=time_limit, seed=seed)
     from cubeworks.models.snake.design.chains import Order
-    from cubeworks.reports.snake.designs import design_and_write
+    from cubeworks.models.snake.design.chains import design as make
+    from cubeworks.reports.snake.designs import write_designs
 
     order = Order(
         shape=shape,
@@ -334,7 +424,13 @@ def design(
         chains=chains,
         hardest=hardest,
     )
-    design_and_write(order, options, out, terminal)
+    files.make_folder(out)
+    with watching() as monitor:
+        designs, shortfall = make(order, new_search(options, monitor))
+    for words in write_designs(designs, order, options, out):
+        terminal.say(words)
+    if shortfall:
+        raise Stopped(f"made {len(designs):,} of {counted(chains, 'chain')}: {shortfall}")
     return Status.SOLVED
 
 
@@ -351,7 +447,7 @@ def run_script(name: str, entry: Callable[..., Any]) -> NoReturn:
                 f"this script runs {name}; for {options.method}, use `cubeworks solve`"
             )
         method = replace(METHODS[name], entry=entry)
-        return solve_and_report(_inputs(puzzles), options, outputs, terminal, method=method)
+        return _solve(_inputs(puzzles), options, outputs, method=method)
 
     _run(script)
 

@@ -16,6 +16,10 @@ class Unsolvable(Exception):
     """A method has proved that there is no answer."""
 
 
+class Illegal(Exception):
+    """An answer breaks a rule of its puzzle."""
+
+
 class Stopped(Exception):
     """A method gave up without a proof: a limit, Ctrl-C, or a search that can't be exhaustive."""
 

@@ -2,10 +2,9 @@
 
 import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.run.methods import method_named
 
 
 def cores() -> int:
@@ -29,13 +28,13 @@ class Options:
     limit: int | None = None
     raw: bool = False
     trace: bool = False
+    advise: bool = False
+    """Whether to look for a slip in the puzzle. A batch and a program don't."""
     many: bool = False
     """Whether so many puzzles follow that start-up doesn't matter to `auto`."""
 
     def __post_init__(self) -> None:
         method = self.method.strip().lower()
-        if method != "auto" and not method_named(self.method).exact:
-            raise InputError(f"{method} gives wrong answers, so it runs only in compare")
         if self.raw or self.trace:
             if method not in ("auto", "backtrack"):
                 raise InputError(f"--raw and --trace belong to backtrack, not to {method}")
@@ -52,3 +51,9 @@ class Options:
     @property
     def exhaustive(self) -> bool:
         return self.all or self.count or self.raw
+
+    @property
+    def changed(self) -> dict[str, object]:
+        """Those that aren't at their defaults, by name."""
+        values = ((field, getattr(self, field.name)) for field in fields(self))
+        return {field.name: value for field, value in values if value != field.default}

@@ -1,15 +1,17 @@
 """What came of one puzzle, whichever method worked on it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
-from cubeworks.models.snake.shape import Cell
-
-Puzzle = SnakePuzzle | RollingPuzzle
+if TYPE_CHECKING:
+    from cubeworks.models.families import Puzzle
+    from cubeworks.models.rolling.route import Route
+    from cubeworks.models.snake.puzzle import Folding
+    from cubeworks.models.snake.shape import Cell
 
 
 class Status(StrEnum):
@@ -25,8 +27,12 @@ class Status(StrEnum):
     def exit_code(self) -> int:
         return {"solved": 0, "unsolvable": 1, "invalid": 2, "stopped": 3, "error": 4}[self]
 
+    @property
+    def decided(self) -> bool:
+        return self in (Status.SOLVED, Status.UNSOLVABLE)
+
     @classmethod
-    def worst(cls, statuses: Iterable["Status"]) -> "Status":
+    def worst(cls, statuses: Iterable[Status]) -> Status:
         return min(statuses, key=list(cls).index, default=cls.SOLVED)
 
 
@@ -70,7 +76,7 @@ class Result:
 
     cost: int | None = None
     rolls: int | None = None
-    route: str | None = None
+    route: Route | None = None
     best_cost: int | None = None
 
     # Not in the JSON.
@@ -79,10 +85,17 @@ class Result:
     """Nodes, states or branches, whichever the method counts."""
     nodes_by_depth: tuple[int, ...] = field(default=(), repr=False)
 
+    @staticmethod
+    def of(puzzle: Puzzle, status: Status, reason: str | None = None) -> Result:
+        return Result(
+            name=puzzle.name, kind=puzzle.kind, puzzle=puzzle, status=status, reason=reason
+        )
+
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
         record = {key: getattr(self, key) for key in SCALAR_KEYS}
         record["status"] = self.status.value
+        record["route"] = None if self.route is None else str(self.route)
         if self.seconds is not None:
             record["seconds"] = round(self.seconds, 6)
         if self.cells is not None:
@@ -102,6 +115,18 @@ class Result:
         from cubeworks.reports.plot import picture
 
         return picture(self, "png")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """What `check` says of somebody's own answer."""
+
+    legal: bool
+    reason: str | None = None
+    """The first rule that the answer breaks, or why the optimum isn't known."""
+    cost: int | None = None
+    rolls: int | None = None
+    optimum: int | None = None
 
 
 def _lists(cells: Iterable[Cell]) -> list[list[int]]:

@@ -30,6 +30,8 @@ class Search:
     effort_limit: int | None = None
     interrupt: threading.Event = field(default_factory=threading.Event)
     on_progress: Callable[["Search"], None] | None = None
+    trace: Callable[[int], None] | None = None
+    """Hears the depth of each node, from a method that can tell."""
 
     method: str = ""
     unit: str = "steps"

@@ -1,15 +1,11 @@
-"""The words around a page or a picture: its title, the outcome and the rules."""
+"""Words that the text, the pages and the pictures share."""
+
+import textwrap
 
 from cubeworks.models.result import Result, Status
-from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.snake.puzzle import SnakePuzzle
+from cubeworks.models.run.methods import METHODS
 
-LABELS = {
-    "top-before": "The die may enter a numbered cell only with that number on top before the roll.",
-    "top-after": "The die may enter a numbered cell only with that number on top after the roll.",
-    "bottom-after": "The die may enter a numbered cell only by landing on that number.",
-    "weight": "A cell's number multiplies what is charged there.",
-}
+WIDTH = 79
 
 
 def printable(text: str) -> str:
@@ -21,28 +17,6 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def summary(result: Result) -> str:
-    """The puzzle and what was found, in a sentence or two."""
-    puzzle = result.puzzle
-    if isinstance(puzzle, SnakePuzzle):
-        chain = "loop" if puzzle.loop else "chain"
-        words = f"A {chain} of {counted(len(puzzle.shape), 'cubelet')} for the {puzzle.shape}."
-        if result.count is not None:
-            words += f" {counted(result.count, 'folding')}, up to the symmetries of the shape."
-        elif result.count_at_least:
-            words += f" At least {counted(result.count_at_least, 'folding')}."
-        return words
-    if isinstance(puzzle, RollingPuzzle):
-        words = f"From {puzzle.start} to {puzzle.goal} on the {puzzle.board}."
-        rolls = "" if result.rolls is None else f", in {counted(result.rolls, 'roll')}"
-        if result.cost is not None:
-            words += f" The cheapest route costs {result.cost:,}{rolls}."
-        elif result.best_cost is not None:
-            words += f" The best route found costs {result.best_cost:,}{rolls}; it isn't proved."
-        return words
-    return ""
-
-
 def verdict(result: Result) -> str:
     """Why the puzzle isn't solved; empty if it is."""
     if result.status is Status.SOLVED:
@@ -51,23 +25,42 @@ def verdict(result: Result) -> str:
     return result.status.capitalize() + reason
 
 
-def rolling_rules(puzzle: RollingPuzzle) -> list[str]:
-    """A sentence for each rule in play."""
-    rules = puzzle.rules
-    start = "the start included" if rules.charge_start else "but the start is free"
-    if rules.charge == "rolls":
-        sentences = ["Each roll costs 1."]
+def wrapped(text: str, indent: str = "") -> list[str]:
+    return textwrap.wrap(
+        printable(text),
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=indent + "  ",
+        break_on_hyphens=False,
+    )
+
+
+def suggestion_lines(result: Result) -> list[str]:
+    if not result.suggestions:
+        return []
+    if result.status in (Status.SOLVED, Status.STOPPED):
+        heading = "This chain is one slip away from a toy on sale. If that is your toy, recount:"
     else:
-        sentences = [f"Each cell charges the {rules.charge} face, {start}."]
-    if any(max(row) >= 0 for row in puzzle.board.rows):
-        sentences.append(LABELS[rules.numbers])
-    if puzzle.via:
-        sentences.append("The cells marked V are visited in order.")
-    if rules.never_top:
-        sentences.append(f"Never on top: {', '.join(map(str, sorted(rules.never_top)))}.")
-    if rules.goal_shows:
-        shows = " and ".join(f"the {side} shows {face}" for side, face in rules.goal_shows)
-        sentences.append(f"At the goal {shows}.")
-    if rules.must_move:
-        sentences.append("The die must roll at least once.")
-    return sentences
+        heading = "One slip would explain it. These chains do fold; recount at the place named:"
+    lines = [heading]
+    for number, suggestion in enumerate(result.suggestions, 1):
+        toy = f". This gives {suggestion.toy}" if suggestion.toy else ""
+        lines += [
+            *wrapped(f"{number}. At {suggestion.slip}{toy}.", "  "),
+            f"     {suggestion.chain}",
+        ]
+    return lines
+
+
+def outcome_lines(result: Result, aside: str = "") -> list[str]:
+    """How the search ended, and what it took."""
+    method = METHODS.get(result.method or "")
+    if not result.effort and result.status == Status.UNSOLVABLE:
+        return wrapped(f"Unsolvable: {result.reason}.")
+    effort = f"{result.effort:,} {method.unit if method else 'steps'}{aside}"
+    how = f"by {result.method} in {result.seconds:.3f} s ({effort})"
+    if result.status == Status.SOLVED:
+        return wrapped(f"Solved {how}.")
+    if result.status == Status.UNSOLVABLE:
+        return wrapped(f"Unsolvable: {result.reason}. Proved {how}.")
+    return wrapped(f"Stopped: {result.reason}. Searched {how}.")

@@ -1,18 +1,18 @@
 """Where the results of a solve go, and each result in the forms that those places need."""
 
-import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cubeworks.models.errors import InputError
+from cubeworks.models.families import FAMILIES
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch.journal import partial_path
 from cubeworks.reports import files, tables
-from cubeworks.reports.captions import printable
+from cubeworks.reports.captions import printable, suggestion_lines
 from cubeworks.reports.console import text
-from cubeworks.reports.console.terminal import Terminal
+from cubeworks.reports.views import view
 
 
 class Report(NamedTuple):
@@ -39,6 +39,11 @@ class Outputs:
         """The file beside which a batch keeps its finished work."""
         return next((p for p in (self.summary, self.csv) if p and not files.is_stream(p)), None)
 
+    @property
+    def form(self) -> dict[str, bool]:
+        """What a `Report` depends on."""
+        return {"csv": self.csv is not None, "timus": self.timus}
+
     def check(self, inputs: list[Path], puzzles: int) -> None:
         if puzzles > 1 and (self.html or self.plot):
             raise InputError(f"--html and --plot show one puzzle, and there are {puzzles:,}")
@@ -47,33 +52,23 @@ class Outputs:
         paths = [self.csv, self.summary, self.html, self.plot]
         files.check_outputs(paths, inputs)
         if puzzles > 1 and self.journalled:
-            by_kind = self._by_kind(tables.SOLUTION_COLUMNS).values()
+            by_kind = self._by_kind(FAMILIES).values()
             paths += [partial_path(self.journalled), *(p for p in by_kind if p != self.csv)]
             files.check_outputs(paths, inputs)
 
     def report(self, result: Result) -> Report:
         if result.status in (Status.INVALID, Status.ERROR):
-            words = "\n".join([printable(result.reason or ""), *text.suggestion_lines(result)])
+            words = "\n".join([printable(result.reason or ""), *suggestion_lines(result)])
         elif self.timus and result.status == Status.SOLVED:
-            words = text.timus_text(result)
-        elif self.brief or self.json:
+            from cubeworks.reports.rolling.view import timus_text
+
+            words = timus_text(result)
+        elif self.brief or self.json or not result.puzzle:
             words = text.brief_text(result)
         else:
-            words = text.full_text(result)
-        return Report(
-            result.to_dict(), words, list(tables.solution_rows(result)) if self.csv else []
-        )
-
-    def show(self, report: Report, terminal: Terminal, first: bool) -> None:
-        failed = report.record["status"] in (Status.INVALID, Status.ERROR)
-        if failed:
-            terminal.complain(*report.text.split("\n"))
-        if self.json:
-            terminal.say(json.dumps(report.record))
-        elif not failed:
-            terminal.say(report.text if first or self.brief or self.timus else "\n" + report.text)
-        if any(len(row) == 8 and row[3] > 1 for row in report.solutions):
-            terminal.complain(f"{self.csv} is abridged: a repeated group of rolls is one row")
+            words = "\n".join(view(result.puzzle.kind).text_lines(result.puzzle, result))
+        rows = list(view(result.kind).rows(result)) if self.csv and result.kind else []
+        return Report(result.to_dict(), words, rows)
 
     def write_tables(self, reports: Callable[[], Iterable[Report]], kinds: set[str]) -> None:
         """`kinds` are those of the sound puzzles. If there is none, no earlier file is replaced."""
@@ -82,7 +77,7 @@ class Outputs:
             tables.write_csv(self.summary, tables.SUMMARY_COLUMNS, rows)
         for kind, path in self._by_kind(sorted(kinds)).items():
             rows = (row for r in reports() if r.record.get("kind") == kind for row in r.solutions)
-            tables.write_csv(path, tables.SOLUTION_COLUMNS[kind], rows)
+            tables.write_csv(path, view(kind).COLUMNS, rows)
 
     def write_pictures(self, result: Result) -> None:
         if self.html and result.puzzle:
@@ -107,8 +102,8 @@ def write_result(result: Result, path: Path) -> None:
     """As the option for the file's suffix would."""
     match path.suffix.lower():
         case ".csv":
-            columns = tables.SOLUTION_COLUMNS[result.kind or "snake"]
-            tables.write_csv(path, columns, tables.solution_rows(result))
+            shown = view(result.kind or "snake")
+            tables.write_csv(path, shown.COLUMNS, shown.rows(result))
         case ".html":
             Outputs(html=path).write_pictures(result)
         case ".png" | ".svg":

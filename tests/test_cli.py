@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cubeworks.models.run import entries
+from cubeworks.models.run import solve as entries
 from support.cases import ROOT
 from support.processes import COMMAND, start, wait_until
 from support.snakes import CLASSIC

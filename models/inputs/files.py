@@ -13,13 +13,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from cubeworks.models.errors import InputError, did_you_mean
+from cubeworks.models.families import Puzzle, family_of
 from cubeworks.models.inputs import fields, tables
 from cubeworks.models.inputs.bundled import bundled_files
 from cubeworks.models.inputs.documents import parse_json, parse_toml
 from cubeworks.models.inputs.rolling.timus import timus_fields
 from cubeworks.models.inputs.source import FENCE, Source
-from cubeworks.models.result import Puzzle
-from cubeworks.models.snake.shape import Shape
 
 FORMATS = ("auto", "toml", "json", "jsonl", "csv", "txt", "timus")
 SUFFIXES = {
@@ -52,14 +51,12 @@ class Entry:
         return parse(str(self.content))
 
     def puzzle(self) -> Puzzle:
-        return self._read(lambda found: fields.read_puzzle(found, self.name))
+        puzzle: Puzzle = self.read(lambda found: family_of(found).read(found, self.name))
+        return puzzle
 
-    def target(self) -> tuple[Shape, bool]:
-        return self._read(fields.read_target)
-
-    def _read(self, reader: Callable[[object], T]) -> T:
+    def read(self, reader: Callable[[dict[str, object]], T]) -> T:
         try:
-            return reader(self.fields())
+            return reader(fields.current(self.fields()))
         except InputError as error:
             if self.origin:
                 error.args = (f"{self.origin}: {error}",)
@@ -69,9 +66,9 @@ class Entry:
         """The name and kind, as far as they can be made out in a bad puzzle."""
         name, kind = self.name, None
         with suppress(InputError):
-            found = self.fields()
-            name = fields.name_of(found) or name
-            kind = fields.kind_of(found)
+            found = fields.table(self.fields())
+            name = fields.common(found, "name") or name
+            kind = family_of(found).kind
         return name, kind
 
 

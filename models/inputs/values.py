@@ -4,12 +4,10 @@ import re
 import reprlib
 import unicodedata
 from collections.abc import Sequence
-from math import prod
 from typing import TypeVar
 
 from cubeworks.models.errors import InputError, did_you_mean
 from cubeworks.models.inputs import limits
-from cubeworks.models.snake.shape import Shape
 
 Word = TypeVar("Word", bound=str)
 
@@ -94,17 +92,6 @@ def sides(value: object, count: int) -> list[int]:
     return [positive(side) for side in found] * (count // len(found))
 
 
-def box(value: object) -> Shape:
-    size = sides(value, 3)
-    check_cell_count(prod(size))
-    return Shape.box(*size)
-
-
-def check_cell_count(cells: int) -> None:
-    if not 2 <= cells <= limits.CUBELETS:
-        raise InputError(f"it has {cells:,} cells, and the limits are 2 and {limits.CUBELETS:,}")
-
-
 def cell(value: object) -> tuple[int, int]:
     """`2,2`, `(2, 2)`, a list, or a chess square, where `a1` is (0, 0)."""
     if isinstance(value, str) and (square := re.fullmatch(r"([a-z])(\d+)", plain(value).lower())):
@@ -120,3 +107,16 @@ def cell_in_space(value: object) -> tuple[int, int, int]:
     if len(found) != 3:
         raise InputError(f"{shown(value)} is not a cell; write it as [x, y, z]")
     return (integer(found[0]), integer(found[1]), integer(found[2]))
+
+
+def lines(value: object) -> list[str]:
+    """The lines of a text or of a list, without the blank ones."""
+    if not isinstance(value, str):
+        value = "\n".join(
+            "".join(f"{text(mark)}," for mark in row) if isinstance(row, list) else text(row)
+            for row in items(value)
+        )
+    kept = [stripped for line in plain(value).splitlines() if (stripped := line.strip())]
+    if not kept:
+        raise InputError("it is empty")
+    return kept

@@ -1,6 +1,6 @@
 """The plain hand-written searches: Dijkstra's algorithm and A*, over the graph model's states."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
 from itertools import pairwise
 
@@ -12,6 +12,7 @@ from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Rolled
 from cubeworks.models.search import Search
 
+CameBy = dict[State, tuple[State, str]]
 Estimate = Callable[[State], tuple[int, int]]
 """A lower bound on the (cost, rolls) still to come."""
 
@@ -49,17 +50,18 @@ def _distance(a: Cell, b: Cell) -> int:
     return abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
-def _best_first(window: Window, estimate: Estimate, search: Search) -> Trail | None:
-    """Expands states in order of (cost, rolls), so that the fewest rolls win among equal costs."""
+def settled(
+    window: Window, search: Search, estimate: Estimate = lambda _: (0, 0)
+) -> Iterator[tuple[State, int, CameBy]]:
+    """Each state with its least cost, in order of (cost, rolls), so that fewer rolls win a tie."""
     best = {window.start: (0, 0)}
-    came_by: dict[State, tuple[State, str]] = {}
+    came_by: CameBy = {}
     queue = [(*estimate(window.start), 0, 0, window.start)]
     while queue:
         _, _, cost, rolls, state = heappop(queue)
         if (cost, rolls) > best[state]:
             continue
-        if window.finished(state):
-            return _read_back(came_by, state, cost)
+        yield state, cost, came_by
         search.effort += 1
         if search.effort % 1024 == 0:
             search.check()
@@ -71,10 +73,16 @@ def _best_first(window: Window, estimate: Estimate, search: Search) -> Trail | N
                 best[after], came_by[after] = reached, (state, roll)
                 more_cost, more_rolls = estimate(after)
                 heappush(queue, (reached[0] + more_cost, reached[1] + more_rolls, *reached, after))
+
+
+def _best_first(window: Window, estimate: Estimate, search: Search) -> Trail | None:
+    for state, cost, came_by in settled(window, search, estimate):
+        if window.finished(state):
+            return _read_back(came_by, state, cost)
     return None
 
 
-def _read_back(came_by: dict[State, tuple[State, str]], state: State, cost: int) -> Trail:
+def _read_back(came_by: CameBy, state: State, cost: int) -> Trail:
     states, rolls = [state], []
     while states[-1] in came_by:
         before, roll = came_by[states[-1]]

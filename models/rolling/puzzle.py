@@ -119,18 +119,33 @@ class RollingPuzzle:
         return cell == self.goal and leg == len(self.via) and self.finishing[orientation]
 
     @cached_property
-    def features(self) -> frozenset[str]:
-        """The kind of board, and the rules in play beyond the defaults."""
+    def must_leave(self) -> bool:
+        """Whether only `must_move` makes the die leave the start."""
+        return self.rules.must_move and {self.goal, *self.via} == {self.start}
+
+    def openings(self) -> list[tuple[str, Cell, int, int]]:
+        """Where a search begins, as rolls, cell, orientation and cost so far: at the start or, if
+        the die `must_leave`, one roll away."""
+        if not self.must_leave:
+            return [("", self.start, 0, self.start_cost)]
+        rolled = ((roll, self.roll(self.start, 0, roll)) for roll in MOVES)
+        return [(roll, to[0], to[1], self.start_cost + to[2]) for roll, to in rolled if to]
+
+    @cached_property
+    def features(self) -> dict[str, str]:
+        """The kind of board and the rules in play beyond the defaults, with the words for each."""
         board, rules = self.board, self.rules
         sides = (board.width is not None) + (board.height is not None)
         used = {
-            ("plane", "strip", "board")[sides]: True,
-            "map": bool(board.rows),
-            "fences": bool(board.fences),
-            "via": bool(self.via),
-            "charge": rules.charge != "bottom" or not rules.charge_start,
-            "never_top": bool(rules.never_top),
-            "goal_shows": bool(rules.goal_shows),
-            "must_move": rules.must_move,
+            ("plane", "the unbounded plane"): sides == 0,
+            ("strip", "an endless strip"): sides == 1,
+            ("board", "a finite board"): sides == 2,
+            ("map", "a map"): board.rows,
+            ("fences", "fences"): board.fences,
+            ("via", "via cells"): self.via,
+            ("charge", "another charge"): rules.charge != "bottom" or not rules.charge_start,
+            ("never_top", "never_top"): rules.never_top,
+            ("goal_shows", "goal_shows"): rules.goal_shows,
+            ("must_move", "must_move"): rules.must_move,
         }
-        return frozenset(name for name, present in used.items() if present)
+        return dict(feature for feature, present in used.items() if present)

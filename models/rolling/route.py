@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cubeworks.models.errors import Stopped
 
@@ -11,11 +10,22 @@ SPELLED_OUT = 200
 """Routes up to this many rolls are always written as plain letters."""
 
 
-@dataclass(frozen=True)
-class Route:
-    """Groups of rolls, each with the number of times that it is repeated."""
+class Route(str):
+    """Groups of rolls, each with the number of times that it is repeated.
+
+    It is also the text that spells them, as in `FR(FFRR)25F`, which is how users meet it.
+    """
 
     groups: tuple[tuple[str, int], ...]
+
+    def __new__(cls, groups: tuple[tuple[str, int], ...]) -> "Route":
+        spelt = "".join(text if times == 1 else f"({text}){times}" for text, times in groups)
+        route = super().__new__(cls, spelt)
+        route.groups = groups
+        return route
+
+    def __getnewargs__(self) -> tuple[Any]:
+        return (self.groups,)
 
     @staticmethod
     def of(groups: str | Iterable[tuple[str, int]]) -> "Route":
@@ -35,12 +45,9 @@ class Route:
 
     @staticmethod
     def parse(text: str) -> "Route":
-        """The inverse of `str`. Routes as people write them are read in `inputs.routes`."""
+        """From our own spelling. Routes as people write them are read in `inputs`."""
         found = re.findall(r"\(([FBLR]+)\)(\d+)|([FBLR]+)", text)
         return Route.of((group or plain, int(repeat or 1)) for group, repeat, plain in found)
-
-    def __str__(self) -> str:
-        return "".join(text if times == 1 else f"({text}){times}" for text, times in self.groups)
 
     @property
     def rolls(self) -> int:

@@ -5,21 +5,21 @@ from functools import partial
 from typing import Any
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.result import Puzzle
-from cubeworks.models.run.methods import FEATURES, METHODS, Method
+from cubeworks.models.families import FAMILIES, Puzzle
+from cubeworks.models.family import Method
+from cubeworks.models.run.methods import METHODS
 from cubeworks.models.search import Search
 
 Build = Callable[[Any], Any]
 """Makes a `SnakeModel` or a graph for a puzzle."""
 
-_MODELS = {"snake": METHODS["cpsat"], "rolling": METHODS["graph"]}
+_MODELS = {kind: METHODS[family.model] for kind, family in FAMILIES.items()}
 
 
 def variant(label: str, build: Build, puzzle: Puzzle) -> Method:
     base = _MODELS[puzzle.kind]
     solve = partial(_solve, build)
-    takes = " ".join(FEATURES[puzzle.kind])
-    return Method(label, base.kind, solve, base.unit, takes=takes, extends=base)
+    return Method(label, base.kind, solve, base.unit, takes=base.takes, extends=base)
 
 
 def puzzle_of(model: Any) -> Puzzle:

@@ -19,19 +19,16 @@ TURNS = {
     a: [b for j, b in enumerate(DIRECTIONS) if i // 2 != j // 2] for i, a in enumerate(DIRECTIONS)
 }
 
-Trace = Callable[[int], None]
 OnWalk = Callable[[tuple[Cell, ...]], None]
 
 
-def foldings(
-    puzzle: SnakePuzzle, search: Search, trace: Trace | None = None, raw: OnWalk | None = None
-) -> Iterator[Path]:
-    """Each folding once. `trace` hears the depth of every node, and `raw` the direction of each
-    segment of every fold in mid-air, symmetric twins included."""
+def foldings(puzzle: SnakePuzzle, search: Search, raw: OnWalk | None = None) -> Iterator[Path]:
+    """Each folding once. `raw` hears the direction of each segment of every fold in mid-air,
+    symmetric twins included."""
     room = Room(puzzle, search)
 
     def in_the_shape() -> Iterator[Path]:
-        for walk, settings in _walks(puzzle, room, search, trace):
+        for walk, settings in _walks(puzzle, room, search):
             if raw:
                 raw(_segment_directions(walk))
             yield from room.paths(walk, settings)
@@ -86,9 +83,7 @@ class Room:
             yield tuple(self._index[add(start, move(motion, cell))] for cell in walk)
 
 
-def _walks(
-    puzzle: SnakePuzzle, room: Room, search: Search, trace: Trace | None
-) -> Iterator[tuple[list[Cell], int]]:
+def _walks(puzzle: SnakePuzzle, room: Room, search: Search) -> Iterator[tuple[list[Cell], int]]:
     """Every complete fold in mid-air, with the settings of the shape that it fills."""
     joints = puzzle.joints
     walk, taken = [ORIGIN], {ORIGIN}
@@ -123,8 +118,8 @@ def _walks(
         by_depth[len(walk) - 1] += 1
         if search.effort % 16 == 0:
             search.check()
-        if trace:
-            trace(len(stack))
+        if search.trace:
+            search.trace(len(stack))
         if len(walk) < len(joints):
             stack.append(segments(TURNS[direction], settings))
         elif not puzzle.loop or _closes(joints, walk):

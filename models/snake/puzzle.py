@@ -72,15 +72,15 @@ class SnakePuzzle:
         return tuple(pairwise([*cubelets, 0] if self.loop else cubelets))
 
     @cached_property
-    def features(self) -> frozenset[str]:
-        """The rules in play beyond an open chain in a box."""
+    def features(self) -> dict[str, str]:
+        """The rules in play beyond an open chain in a box, with the words for each."""
         used = {
-            "loop": self.loop,
-            "slots": SLOT in self.chain,
-            "shape": not self.shape.is_box,
-            "pins": bool(self.pins),
+            ("loop", "a closed loop"): self.loop,
+            ("slots", "slotted cubelets"): SLOT in self.chain,
+            ("shape", "a shape other than a box"): not self.shape.is_box,
+            ("pins", "pins"): self.pins,
         }
-        return frozenset(name for name, present in used.items() if present)
+        return dict(feature for feature, present in used.items() if present)
 
     def folding(self, path: Path) -> Folding:
         return tuple(map(self.shape.cells.__getitem__, path))

@@ -1,23 +1,21 @@
 """Counts, checks and keeps the foldings that a snake method hands over."""
 
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import replace
 
-from cubeworks.models.errors import Stopped
+from cubeworks.models.errors import Illegal, Stopped
 from cubeworks.models.options import Options
+from cubeworks.models.result import Result, Status
 from cubeworks.models.search import Search
 from cubeworks.models.snake.check import fault
-from cubeworks.models.snake.puzzle import Path, SnakePuzzle
+from cubeworks.models.snake.puzzle import Folding, Path, SnakePuzzle
 from cubeworks.models.snake.symmetry import Classes
 
 CHECKED_IN_A_COUNT = 1_000
 """A count checks this many of its foldings. Every folding that is shown is checked."""
+NO_FOLDING = "an exhaustive search found no way to fold it"
 MOST_KEPT = 50_000_000
 """Cubelets in all the foldings of one `--all`, which is about 4 GB once written as JSON."""
-
-
-class Rejected(Exception):
-    """A method's answer failed its checker."""
 
 
 class Tally:
@@ -49,7 +47,7 @@ class Tally:
         if (keep or self.count < CHECKED_IN_A_COUNT) and (
             problem := fault(self._puzzle, self._puzzle.folding(path))
         ):
-            raise Rejected(problem)
+            raise Illegal(problem)
         if self._options.all:
             self._kept.append(path)
         elif keep:
@@ -57,14 +55,31 @@ class Tally:
         self.count += 1
         self.distinct += self._classes.stands_for_its_look(path)
 
-    def answer(self, complete: bool) -> dict[str, Any]:
-        """The fields of a `Result`."""
-        foldings = tuple(map(self._puzzle.folding, sorted(self._kept)))
-        found: dict[str, Any] = {"cells": foldings[0] if foldings else None}
-        if self._options.all:
-            found["foldings"] = foldings
-        if self._options.exhaustive and complete:
-            found.update(count=self.count, distinct=None if self._own_rules else self.distinct)
-        elif self._options.exhaustive:
-            found["count_at_least"] = self.count
-        return found
+    def result(self, stopped: str | None = None) -> Result:
+        puzzle, exhaustive = self._puzzle, self._options.exhaustive
+        foldings = tuple(map(puzzle.folding, sorted(self._kept)))
+        if stopped:
+            result = Result.of(puzzle, Status.STOPPED, stopped)
+        elif self.count:
+            result = Result.of(puzzle, Status.SOLVED)
+        else:
+            result = Result.of(puzzle, Status.UNSOLVABLE, NO_FOLDING)
+        counted = exhaustive and not stopped
+        return replace(
+            result,
+            chain=puzzle.chain,
+            notation=puzzle.notation,
+            cells=foldings[0] if foldings else None,
+            foldings=foldings if self._options.all else None,
+            count=self.count if counted else None,
+            distinct=self.distinct if counted and not self._own_rules else None,
+            count_at_least=self.count if exhaustive and stopped else None,
+        )
+
+    def merge(self, count: int, distinct: int, least: Folding | None) -> None:
+        """Adds what another tally counted."""
+        self.count, self.distinct = self.count + count, self.distinct + distinct
+        if least:
+            self._kept = [
+                min([*self._kept, tuple(map(self._puzzle.shape.index.__getitem__, least))])
+            ]

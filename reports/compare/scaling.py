@@ -1,24 +1,18 @@
-"""The work behind `compare --scaling`: one page on how the methods grow, and its CSV files."""
+"""What `compare --scaling` writes: one page on how the methods grow, and its CSV files."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from cubeworks.models.errors import Stopped
-from cubeworks.models.result import Status
 from cubeworks.models.run.compare import scaling
 from cubeworks.models.run.compare.contest import Contest
 from cubeworks.models.run.compare.machine import machine
-from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.search import INTERRUPTED
 from cubeworks.reports import files
+from cubeworks.reports.captions import wrapped
 from cubeworks.reports.compare import charts, growth
 from cubeworks.reports.compare.document import Chart, Section, html_report, markdown_report
 from cubeworks.reports.compare.table import settings, settings_text, write_table
-from cubeworks.reports.console.progress import watching
-from cubeworks.reports.console.terminal import Terminal
-from cubeworks.reports.console.text import wrapped
 
 TITLE = "How the methods scale"
 ABOUT = {
@@ -53,50 +47,45 @@ ADVICE = pd.DataFrame(
 CHART_NAMES = (*ABOUT, "depths", "per-cell")
 
 
-def scaling_report(
-    contest: Contest,
-    csv: Path | None,
-    html: Path | None,
-    folder: Path | None,
-    terminal: Terminal,
-    all_series: Sequence[scaling.Series] = scaling.SERIES,
-) -> Status:
+@dataclass
+class ScalingFiles:
     """The CSV behind each chart goes into `folder`, and beside `html` and `csv`."""
-    folder = folder or (None if html or csv else Path("scaling"))
-    if folder:
-        files.make_folder(folder)
-    beside = html or csv
-    prefixes = [f"{beside.with_suffix('')}-"] if beside and not files.is_stream(beside) else []
-    prefixes += [f"{folder}/"] if folder else []
-    files.check_outputs([csv, html, *(Path(f"{p}{n}.csv") for p in prefixes for n in CHART_NAMES)])
 
-    sections, tables = [Section("Which method, when", [], ADVICE)], []
-    with watching() as monitor:
-        for series in all_series:
-            table = pd.DataFrame(list(scaling.growth(series, contest, monitor)))
-            if len(table):
-                tables.append(table)
-                sections.append(_growth_section(series, table))
-                terminal.say(_text(sections[-1]))
-        sections += _fixed_sections(monitor)
-    if monitor.interrupt.is_set():
-        raise Stopped(INTERRUPTED)
+    csv: Path | None
+    html: Path | None
+    folder: Path | None
 
-    about = _about(contest, folder)
-    for chart in (chart for section in sections for chart in section.charts):
-        for prefix in prefixes if chart.data is not None else ():
-            write_table(pd.DataFrame(chart.data), Path(f"{prefix}{chart.name}.csv"))
+    def __post_init__(self) -> None:
+        beside = self.html or self.csv
+        self.folder = self.folder or (None if beside else Path("scaling"))
+        self._prefixes = []
+        if beside and not files.is_stream(beside):
+            self._prefixes.append(f"{beside.with_suffix('')}-")
+        if self.folder:
+            files.make_folder(self.folder)
+            self._prefixes.append(f"{self.folder}/")
+        data = (Path(f"{prefix}{name}.csv") for prefix in self._prefixes for name in CHART_NAMES)
+        files.check_outputs([self.csv, self.html, *data])
+
+    def write(self, study: scaling.Study, contest: Contest) -> str:
+        """Returns the findings in words."""
+        folder, about = self.folder, _about(contest, self.folder)
+        grown = [_growth_section(series, pd.DataFrame(rows)) for series, rows in study.growth]
+        sections = [Section("Which method, when", [], ADVICE), *grown, *_fixed_sections(study)]
+        for chart in (chart for section in sections for chart in section.charts):
+            for prefix in self._prefixes if chart.data is not None else ():
+                write_table(pd.DataFrame(chart.data), Path(f"{prefix}{chart.name}.csv"))
+            if folder:
+                files.write(folder / f"{chart.name}.png", charts.png(chart.figure))
         if folder:
-            files.write(folder / f"{chart.name}.png", charts.png(chart.figure))
-    if folder:
-        files.write(folder / "README.md", markdown_report(TITLE, about, sections))
-    if html:
-        files.write(html, html_report(TITLE, about, sections))
-    if csv and tables:
-        write_table(pd.concat(tables).assign(**settings(contest)), csv)
-    terminal.say("Wrote " + ", ".join(str(path) for path in (folder, html, csv) if path) + ".")
-    failed = any((table["status"] == Status.ERROR).any() for table in tables)
-    return Status.ERROR if failed else Status.SOLVED
+            files.write(folder / "README.md", markdown_report(TITLE, about, sections))
+        if self.html:
+            files.write(self.html, html_report(TITLE, about, sections))
+        if self.csv and study.growth:
+            table = pd.DataFrame([row for _, rows in study.growth for row in rows])
+            write_table(table.assign(**settings(contest)), self.csv)
+        written = ", ".join(str(path) for path in (folder, self.html, self.csv) if path)
+        return "\n".join([*map(_text, grown), f"Wrote {written}."])
 
 
 def _about(contest: Contest, folder: Path | None) -> list[str]:
@@ -118,11 +107,8 @@ def _growth_section(series: scaling.Series, table: pd.DataFrame) -> Section:
     return Section(title, paragraphs, growth.exponents(table, series.name), [chart])
 
 
-def _fixed_sections(monitor: Monitor) -> list[Section]:
-    depths = charts.depth_table(scaling.classic_trees(monitor))
-    errors = pd.DataFrame(list(scaling.per_cell_errors(monitor)))
-    if monitor.interrupt.is_set():
-        return []
+def _fixed_sections(study: scaling.Study) -> list[Section]:
+    depths, errors = charts.depth_table(study.trees), pd.DataFrame(study.per_cell)
     totals = errors["verdict"].value_counts()
     trees = (
         "The nodes at each depth of the classic chain's whole tree. A node of backtrack or beam "

@@ -11,8 +11,7 @@ import pandas as pd
 from cubeworks.models.options import cores
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.compare.contest import Contest, Row
-from cubeworks.reports.captions import printable
-from cubeworks.reports.console.text import wrapped
+from cubeworks.reports.captions import printable, wrapped
 from cubeworks.reports.tables import write_csv
 
 LIBRARIES = ("cubeworks", "ortools", "networkx", "numba", "numpy", "pandas")

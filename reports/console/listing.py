@@ -1,21 +1,27 @@
 """The bundled puzzles and the methods, for `list`."""
 
+from cubeworks.models.families import FAMILIES
 from cubeworks.models.inputs.bundled import bundled_files
 from cubeworks.models.inputs.files import load
 from cubeworks.models.run.methods import METHODS
-from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.reports.captions import printable
+from cubeworks.reports.views import view
 
 
 def listing() -> str:
     lines = []
-    for kind in ("snake", "rolling"):
+    for kind in FAMILIES:
         lines += ["", f"Bundled {kind} cubes"]
         for stem, path in bundled_files().items():
             if path.parent.name == kind:
                 puzzle = load(path)
-                where = puzzle.shape if isinstance(puzzle, SnakePuzzle) else puzzle.board
-                lines.append(printable(f"  {stem:<17}{puzzle.name} ({where})"))
+                lines.append(printable(f"  {stem:<17}{puzzle.name} ({view(kind).place(puzzle)})"))
         lines += ["", f"Methods for {kind} cubes"]
         lines += [f"  {m.name:<17}{m.summary}" for m in METHODS.values() if m.kind == kind]
-    return "\n".join([*lines[1:], "", "The default method, auto, takes whichever answers soonest."])
+    return "\n".join(
+        [
+            *lines[1:],
+            "",
+            "The default method, auto, chooses among them by the puzzle's size and rules.",
+        ]
+    )

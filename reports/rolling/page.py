@@ -8,11 +8,12 @@ from collections.abc import Iterable, Sequence
 from cubeworks.models.result import Result
 from cubeworks.models.rolling.board import OPEN, WALL
 from cubeworks.models.rolling.check import Step
+from cubeworks.models.rolling.costs import UNKNOWN, UNREACHABLE
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
-from cubeworks.reports.captions import rolling_rules
 from cubeworks.reports.rolling.frames import drawn_steps, stops, written
-from cubeworks.reports.rolling.heat import COLOURS, UNKNOWN, UNREACHABLE, heat_map
+from cubeworks.reports.rolling.heat import COLOURS, heat_map
+from cubeworks.reports.rolling.rules import rolling_rules
 
 MOST_ROLLED_OUT = 1_000
 """In a route with more rolls, the die leaps over the middle of each repeated group."""
@@ -21,9 +22,9 @@ MOST_STEPS = 10_000
 MOST_LETTERS = 200
 
 
-def rolling_context(puzzle: RollingPuzzle, result: Result) -> dict[str, object]:
-    board, route = puzzle.board, result.route or ""
-    steps = drawn_steps(puzzle, Route.parse(route), MOST_ROLLED_OUT)
+def context(puzzle: RollingPuzzle, result: Result) -> dict[str, object]:
+    board, route = puzzle.board, result.route or Route(())
+    steps = drawn_steps(puzzle, route, MOST_ROLLED_OUT)
     heat = heat_map(puzzle, [step.cell for step in steps])
     frame, span = heat.frame, heat.span
     numbers = (number for row in board.rows for number in row)

@@ -5,16 +5,19 @@ from itertools import pairwise
 
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from cubeworks.models.result import Result
 from cubeworks.models.rolling.board import WALL
 from cubeworks.models.rolling.check import Step
+from cubeworks.models.rolling.costs import UNREACHABLE
 from cubeworks.models.rolling.die import Cell
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
-from cubeworks.reports.captions import rolling_rules
 from cubeworks.reports.rolling.frames import Frame, drawn_steps, stops
-from cubeworks.reports.rolling.heat import COLOURS, UNREACHABLE, Heat, heat_map
+from cubeworks.reports.rolling.heat import COLOURS, Heat, heat_map
+from cubeworks.reports.rolling.rules import rolling_rules
 from cubeworks.reports.sheet import (
     INK,
     INNER,
@@ -46,8 +49,9 @@ NET = {
 }
 
 
-def draw_rolling(sheet: Sheet, puzzle: RollingPuzzle, route: str | None) -> None:
-    steps = drawn_steps(puzzle, Route.parse(route or ""), MOST_ROLLED_OUT)
+def draw(sheet: Sheet, puzzle: RollingPuzzle, result: Result) -> None:
+    route = result.route
+    steps = drawn_steps(puzzle, route or Route(()), MOST_ROLLED_OUT)
     heat = heat_map(puzzle, [step.cell for step in steps])
     board = _Board(sheet, heat.frame, (MARGIN + AXIS, sheet.y))
     board.ground(puzzle, heat)
@@ -174,9 +178,12 @@ def _joined(rolls: list[list[Point]]) -> list[list[Point]]:
 def _ticks(span: range, length: float) -> list[int]:
     """Round coordinates, far enough apart for their digits."""
     digits = max(len(str(span[0])), len(str(span[-1])))
-    least = len(span) * (0.12 + 0.09 * digits) / length
-    stride = next(k * 10**power for power in range(12) for k in (1, 2, 5) if k * 10**power >= least)
-    return [at for at in span if at % stride == 0] or [span[0]]
+    locator = MaxNLocator(
+        max(1, int(length / (0.12 + 0.09 * digits))), integer=True, steps=[1, 2, 5]
+    )
+    return [at for at in map(int, locator.tick_values(span[0], span[-1])) if at in span] or [
+        span[0]
+    ]
 
 
 def _badge(sheet: Sheet, mark: str, spot: Point) -> None:

@@ -1,43 +1,27 @@
-"""The work behind `census`."""
+"""The chains of a census, as rows and in words."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from cubeworks.models.errors import InputError, Unsolvable
-from cubeworks.models.run.batch.every_chain import take_census
-from cubeworks.models.run.batch.journal import partial_path
-from cubeworks.models.run.batch.workers import Workers
-from cubeworks.models.snake.obstacles import obstacle
-from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, SnakePuzzle
+from cubeworks.models.snake.puzzle import STRAIGHT, TURN
 from cubeworks.models.snake.shape import Shape
-from cubeworks.reports import files, tables
-from cubeworks.reports.captions import counted
-from cubeworks.reports.console.progress import watching
-from cubeworks.reports.console.text import wrapped
+from cubeworks.reports import tables
+from cubeworks.reports.captions import counted, wrapped
 
 COLUMNS = ("name", "chain", "box", "loop", "segments", "straights", "count", "distinct")
 
 
-def census_report(box: Shape, loop: bool, csv: Path | None, workers: Workers, resume: bool) -> str:
+def census_report(
+    box: Shape, loop: bool, found: Iterable[tuple[str, int, int]], csv: Path | None
+) -> str:
     """Writes the rows to `csv`, and returns the totals in words."""
-    journalled = csv if csv and not files.is_stream(csv) else None
-    files.check_outputs([csv])
-    files.check_outputs([journalled and partial_path(journalled)])
-    if resume and not journalled:
-        raise InputError("--resume needs the --csv file of the run to go on with")
-    if reason := obstacle(SnakePuzzle(SLOT * (len(box) - 2 * (not loop)), box, loop)):
-        raise Unsolvable(reason)
     totals: Counter[str] = Counter()
-    with (
-        watching() as monitor,
-        take_census(box, loop, journalled, workers, resume, monitor) as found,
-    ):
-        rows = _rows(box, loop, found, totals)
-        if csv:
-            tables.write_csv(csv, COLUMNS, rows)
-        for _ in rows:
-            pass
+    rows = _rows(box, loop, found, totals)
+    if csv:
+        tables.write_csv(csv, COLUMNS, rows)
+    for _ in rows:
+        pass
     same = (
         "read from anywhere and in either direction"
         if loop

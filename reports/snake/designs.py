@@ -1,32 +1,21 @@
-"""The work behind `design`: new chains as ready puzzle files."""
+"""New chains as ready puzzle files."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from cubeworks.models.errors import Stopped
 from cubeworks.models.options import Options
-from cubeworks.models.run.methods import METHODS
-from cubeworks.models.run.solve import load, new_search
-from cubeworks.models.snake import layout
-from cubeworks.models.snake.design.chains import Design, Order, design
+from cubeworks.models.snake.design.chains import Design, Order
 from cubeworks.reports import files
-from cubeworks.reports.captions import counted, printable
-from cubeworks.reports.console.progress import watching
-from cubeworks.reports.console.terminal import Terminal
-from cubeworks.reports.console.text import wrapped
+from cubeworks.reports.captions import counted, printable, wrapped
 from cubeworks.reports.snake.puzzle_file import snake_toml
 
 
-def design_and_write(order: Order, options: Options, folder: Path, terminal: Terminal) -> None:
-    """Raises `Stopped` if it made fewer than were ordered, after writing those."""
-    files.make_folder(folder)
-    with watching() as monitor:
-        search = new_search(options, monitor)
-        search.method, search.unit = "design", "nodes"
-        if layout.fits(order.shape):
-            load(METHODS["bitboard"], order.blank, search)
-        designs, shortfall = design(order, search)
+def write_designs(
+    designs: list[Design], order: Order, options: Options, folder: Path
+) -> Iterator[str]:
+    """Writes each to a new file, and describes it."""
     stem = "x".join(map(str, order.shape.size)) if order.shape.is_box else "shape"
     paths = (folder / f"{stem}{'-loop' * order.loop}-{number}.toml" for number in count(1))
     unused = (path for path in paths if not path.exists())
@@ -39,9 +28,7 @@ def design_and_write(order: Order, options: Options, folder: Path, terminal: Ter
             f"  {puzzle.chain}",
             *(x for f in facts for x in wrapped(f, "  ")),
         ]
-        terminal.say("\n".join(lines))
-    if shortfall:
-        raise Stopped(f"made {len(designs):,} of {counted(order.chains, 'chain')}: {shortfall}")
+        yield "\n".join(lines)
 
 
 def _facts(made: Design) -> list[str]:

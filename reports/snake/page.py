@@ -10,7 +10,7 @@ MOST_CUBELETS = 30_000
 """In all the chooser's foldings together, which keeps the page under 2 MB."""
 
 
-def snake_context(puzzle: SnakePuzzle, result: Result) -> dict[str, object]:
+def context(puzzle: SnakePuzzle, result: Result) -> dict[str, object]:
     shape = puzzle.shape
     foldings = result.foldings or ((result.cells,) if result.cells else ())
     shown = foldings[: max(1, min(MOST_FOLDINGS, MOST_CUBELETS // len(shape)))]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil, cos, sin
 
+from cubeworks.models.result import Result
 from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
 from cubeworks.models.snake.shape import Cell, add, subtract
 from cubeworks.reports.sheet import (
@@ -36,7 +37,8 @@ FACES = ((Z, X, Y, 1.0), ((0, -1, 0), X, Z, 0.92), (X, Y, Z, 0.76))
 """The faces in view: the normal, the right and up of the lettering, and the light."""
 
 
-def draw_snake(sheet: Sheet, puzzle: SnakePuzzle, cells: Folding | None) -> None:
+def draw(sheet: Sheet, puzzle: SnakePuzzle, result: Result) -> None:
+    cells = result.cells or next(iter(result.foldings or ()), None)
     top = sheet.heading("Folded" if cells else "The shape to fill", (MARGIN, sheet.y))
     solid = Area(MARGIN, top, SOLID, SOLID + 0.2)
     _solid(sheet, solid, cells or puzzle.shape.cells, numbered=bool(cells))

@@ -56,7 +56,7 @@ def pixel_of(tab, point):
 
 def test_the_last_step_draws_the_checked_folding(show):
     odd = [
-        next(one for one in random_foldings() if features <= one.puzzle.features)
+        next(one for one in random_foldings() if features <= set(one.puzzle.features))
         for features in ({"loop", "slots", "shape"}, {"pins"})
     ]
     for result in (classic(), ploughed(6, 6, 6), ploughed(1, 1, 2), *odd):

@@ -67,7 +67,7 @@ def routed(puzzle, text):
         name=puzzle.name,
         status=Status.SOLVED,
         puzzle=replace(puzzle, goal=end.cell),
-        route=text,
+        route=route,
         rolls=route.rolls,
         cost=end.cost,
     )

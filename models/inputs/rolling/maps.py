@@ -1,9 +1,8 @@
-"""Drawings in text: a rolling board's map, and the layers of a snake's shape."""
+"""A board's map, drawn in text."""
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, values
 from cubeworks.models.rolling.board import OPEN, WALL
-from cubeworks.models.snake.shape import Shape
 
 Rows = tuple[tuple[int, ...], ...]
 
@@ -20,7 +19,7 @@ class _Marks(dict[str, int]):
 
 def read_map(value: object, wide: bool) -> Rows:
     """The rows from y = 0. `wide` says that the puzzle has a cell beyond the first column."""
-    lines = _lines(value)
+    lines = values.lines(value)
     rows = (line.replace(",", " ").split() for line in lines)
     spaced = any(separator in line for line in lines for separator in " \t,")
     if spaced and len(first := lines[0].replace(",", " ").split()) > 1:
@@ -57,34 +56,3 @@ def _one_column(lines: list[str], wide: bool) -> bool:
         f"a row like {lines[0]} could be one number or {len(lines[0])} cells; "
         "put spaces between cells, or a comma after each number"
     )
-
-
-def read_shape(value: object) -> Shape:
-    cells: list[tuple[int, int, int]] = []
-    for z, layer in enumerate([value] if isinstance(value, str) else values.items(value)):
-        lines = ["".join(line.split()).upper() for line in _lines(layer)]
-        if stray := set("".join(lines)) - {"X", "."}:
-            raise InputError(f"layer {z + 1}: {min(stray)!r} is neither X (a cell) nor . (none)")
-        if len(set(map(len, lines))) > 1:
-            raise InputError(f"layer {z + 1} is ragged: its lines differ in length")
-        if (count := len(cells) + "".join(lines).count("X")) > limits.CUBELETS:
-            values.check_cell_count(count)
-        for y, line in enumerate(reversed(lines)):
-            cells += [(x, y, z) for x, mark in enumerate(line) if mark == "X"]
-    values.check_cell_count(len(cells))
-    return Shape.of(cells)
-
-
-def _lines(value: object) -> list[str]:
-    """The lines of a text or of a list, without the blank ones."""
-    if not isinstance(value, str):
-        value = "\n".join(
-            "".join(f"{values.text(mark)}," for mark in row)
-            if isinstance(row, list)
-            else values.text(row)
-            for row in values.items(value)
-        )
-    lines = [stripped for line in values.plain(value).splitlines() if (stripped := line.strip())]
-    if not lines:
-        raise InputError("it is empty")
-    return lines

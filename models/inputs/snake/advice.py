@@ -1,20 +1,22 @@
 """Looks for the slip in a chain that has the wrong length or doesn't fold."""
 
-import threading
 import time
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache
 
+from cubeworks.models.errors import Stopped
 from cubeworks.models.inputs.bundled import SOLD, bundled_files
-from cubeworks.models.inputs.files import load
+from cubeworks.models.inputs.documents import parse_toml
+from cubeworks.models.inputs.fields import current
 from cubeworks.models.inputs.snake.chains import TypedChain
+from cubeworks.models.inputs.snake.fields import read_snake
 from cubeworks.models.inputs.snake.slips import repairs
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status, Suggestion
-from cubeworks.models.run.methods import METHODS
-from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.solve import solve
+from cubeworks.models.search import Search
+from cubeworks.models.snake.methods import METHODS
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.symmetry import spellings
 
@@ -23,15 +25,15 @@ SECONDS = 1.8
 MOST = 10
 
 
-def with_suggestions(result: Result, options: Options, monitor: Monitor) -> Result:
+def with_suggestions(result: Result, options: Options, search: Search) -> Result:
     """Adds likely corrections to an unsolvable snake, and any toy one slip from another snake."""
     puzzle = result.puzzle
-    if not isinstance(puzzle, SnakePuzzle) or puzzle.typed is None or monitor.interrupt.is_set():
+    if not isinstance(puzzle, SnakePuzzle) or puzzle.typed is None or search.interrupt.is_set():
         return result
     notation = puzzle.notation if puzzle.notation_given else None
     typed = TypedChain(puzzle.typed, puzzle.shape, puzzle.loop, notation, puzzle.pins)
     if result.status == Status.UNSOLVABLE:
-        found = suggest(typed, options, monitor, result.seconds or 0, puzzle.chain)
+        found = suggest(typed, options, search, result.seconds or 0, puzzle.chain)
     elif (toys := _toys(typed)) and puzzle.chain not in toys:
         found = tuple(
             Suggestion(p.chain, slip, toys[p.chain])
@@ -46,7 +48,7 @@ def with_suggestions(result: Result, options: Options, monitor: Monitor) -> Resu
 def suggest(
     typed: TypedChain,
     options: Options,
-    monitor: Monitor,
+    search: Search,
     spent: float = 0,
     tried: str | None = None,
 ) -> tuple[Suggestion, ...]:
@@ -58,7 +60,7 @@ def suggest(
     found = [Suggestion(p.chain, slip, toys[p.chain]) for p, slip in candidates if p.chain in toys]
     others = [(puzzle, slip) for puzzle, slip in candidates if puzzle.chain not in toys]
     others.sort(key=lambda candidate: candidate[0].chain not in bundled)
-    for puzzle, slip in _that_fold(others, deadline, monitor):
+    for puzzle, slip in _that_fold(others, deadline, search):
         known = bundled.get(puzzle.chain)
         found.append(Suggestion(puzzle.chain, slip, known.name if known else None))
         if len(found) >= MOST:
@@ -67,31 +69,30 @@ def suggest(
 
 
 def _that_fold(
-    candidates: list[tuple[SnakePuzzle, str]], deadline: float, monitor: Monitor
+    candidates: list[tuple[SnakePuzzle, str]], deadline: float, search: Search
 ) -> Iterator[tuple[SnakePuzzle, str]]:
     # A time limit doesn't count loading the solver, but somebody who is waiting does.
-    clock = Monitor(threading.Event())
-
     def watch(_: object) -> None:
-        if monitor.interrupt.is_set() or time.perf_counter() > deadline:
-            clock.interrupt.set()
+        if search.interrupt.is_set() or time.perf_counter() > deadline:
+            raise Stopped
 
-    clock.on_progress = watch
     for puzzle, slip in candidates:
-        watch(None)
-        if clock.interrupt.is_set():
-            return
         # Small chains stay with the plain search, which never has to be compiled first.
-        method = METHODS["backtrack"] if len(puzzle.shape) <= 27 else None
-        options = Options(many=True, workers=1, time_limit=SECONDS / 4)
-        if solve(puzzle, options, clock, method).status == Status.SOLVED:
-            yield puzzle, slip
+        size = len(puzzle.shape)
+        method = METHODS["backtrack" if size <= 27 else "bitboard" if size <= 64 else "beam"]
+        trial = Search(time_limit=SECONDS / 4, on_progress=watch)
+        with suppress(Stopped):
+            trial.check()
+            if not method.refusal(puzzle):
+                with closing(method.load(puzzle, trial)(puzzle, trial)) as paths:
+                    if next(paths, None):
+                        yield puzzle, slip
 
 
 @cache
 def _bundled_snakes() -> list[SnakePuzzle]:
-    puzzles = (load(path) for path in bundled_files().values() if path.parent.name == "snake")
-    return [puzzle for puzzle in puzzles if isinstance(puzzle, SnakePuzzle)]
+    paths = (path for path in bundled_files().values() if path.parent.name == "snake")
+    return [read_snake(current(parse_toml(p.read_text("utf-8"))), p.stem) for p in paths]
 
 
 def _bundled(typed: TypedChain) -> dict[str, SnakePuzzle]:

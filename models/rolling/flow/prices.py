@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cubeworks.models.rolling.die import Cell
-from cubeworks.models.rolling.flow.graph import Arc, Arcs, Region
+from cubeworks.models.rolling.plane.cycles import Arc, Arcs, Region
 from cubeworks.models.search import Search
 
 

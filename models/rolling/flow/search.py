@@ -12,9 +12,9 @@ from typing import NamedTuple
 from cubeworks.models.errors import Stopped, Unsolvable, Unsupported
 from cubeworks.models.rolling import capacity
 from cubeworks.models.rolling.die import Cell
-from cubeworks.models.rolling.flow.graph import Graph, Region
 from cubeworks.models.rolling.flow.prices import Prices
 from cubeworks.models.rolling.flow.walks import Network, Walks, Way
+from cubeworks.models.rolling.plane.cycles import Graph, Region
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Rolled, Route, Unproved
 from cubeworks.models.search import Search
@@ -63,7 +63,9 @@ def _whole_routes(puzzle: RollingPuzzle, graph: Graph, search: Search) -> Iterat
     """
     atlas = _Atlas(graph, search)
     stops = [*puzzle.via, puzzle.goal]
-    for here, routes in _openings(puzzle, graph):
+    for rolls, here, orientation, cost in puzzle.openings():
+        opening = _Partial(cost * graph.unit + len(rolls), [(rolls, 1)])
+        routes = {graph.nodes_on(here)[orientation]: opening}
         for number, stop in enumerate(stops, 1):
             search.note = f"leg {number} of {len(stops)}" if puzzle.via else "proving the route"
             last = number == len(stops)
@@ -77,17 +79,6 @@ def _whole_routes(puzzle: RollingPuzzle, graph: Graph, search: Search) -> Iterat
                 if last:
                     yield arrived[target]
             here, routes = stop, arrived
-
-
-def _openings(puzzle: RollingPuzzle, graph: Graph) -> list[tuple[Cell, dict[int, _Partial]]]:
-    """The start; or, if only `must_move` makes the die leave it, each state one roll away."""
-    (x, y), weight = puzzle.start, puzzle.start_cost * graph.unit
-    if not puzzle.rules.must_move or {puzzle.goal, *puzzle.via} != {puzzle.start}:
-        return [(puzzle.start, {0: _Partial(weight, [])})]
-    return [
-        ((x + arc.dx, y + arc.dy), {arc.head: _Partial(weight + arc.weight, [(arc.roll, 1)])})
-        for arc in graph.arcs[0]
-    ]
 
 
 class _Atlas:

@@ -87,16 +87,9 @@ def warm_up(puzzle: RollingPuzzle) -> None:
 
 
 def _first_sources(puzzle: RollingPuzzle) -> _Sources:
-    """The start; or, if only `must_move` makes the die leave it, the states one roll away."""
-    if not puzzle.allowed[0]:
-        return {}
-    start = _Partial(puzzle.start_cost, 0)
-    if not puzzle.rules.must_move or {puzzle.goal, *puzzle.via} != {puzzle.start}:
-        return {(puzzle.start, 0): start}
     return {
-        outcome[:2]: _Partial(start.cost + outcome[2], 1, roll)
-        for roll in MOVES
-        if (outcome := puzzle.roll(puzzle.start, 0, roll))
+        (cell, orientation): _Partial(cost, len(rolls), rolls)
+        for rolls, cell, orientation, cost in (puzzle.openings() if puzzle.allowed[0] else ())
     }
 
 

@@ -8,10 +8,10 @@ region  a connected set of nodes. Every roll can be undone, so it is strongly co
 
 from collections.abc import Collection, Iterator
 from itertools import pairwise
+from math import gcd
 from typing import NamedTuple
 
 from cubeworks.models.rolling.die import MOVES, ROLL, Cell
-from cubeworks.models.rolling.plane.reach import Lattice
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 
 
@@ -66,6 +66,27 @@ def _more_than_any_rolls(puzzle: RollingPuzzle, nodes: int) -> int:
     stops = [puzzle.start, *puzzle.via, puzzle.goal]
     lengths = [abs(a[0] - b[0]) + abs(a[1] - b[1]) for a, b in pairwise(stops)]
     return sum(length + 2 * nodes**2 for length in lengths) * nodes * (8 * nodes + 1) ** 2
+
+
+class Lattice:
+    """The whole-number combinations of (a, b) and (0, c)."""
+
+    def __init__(self) -> None:
+        self.a = self.b = self.c = 0
+
+    def add(self, x: int, y: int) -> None:
+        while x:  # Euclid's algorithm on the first coordinates
+            times = self.a // x
+            self.a, self.b, x, y = x, y, self.a - times * x, self.b - times * y
+        self.c = gcd(self.c, y)
+        if self.c:
+            self.b %= self.c
+
+    def __contains__(self, point: Cell) -> bool:
+        x, y = point
+        times = x // self.a if self.a else 0
+        rest = y - times * self.b
+        return x == times * self.a and (rest % self.c if self.c else rest) == 0
 
 
 class Region:

@@ -8,34 +8,15 @@ Edges, walls, labels and fences only take rolls away, so what the plane rules ou
 every board.
 """
 
-from math import gcd
+from dataclasses import replace
 
-from cubeworks.models.rolling.die import MOVES, ROLL, Cell
-from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.rolling.board import Board
+from cubeworks.models.rolling.die import ROLL, Cell
+from cubeworks.models.rolling.plane.cycles import Graph, Region
+from cubeworks.models.rolling.puzzle import RollingPuzzle, Rules
 
 WIDEST_STRIP = 200
 """A wider strip is judged as the plane is."""
-
-
-class Lattice:
-    """The whole-number combinations of (a, b) and (0, c)."""
-
-    def __init__(self) -> None:
-        self.a = self.b = self.c = 0
-
-    def add(self, x: int, y: int) -> None:
-        while x:  # Euclid's algorithm on the first coordinates
-            times = self.a // x
-            self.a, self.b, x, y = x, y, self.a - times * x, self.b - times * y
-        self.c = gcd(self.c, y)
-        if self.c:
-            self.b %= self.c
-
-    def __contains__(self, point: Cell) -> bool:
-        x, y = point
-        times = x // self.a if self.a else 0
-        rest = y - times * self.b
-        return x == times * self.a and (rest % self.c if self.c else rest) == 0
 
 
 class Reach:
@@ -44,36 +25,16 @@ class Reach:
     def __init__(self, puzzle: RollingPuzzle) -> None:
         board = puzzle.board
         sides = (None, None) if board.finite else (board.width, board.height)
-        self._sides = [side if side and side <= WIDEST_STRIP else None for side in sides]
-        self._cycles = Lattice()
-        self._first_seen = {self._node(puzzle.start, 0): puzzle.start}
-        self.can_move = False
-        todo = [(puzzle.start, 0)]
-        for (x, y), orientation in todo:
-            for roll, (dx, dy) in MOVES.items():
-                cell, after = (x + dx, y + dy), ROLL[orientation][roll]
-                if not (puzzle.allowed[after] and self._inside(cell)):
-                    continue
-                self.can_move = True
-                if seen := self._first_seen.get(node := self._node(cell, after)):
-                    self._cycles.add(cell[0] - seen[0], cell[1] - seen[1])
-                else:
-                    self._first_seen[node] = cell
-                    todo.append((cell, after))
-
-    def _inside(self, cell: Cell) -> bool:
-        return all(not side or 0 <= at < side for at, side in zip(cell, self._sides, strict=True))
-
-    def _node(self, cell: Cell, orientation: int) -> tuple[int, int, int]:
-        return (cell[0] if self._sides[0] else 0, cell[1] if self._sides[1] else 0, orientation)
+        width, height = (side if side and side <= WIDEST_STRIP else None for side in sides)
+        rules = Rules(never_top=puzzle.rules.never_top)
+        self._graph = Graph(replace(puzzle, board=Board(width, height), rules=rules))
+        self._region, self._start = Region(self._graph.arcs, 0), puzzle.start
+        self.can_move = bool(self._graph.arcs[0])
 
     def orientations(self, cell: Cell) -> list[int]:
-        return [
-            orientation
-            for orientation in range(len(ROLL))
-            if (seen := self._first_seen.get(self._node(cell, orientation)))
-            and (cell[0] - seen[0], cell[1] - seen[1]) in self._cycles
-        ]
+        shift = (cell[0] - self._start[0], cell[1] - self._start[1])
+        nodes = self._graph.nodes_on(cell).items()
+        return [orientation for orientation, node in nodes if self._region.joins(0, node, shift)]
 
 
 def obstacle(puzzle: RollingPuzzle) -> str | None:

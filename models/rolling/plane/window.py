@@ -11,8 +11,8 @@ only understate the optimum. A best route in it that takes no shortcut is a real
 optimal; and if the window has no route at all, there is none.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import count, pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 from cubeworks.models.errors import Stopped, Unsolvable
@@ -53,15 +53,17 @@ class Trail(NamedTuple):
 
 
 class Window:
-    def __init__(self, puzzle: RollingPuzzle, margin: int = FIRST_MARGIN) -> None:
-        self.puzzle, self.margin = puzzle, margin
+    def __init__(
+        self,
+        puzzle: RollingPuzzle,
+        margin: int = FIRST_MARGIN,
+        *,
+        holding: Iterable[Cell] = (),
+        shortcuts: bool = True,
+    ) -> None:
+        self.puzzle, self.margin, self._shortcuts = puzzle, margin, shortcuts
         board = puzzle.board
-        marks = [
-            puzzle.start,
-            puzzle.goal,
-            *puzzle.via,
-            *(c for pair in board.fences for c in pair),
-        ]
+        marks = [puzzle.start, puzzle.goal, *puzzle.via, *chain(*board.fences), *holding]
         self._endless = (board.width is None, board.height is None)
         self.ranges = [
             range(min(along) - 2 * margin, max(along) + 2 * margin + 1) if not side else range(side)
@@ -70,7 +72,7 @@ class Window:
             )
         ]
         leg = puzzle.leg_after(0, puzzle.start)
-        self.start = State(*puzzle.start, 0, leg, moved=not puzzle.rules.must_move)
+        self.start = State(*puzzle.start, 0, leg, moved=not puzzle.must_leave)
 
     @property
     def size(self) -> int:
@@ -96,6 +98,8 @@ class Window:
         if not self._endless[axis]:
             return [target]
         span, step = self.ranges[axis], target[axis] - cell[axis]
+        if not self._shortcuts:
+            return [target] if target[axis] in span else []
         across_the_rim = target[axis] - step * self.margin
         shortcut = (across_the_rim, target[1]) if axis == 0 else (target[0], across_the_rim)
         if target[axis] not in span:

@@ -3,37 +3,39 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from cubeworks.models.errors import Stopped
-from cubeworks.models.run.batch.journal import Journal, digest
-from cubeworks.models.run.batch.tasks import run_batch
-from cubeworks.models.run.batch.workers import Workers
+from cubeworks.models.errors import Stopped, Unsolvable
+from cubeworks.models.run.batch.journal import RunName
+from cubeworks.models.run.batch.tasks import Batch, run_batch
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.solve import load
 from cubeworks.models.search import INTERRUPTED, Search
-from cubeworks.models.snake.puzzle import SnakePuzzle
+from cubeworks.models.snake.obstacles import obstacle
+from cubeworks.models.snake.puzzle import SLOT, SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 
 
 @contextmanager
 def take_census(
-    box: Shape, loop: bool, output: Path | None, workers: Workers, resume: bool, monitor: Monitor
+    box: Shape, loop: bool, batch: Batch, monitor: Monitor
 ) -> Iterator[Iterator[tuple[str, int, int]]]:
     """Gives each (chain, count, distinct). The journal stays until the caller has stored them."""
+    blank = SnakePuzzle(SLOT * (len(box) - 2 * (not loop)), box, loop)
+    if reason := obstacle(blank):
+        raise Unsolvable(reason)
     search = Search(interrupt=monitor.interrupt, on_progress=monitor.on_progress, method="census")
-    load(METHODS["bitboard"], SnakePuzzle("", Shape.box(1, 1, 2)), search)
+    METHODS["bitboard"].load(SnakePuzzle("", Shape.box(1, 1, 2)), search)
     import numpy as np
 
     from cubeworks.models.snake.design import census
 
     shares = census.shares(box, loop)
-    journal = Journal(output, digest(["census", box.size, loop, shares]), len(shares), resume)
-    stored = False
-    try:
-        for _ in run_batch(shares, partial(_count, box, loop), _give_up, journal, workers, monitor):
+    terms = {"census": box.size, "loop": loop, "shares": shares}
+    run = RunName([terms], map(ascii, ["census", *terms.values()]))
+    with batch.journal(run, len(shares)) as journal:
+        work = partial(_count, box, loop)
+        for _ in run_batch(shares, work, None, journal, batch.workers, monitor):
             pass
         if not journal.complete:
             raise Stopped(INTERRUPTED + journal.how_to_resume())
@@ -41,9 +43,6 @@ def take_census(
         for rows in journal:
             table = census.merge([table, np.array(rows, np.uint64).reshape(-1, 3)])
         yield census.chains(box, loop, table)
-        stored = True
-    finally:
-        journal.close(keep=not stored)
 
 
 def _count(box: Shape, loop: bool, share: Any, monitor: Monitor) -> list[int] | None:
@@ -54,7 +53,3 @@ def _count(box: Shape, loop: bool, share: Any, monitor: Monitor) -> list[int] | 
         return list(census.count_share(box, loop, share, search).ravel().tolist())
     except Stopped:
         return None  # the batch is ending, and doesn't journal this
-
-
-def _give_up(_share: Any, reason: str) -> None:
-    raise RuntimeError(f"a part of the census failed: {reason}")

@@ -9,39 +9,47 @@ import hashlib
 import json
 import tempfile
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from cubeworks.models.errors import InputError
 
-VERSION = 1
+VERSION = 2
+_START = b'{"cubeworks_partial":'
 
 
 def partial_path(output: Path) -> Path:
     return output.with_name(output.name + ".partial")
 
 
-def digest(things: Iterable[object]) -> str:
-    """A name for a run, from everything that its results depend on."""
-    hashed = hashlib.sha256()
-    for thing in things:
-        hashed.update(ascii(thing).encode() + b"\n")
-    return hashed.hexdigest()
+class RunName(NamedTuple):
+    """Everything that a run's results depend on."""
+
+    terms: Iterable[Mapping[str, object]]
+    """By name, and without options at their defaults, so that a new option changes no digest."""
+    version_1: Iterable[str] = ()
+    """What version 1 hashed instead."""
+
+    def header(self, version: int) -> bytes:
+        hashed = hashlib.sha256()
+        named = (json.dumps(term, sort_keys=True, default=str) for term in self.terms)
+        for line in self.version_1 if version == 1 else named:
+            hashed.update(line.encode() + b"\n")
+        return _line({"cubeworks_partial": version, "run": hashed.hexdigest()})
 
 
 class Journal:
-    def __init__(self, output: Path | None, run: str, tasks: int, resume: bool = False) -> None:
+    def __init__(self, output: Path | None, run: RunName, tasks: int, resume: bool = False) -> None:
         """Kept beside `output`, or in a temporary file if there is none."""
         self.path = partial_path(output) if output else None
         self.tasks, self.finished = tasks, 0
         self.unfinished: Any = None
         """What the task that Ctrl-C cut short had come to. It isn't stored."""
         self._offsets = array("q", [0]) * tasks
-        header = _line({"cubeworks_partial": VERSION, "run": run})
-        self._end = len(header)
+        self._end = 0
         if self.path and self.path.exists():
-            self._recover(self.path, header, resume)
+            self._recover(self.path, run, resume)
         elif resume and output and output.exists():
             raise InputError(
                 f"{output} is finished and there is no {self.path} to resume, so it can't be "
@@ -49,24 +57,26 @@ class Journal:
             )
         self._file: IO[bytes]
         if self.path is None:
-            self._file = tempfile.TemporaryFile()  # noqa: SIM115 - closed by `close`
+            self._file = tempfile.TemporaryFile()  # noqa: SIM115 - closed on exit
         else:
             self._file = self.path.open("r+b" if self.finished else "w+b")
-        self._file.write(header)
+        if not self.finished:
+            self._end = self._file.write(run.header(VERSION))
         self._file.truncate(self._end)
         self._file.flush()
 
-    def _recover(self, path: Path, header: bytes, resume: bool) -> None:
+    def _recover(self, path: Path, run: RunName, resume: bool) -> None:
         with path.open("rb") as lines:
             first = lines.readline()
-            if header.startswith(first) and not lines.peek(1):
+            if _START.startswith(first[: len(_START)]) and not lines.peek(1):
                 return  # nothing had finished
             if not resume:
                 raise InputError(
                     f"{path} holds the work of a run that didn't finish; "
                     "add --resume to go on with it, or delete it to start again"
                 )
-            if first != header:
+            self._end = len(first)
+            if first != run.header(1 if first.startswith(_START + b"1,") else VERSION):
                 raise InputError(
                     f"{path} came from other inputs or options, so it can't be resumed"
                 )
@@ -113,9 +123,13 @@ class Journal:
         self._file.flush()
         self._note(task, len(line))
 
-    def close(self, keep: bool) -> None:
+    def __enter__(self) -> "Journal":
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        """The work is kept unless all of it was done, and its results were stored without error."""
         self._file.close()
-        if self.path and not (keep and self.finished):
+        if self.path and (not self.finished or (self.complete and not error)):
             self.path.unlink(missing_ok=True)
 
 

@@ -5,10 +5,13 @@ from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing
+from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 from typing import Any, TypeVar
 
-from cubeworks.models.run.batch.journal import Journal
+from cubeworks.models.errors import InputError
+from cubeworks.models.run.batch.journal import Journal, RunName
 from cubeworks.models.run.batch.workers import Pool, Workers, interrupt_for
 from cubeworks.models.run.monitor import Monitor
 
@@ -24,10 +27,27 @@ DEATHS = 3
 """A task is given up once this many workers have died with it."""
 
 
+@dataclass(frozen=True)
+class Batch:
+    """Where the tasks run, and where their results are kept meanwhile."""
+
+    workers: Workers = field(default_factory=Workers)
+    output: Path | None = None
+    """The journal lies beside this file."""
+    resume: bool = False
+
+    def __post_init__(self) -> None:
+        if self.resume and not self.output:
+            raise InputError("--resume needs the --summary or --csv file of the run to go on with")
+
+    def journal(self, run: RunName, tasks: int) -> Journal:
+        return Journal(self.output, run, tasks, self.resume)
+
+
 def run_batch(
     tasks: Iterable[Task],
     work: Callable[[Task, Monitor], Any],
-    give_up: Callable[[Task, str], Any],
+    give_up: Callable[[Task, str], Any] | None,
     journal: Journal,
     workers: Workers,
     monitor: Monitor,
@@ -35,17 +55,21 @@ def run_batch(
     """Does the tasks that the journal lacks, until all are done or the monitor is interrupted.
 
     It yields whenever results may have come in, and at least every tenth of a second with workers.
-    `give_up` makes the result of a task that keeps killing its worker.
+    `give_up` makes the result of a task that keeps killing its worker; without it, all fails.
     """
     todo = ((number, task) for number, task in enumerate(tasks) if number not in journal)
     if workers.parallel and not journal.complete:
-        steps = _Dispatcher(todo, work, give_up, journal).run(workers, monitor)
+        steps = _Dispatcher(todo, work, give_up or _fail, journal).run(workers, monitor)
     else:
         steps = _here(todo, work, journal, monitor)
     with closing(steps):
         for _ in steps:
             monitor.on_step(journal.finished, journal.tasks)
             yield
+
+
+def _fail(_task: object, reason: str) -> None:
+    raise RuntimeError(f"a part of the work failed: {reason}")
 
 
 def _here(

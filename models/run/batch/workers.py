@@ -3,12 +3,13 @@
 import os
 import signal
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cubeworks.models.errors import InputError
 
@@ -41,31 +42,30 @@ class Workers:
 
     def open(self) -> AbstractContextManager[Pool]:
         """Leaving the context stops whatever is still running."""
-        return _cluster(self.scheduler) if self.scheduler else _processes(self.jobs)
+        return _cluster(self.scheduler) if self.scheduler else processes(self.jobs)
 
 
 @contextmanager
-def _processes(jobs: int) -> Iterator[Pool]:
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+def processes(jobs: int) -> Iterator[Pool]:
+    """Fresh processes. Unlike multiprocessing's, they don't run the calling script again."""
+    from loky import ProcessPoolExecutor
 
-    context = get_context("spawn")
-    lifeline, held = context.Pipe(duplex=False)
-    executor = ProcessPoolExecutor(jobs, context, _start_worker, (lifeline,))
+    executor = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),))
     try:
         yield Pool(executor, jobs)
     finally:
-        held.close()
-        executor.shutdown(cancel_futures=True)
-        lifeline.close()
+        executor.shutdown(kill_workers=True)
 
 
-def _start_worker(lifeline: Any) -> None:
-    """A worker leaves Ctrl-C to its parent, and ends when the parent lets go or is killed."""
+def _start_worker(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and ends if the parent is killed."""
+    import psutil
 
     def end_with_parent() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()
+        with suppress(psutil.Error):
+            watched = psutil.Process(parent)
+            while watched.is_running() and watched.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.1)
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,17 +1,17 @@
 """Runs every fitting method on a puzzle, and holds each answer against the checked best."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from cubeworks.models.errors import InputError, Unsupported
+from cubeworks.models.families import Puzzle
+from cubeworks.models.family import Method
+from cubeworks.models.inputs.files import Entry
 from cubeworks.models.options import Options
-from cubeworks.models.result import Puzzle, Result, Status
-from cubeworks.models.rolling.check import replay
-from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.route import Route
+from cubeworks.models.result import Result, Status
 from cubeworks.models.run.compare.measure import Measurement, measure
-from cubeworks.models.run.methods import METHODS, Method, method_named, refuse
+from cubeworks.models.run.methods import METHODS, method_named, refuse
 from cubeworks.models.run.model_files import Build, variant
 from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import solve
@@ -61,17 +61,32 @@ class Row:
         return self.measured.result.status == Status.ERROR or (ours and self.agrees is False)
 
 
+def entered(entries: Iterable[Entry], contest: Contest) -> tuple[list[Puzzle], list[str]]:
+    """The puzzles that can be compared, and what is wrong with each of the others."""
+    puzzles, faults = [], []
+    for entry in entries:
+        try:
+            if not contest.entrants(puzzle := entry.puzzle()):
+                raise InputError(
+                    f"{entry.origin}: none of the methods can take this {puzzle.kind} cube"
+                )
+            puzzles.append(puzzle)
+        except InputError as error:
+            faults.append(str(error))
+    return puzzles, faults
+
+
 def compare_one(puzzle: Puzzle, contest: Contest, monitor: Monitor) -> list[Row]:
     rows = list(_run(puzzle, contest, monitor))
-    decided = [row for row in rows if _decided(row.measured.result)]
+    decided = [row for row in rows if row.measured.result.status.decided]
     trusted = [r.measured.result for r in decided if r.method.exact and not r.method.extends]
     if decided and not trusted:
         try:
-            trusted = list(filter(_decided, [solve(puzzle, contest.options, monitor)]))
+            trusted = [r for r in [solve(puzzle, contest.options, monitor)] if r.status.decided]
         except Unsupported:
             trusted = []
     best = _best(trusted) if trusted else None
-    return [_judge(row, puzzle, best) if row in decided else row for row in rows]
+    return [_judge(row, best) if row in decided else row for row in rows]
 
 
 def _run(puzzle: Puzzle, contest: Contest, monitor: Monitor) -> Iterator[Row]:
@@ -80,16 +95,9 @@ def _run(puzzle: Puzzle, contest: Contest, monitor: Monitor) -> Iterator[Row]:
             return
         if reason := method.refusal(puzzle, contest.options.count):
             reason = str(refuse(method, reason, puzzle, contest.options.count))
-            result = Result(
-                name=puzzle.name, kind=puzzle.kind, status=Status.INVALID, reason=reason
-            )
-            yield Row(method, Measurement(result))
+            yield Row(method, Measurement(Result.of(puzzle, Status.INVALID, reason)))
         else:
             yield Row(method, measure(puzzle, method, contest.options, contest.repeats, monitor))
-
-
-def _decided(result: Result) -> bool:
-    return result.status in (Status.SOLVED, Status.UNSOLVABLE)
 
 
 def _best(results: list[Result]) -> Result:
@@ -101,14 +109,10 @@ def _best(results: list[Result]) -> Result:
     )
 
 
-def _judge(row: Row, puzzle: Puzzle, best: Result | None) -> Row:
+def _judge(row: Row, best: Result | None) -> Row:
     result, differences = row.measured.result, []
-    if not row.method.exact and isinstance(puzzle, RollingPuzzle) and result.route is not None:
-        replayed = replay(puzzle, Route.parse(result.route))
-        if replayed.fault:
-            differences.append(replayed.fault)
-        elif replayed.cost != result.cost:
-            differences.append(f"its route {result.route} really costs {replayed.cost}")
+    if result.status == Status.SOLVED and result.reason:  # the checker's word on an inexact method
+        differences.append(result.reason)
     if best is None:
         pass
     elif result.status != best.status:

@@ -3,11 +3,13 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from cubeworks.models.errors import Stopped
+from cubeworks.models.families import Puzzle
 from cubeworks.models.inputs.files import load
 from cubeworks.models.options import Options
-from cubeworks.models.result import Puzzle, Status
+from cubeworks.models.result import Status
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.run.compare.contest import Contest
@@ -15,6 +17,7 @@ from cubeworks.models.run.compare.measure import measure
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import solve
+from cubeworks.models.search import INTERRUPTED
 from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
@@ -65,6 +68,24 @@ SERIES = (
     Series("board", "cells", [4, 8, 16, 32, 64, 128, 256, 512, 1024], _board),
     Series("plane", "distance", [5, 10, 20, 40, 80, 160, 10**3, 10**5, 10**7, 10**9], _plane),
 )
+
+
+class Study(NamedTuple):
+    growth: list[tuple[Series, list[Record]]]
+    trees: dict[str, tuple[int, ...]]
+    per_cell: list[Record]
+
+    @property
+    def failed(self) -> bool:
+        return any(row["status"] == Status.ERROR for _, rows in self.growth for row in rows)
+
+
+def study(contest: Contest, monitor: Monitor, every: Sequence[Series] = SERIES) -> Study:
+    grown = [(series, rows) for series in every if (rows := list(growth(series, contest, monitor)))]
+    found = Study(grown, classic_trees(monitor), list(per_cell_errors(monitor)))
+    if monitor.interrupt.is_set():
+        raise Stopped(INTERRUPTED)
+    return found
 
 
 def growth(series: Series, contest: Contest, monitor: Monitor) -> Iterator[Record]:

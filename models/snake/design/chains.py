@@ -15,6 +15,7 @@ from cubeworks.models.snake.bitboard import search as bitboard
 from cubeworks.models.snake.bitboard.tree import Tree
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.design.wander import Wanderer
+from cubeworks.models.snake.methods import METHODS
 from cubeworks.models.snake.obstacles import obstacle
 from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, SnakePuzzle
@@ -83,6 +84,9 @@ class Design:
 
 def design(order: Order, search: Search) -> tuple[list[Design], str | None]:
     """The designs, and why there are fewer than ordered, if there are."""
+    search.method, search.unit = "design", "nodes"
+    if layout.fits(order.shape):
+        METHODS["bitboard"].load(order.blank, search)
     found: list[Design] = []
     why = None
     try:

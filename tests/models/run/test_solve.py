@@ -9,7 +9,7 @@ import pytest
 import cubeworks
 from cubeworks.models.options import Options
 from cubeworks.models.rolling.route import Rolled, Route, Unproved
-from cubeworks.models.run.methods import FEATURES, METHODS
+from cubeworks.models.run.methods import METHODS
 from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import solve
 from support.cases import ROOT, rows
@@ -45,6 +45,10 @@ WITH_FEATURE = {
 }
 
 
+def kind(feature):
+    return cubeworks.load(WITH_FEATURE[feature]).kind
+
+
 def documented():
     """The (feature, method, yes or no) of the tables in the docs."""
     methods = []
@@ -59,7 +63,9 @@ def documented():
 def test_the_table_of_rules_against_methods_is_true():
     table = list(documented())
     exact = [method for method in METHODS.values() if method.exact]
-    assert {row[:2] for row in table} == {(f, m.name) for m in exact for f in FEATURES[m.kind]}
+    assert {row[:2] for row in table} == {
+        (f, m.name) for m in exact for f in WITH_FEATURE if kind(f) == m.kind
+    }
     for feature, method, takes in table:
         fields, count = WITH_FEATURE[feature], feature == "count"
         if method == "grid" and feature not in ("plane", "strip"):
@@ -86,7 +92,7 @@ def test_an_interrupted_count_shows_progress_and_keeps_what_it_found(method):
     monitor, found = Monitor(threading.Event()), []
 
     def foldings(puzzle, search):
-        for path in METHODS[method].load(puzzle)(puzzle, search):
+        for path in METHODS[method].load(puzzle, search)(puzzle, search):
             found.append(path)
             yield path
 
@@ -144,3 +150,9 @@ def test_an_unproved_route_has_a_best_cost_and_no_cost():
 def test_refusals(fields, method, words):
     with pytest.raises(cubeworks.InputError, match=re.escape(words)):
         cubeworks.solve(fields, method)
+
+
+def test_auto_reaches_the_only_method_that_takes_a_rule(monkeypatch):
+    for name in ("backtrack", "bitboard", "beam"):
+        monkeypatch.setitem(METHODS, name, replace(METHODS[name], takes=""))
+    assert cubeworks.solve(WITH_FEATURE["pins"]).method == "cpsat"

@@ -118,7 +118,8 @@ def test_the_shares_of_a_search_have_each_folding_once():
 
 def test_the_classic_chain_has_eight_folds_in_mid_air():
     puzzle, raw, depths, search = SnakePuzzle(CLASSIC, Shape.box(3, 3, 3)), [], [], Search()
-    assert len(list(backtrack.foldings(puzzle, search, depths.append, raw.append))) == 1
+    search.trace = depths.append
+    assert len(list(backtrack.foldings(puzzle, search, raw.append))) == 1
     assert len(set(raw)) == 8
     assert {(len(directions), directions[0]) for directions in raw} == {(17, (1, 0, 0))}
     assert len(depths) == search.effort == sum(search.nodes_by_depth)

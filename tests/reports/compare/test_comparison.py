@@ -13,9 +13,9 @@ from cubeworks.models.rolling.route import Rolled, Route
 from cubeworks.models.run.compare import scaling
 from cubeworks.models.run.compare.contest import Contest
 from cubeworks.models.run.methods import METHODS
+from cubeworks.models.run.monitor import Monitor
 from cubeworks.reports.compare.growth import fit
-from cubeworks.reports.compare.scaling import scaling_report
-from cubeworks.reports.console.terminal import Terminal
+from cubeworks.reports.compare.scaling import ScalingFiles
 
 
 def table(path):
@@ -32,7 +32,7 @@ def test_every_fitting_method_gets_a_row_and_per_cell_is_marked(cli):
         **dict.fromkeys(["graph", "dijkstra", "astar", "flow"], ("solved", "25", "True")),
         "per-cell": ("wrong", "22", "False"),
     }
-    assert "its route RRFFFR really costs 26; the optimum is 25" in ran.words
+    assert "RRFFFR really costs 26, not the 22 that is claimed; the optimum is 25" in ran.words
     assert all(
         row["runs"] == "2" and int(row["effort"]) > 0 and row["ortools"] for row in rows.values()
     )
@@ -98,7 +98,8 @@ def test_the_scaling_report(tmp_path):
     contest = Contest(options=Options(time_limit=5), methods=["backtrack", "astar"], repeats=1)
     series = [replace(one, sizes=one.sizes[:3]) for one in scaling.SERIES]
     folder, page = tmp_path / "out", tmp_path / "report.html"
-    assert scaling_report(contest, None, page, folder, Terminal(), series) == "solved"
+    study = scaling.study(contest, Monitor(), series)
+    assert not study.failed and "Wrote" in ScalingFiles(None, page, folder).write(study, contest)
     words = " ".join((folder / "README.md").read_text(encoding="utf-8").split())
     assert "too low on 69, right on 46 and too high on 6" in words
     for name in ("snake", "board", "plane", "depths", "per-cell"):

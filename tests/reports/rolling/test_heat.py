@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from cubeworks.models.rolling import costs as search
 from cubeworks.models.rolling.board import OPEN, WALL, Board
+from cubeworks.models.rolling.costs import UNKNOWN, UNREACHABLE
 from cubeworks.models.rolling.die import Die
-from cubeworks.reports.rolling import heat
-from cubeworks.reports.rolling.heat import UNKNOWN, UNREACHABLE, heat_map
+from cubeworks.reports.rolling.heat import heat_map
 from support.dice import EXAMPLE, brute_force, random_endless, random_maze
 
 
@@ -45,15 +46,15 @@ def test_the_goal_of_the_example_costs_25():
 def test_a_big_map_gets_the_same_costs_from_the_compiled_search(monkeypatch):
     mazes = [maze for maze in map(random_maze, range(12)) if maze.board.rows]
     plain = [costs_of(maze) for maze in mazes]
-    monkeypatch.setattr(heat, "PLAIN_CELLS", 0)
-    monkeypatch.setattr(heat, "PLAIN_STATES", 0)
+    monkeypatch.setattr(search, "PLAIN_CELLS", 0)
+    monkeypatch.setattr(search, "PLAIN_STATES", 0)
     assert [costs_of(maze) for maze in mazes] == plain
 
 
 def test_costs_too_big_for_the_compiled_search_are_exact_or_left_out(monkeypatch):
     face = 10**20 + 1
     puzzle = replace(EXAMPLE, die=Die(*[face] * 6), board=Board(60, 60, ((OPEN,) * 60,) * 60))
-    monkeypatch.setattr(heat, "PLAIN_STATES", 2000)
+    monkeypatch.setattr(search, "PLAIN_STATES", 2000)
     costs = costs_of(puzzle)
     assert (costs[5, 5], costs[59, 59]) == (7 * face, UNKNOWN)
     for (x, y), cost in costs.items():

@@ -119,7 +119,7 @@ def test_slots_and_the_cut_in_a_loop_are_explained():
 
 def test_the_text_reports_import_no_heavy_library():
     script = (
-        "import sys, cubeworks.reports.folding_text, cubeworks.reports.route_text;"
+        "import sys, cubeworks.reports.snake.view, cubeworks.reports.rolling.view;"
         "print([name for name in ('numpy', 'matplotlib', 'jinja2') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

@@ -6,15 +6,15 @@ import cubeworks
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.inputs.snake import advice as diagnose
 from cubeworks.models.options import Options
-from cubeworks.models.run.entries import solve_entry
 from cubeworks.models.run.monitor import Monitor
+from cubeworks.models.run.solve import solve_entry
 from support.cases import rows
 from support.snakes import CLASSIC
 
 
 def diagnosed(chain, box=3, **fields):
     entry = Entry("snake", "", {"chain": chain, "box": box, **fields})
-    return solve_entry(entry, Options(many=True), Monitor(), diagnose=True)
+    return solve_entry(entry, Options(many=True, advise=True), Monitor())
 
 
 @pytest.fixture

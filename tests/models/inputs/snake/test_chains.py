@@ -9,8 +9,11 @@ from hypothesis import strategies as st
 
 import cubeworks
 from cubeworks import InputError
-from cubeworks.models.inputs.rolling.maps import read_map, read_shape
-from cubeworks.models.inputs.rolling.routes import Illegal, read_fold, read_route
+from cubeworks.models.errors import Illegal
+from cubeworks.models.inputs.rolling.maps import read_map
+from cubeworks.models.inputs.rolling.routes import read_route
+from cubeworks.models.inputs.snake.fields import read_shape
+from cubeworks.models.inputs.snake.folds import read_fold
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.design.wander import Wanderer

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cubeworks.models.run.batch.journal import Journal
+from cubeworks.models.run.batch.journal import Journal, RunName
 from cubeworks.models.run.batch.tasks import run_batch
 from cubeworks.models.run.batch.workers import Workers
 from cubeworks.models.run.monitor import Monitor
@@ -76,17 +76,16 @@ def test_a_killed_worker_is_replaced(unbroken):
     running = start(*COUNT, "--jobs", 2)
     wait_until(lambda: finished() >= 2)
     children = psutil.Process(running.pid).children()
-    next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
+    next(child for child in children if "LokyProcess" in " ".join(child.cmdline())).kill()
     running.communicate(timeout=90)
     assert running.returncode == 0
     assert table() == unbroken
 
 
 def test_only_a_task_that_keeps_killing_its_worker_is_given_up():
-    tasks, journal = [1, 2, None, 4, 5], Journal(None, "", 5)
+    tasks, journal = [1, 2, None, 4, 5], Journal(None, RunName([]), 5)
     list(run_batch(tasks, square_or_die, lambda _, why: why, journal, Workers(2), Monitor()))
     assert list(journal) == [1, 4, "its worker kept dying", 16, 25]
-    journal.close(keep=False)
 
 
 def test_one_count_is_split_over_the_workers(cli):

@@ -1,0 +1,135 @@
+"""What the runner knows of a kind of puzzle, and of a method. It never tests a puzzle's type."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+
+from cubeworks.models.errors import InputError
+from cubeworks.models.options import Options
+from cubeworks.models.result import Result, Status, Suggestion, Verdict
+from cubeworks.models.search import Search
+
+if TYPE_CHECKING:
+    from cubeworks.models.families import Puzzle
+
+P = TypeVar("P", bound="Puzzle")
+
+Wishes = list[tuple[str, int | None]]
+"""Methods to try in turn, each with the effort after which the next takes over."""
+
+_modules: dict[str, Any] = {}
+_warm: set[object] = set()
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    kind: str
+    entry: str | Callable[..., Any]
+    """The function, or its `module:name` in the family's package, imported on first use.
+
+    The module may have a `warm_up(puzzle)` that compiles, once for each `variant(puzzle)`."""
+    unit: str
+    """What its effort counts."""
+    summary: str = ""
+    takes: str = ""
+    """The features that it obeys. A feature not listed is refused, never ignored."""
+    capacity: Callable[[Any], str | None] = lambda _: None
+    """Why it couldn't hold a puzzle, if it couldn't. This imports no solver."""
+    exhaustive: bool = True
+    """Whether it may be asked for more than one answer."""
+    exact: bool = True
+    extends: Method | None = None
+    """For a modeller's variant, the model that it changes. It may have rules of its own."""
+
+    def refusal(self, puzzle: Puzzle, exhaustive: bool = False) -> str | None:
+        """Why it can't take the puzzle, if it can't."""
+        if puzzle.kind != self.kind:
+            return f"it is for {self.kind} cubes"
+        takes = self.takes.split()
+        lacking = [words for feature, words in puzzle.features.items() if feature not in takes]
+        if exhaustive and not self.exhaustive:
+            lacking.append("counting or listing all the answers")
+        return f"it doesn't handle {' or '.join(lacking)}" if lacking else self.capacity(puzzle)
+
+    def load(self, puzzle: Puzzle, search: Search) -> Callable[..., Any]:
+        """The method's function, imported and compiled with the clock stopped."""
+        if self.extends:
+            self.extends.load(puzzle, search)
+        if callable(self.entry):
+            return self.entry
+        name, function = f"cubeworks.models.{self.kind}.{self.entry}".split(":")
+        if name not in _modules:
+            _modules[name] = search.prepare(lambda: import_module(name))
+        module = _modules[name]
+        variant = (name, module.variant(puzzle) if hasattr(module, "variant") else None)
+        if hasattr(module, "warm_up") and variant not in _warm:
+            search.prepare(lambda: module.warm_up(puzzle))
+            _warm.add(variant)
+        loaded: Callable[..., Any] = getattr(module, function)
+        return loaded
+
+
+class Split(Protocol):
+    """One long search as shares that can be done anywhere, in any order."""
+
+    shares: Sequence[Any]
+    terms: Mapping[str, object]
+    """What the shares' results depend on, by name."""
+    version_1: Sequence[object]
+    """The same, as version 1 of the journal hashed it."""
+
+    def work(self, share: Any, search: Search) -> Any:
+        """One share's result, fit for JSON."""
+
+    def total(self, parts: list[Any], stopped: str | None, search: Search) -> Result:
+        """From the shares' results, and why some are missing, if they are."""
+
+
+class Family(ABC, Generic[P]):
+    """A kind of puzzle. The runner gives its results their method, time and effort."""
+
+    kind: str
+    methods: Mapping[str, Method]
+    model: str
+    """The method that a modeller's variant stands in for."""
+
+    @abstractmethod
+    def read(self, fields: Mapping[str, object], name: str) -> P:
+        """From a file's fields. `name` serves if they have none."""
+
+    @abstractmethod
+    def obstacle(self, puzzle: P) -> str | None:
+        """A cheap proof, in words, that there is no answer."""
+
+    @abstractmethod
+    def wishes(self, puzzle: P, options: Options) -> Wishes:
+        """What `auto` would like to try. This never depends on the clock."""
+
+    @abstractmethod
+    def run(self, puzzle: P, method: Method, options: Options, search: Search) -> Result:
+        """Runs the method and checks its answer. Raises `Illegal` if that breaks a rule."""
+
+    @abstractmethod
+    def judge(self, puzzle: P, answer: str) -> Verdict:
+        """Checks an answer as somebody wrote it. Raises `Illegal` if it breaks a rule."""
+
+    def impossible(self, puzzle: P, options: Options, reason: str) -> Result:
+        """The result of an obstacle."""
+        return Result.of(puzzle, Status.UNSOLVABLE, reason)
+
+    def split(self, puzzle: P, options: Options, search: Search) -> Split | None:
+        """The work as shares for several workers, if it is worth sharing."""
+        return None
+
+    def follow_up(self, result: Result, options: Options, search: Search) -> Result:
+        """Adds whatever is worked out after a solve."""
+        return result
+
+    def advise(self, error: InputError, options: Options, search: Search) -> tuple[Suggestion, ...]:
+        """Likely corrections to a puzzle that couldn't be read."""
+        return ()

@@ -1,0 +1,63 @@
+"""The least cost at which the die can stand on each cell, in any orientation.
+
+The start's charge is included. The goal, the `via` cells and `must_move` play no part. A cost is
+either exact or unknown, as all are under a rule that the searches used here don't take.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from cubeworks.models.errors import Stopped
+from cubeworks.models.rolling.baselines import settled
+from cubeworks.models.rolling.board import WALL
+from cubeworks.models.rolling.die import Cell
+from cubeworks.models.rolling.methods import METHODS
+from cubeworks.models.rolling.plane.window import Window, margins
+from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.search import Search
+
+UNREACHABLE, UNKNOWN = -1, -2
+
+PLAIN_CELLS = 2_500
+"""Up to here a plain search is quicker than loading the compiled one."""
+PLAIN_STATES = 150_000
+WINDOWS = 4
+
+
+def least_costs(puzzle: RollingPuzzle, xs: range, ys: range) -> list[int]:
+    """For a rectangle of cells, row by row: a cost, `UNREACHABLE` or `UNKNOWN`."""
+    board, rules = puzzle.board, replace(puzzle.rules, must_move=False)
+    puzzle = replace(puzzle, goal=puzzle.start, via=(), rules=rules)
+    whole = (xs, ys) == (range(board.width or 0), range(board.height or 0))
+    if whole and len(xs) * len(ys) > PLAIN_CELLS and not METHODS["grid"].refusal(puzzle):
+        from cubeworks.models.rolling.grid.search import cheapest_costs
+
+        return list(cheapest_costs(puzzle, Search()).ravel().tolist())
+    cells = [(x, y) for y in ys for x in xs]
+    known = {c: UNREACHABLE for c in cells if board.number(c) == WALL or not puzzle.allowed[0]}
+    if not METHODS["dijkstra"].refusal(puzzle):
+        for margin in islice(margins(), 1 if board.finite else WINDOWS):
+            known |= _proved(puzzle, margin, set(cells) - set(known))
+    return [known.get(cell, UNKNOWN) for cell in cells]
+
+
+def _proved(puzzle: RollingPuzzle, margin: int, wanted: set[Cell]) -> dict[Cell, int]:
+    """Shortcuts can only understate a cost, and doing without them can only overstate it."""
+    low = _reached(Window(puzzle, margin, holding=wanted), wanted)
+    if puzzle.board.finite:
+        return low
+    high = _reached(Window(puzzle, margin, holding=wanted, shortcuts=False), wanted)
+    return {cell: cost for cell, cost in low.items() if high.get(cell) == cost}
+
+
+def _reached(window: Window, wanted: set[Cell]) -> dict[Cell, int]:
+    found: dict[Cell, int] = {}
+    with suppress(Stopped):
+        for state, cost, _ in settled(window, Search(effort_limit=PLAIN_STATES)):
+            if len(found) == len(wanted):
+                break
+            if state.cell in wanted:
+                found.setdefault(state.cell, window.puzzle.start_cost + cost)
+        return dict.fromkeys(wanted, UNREACHABLE) | found
+    return found

@@ -1,0 +1,98 @@
+"""The rolling cube, as the runner sees it."""
+
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+
+from cubeworks.models.errors import Illegal, Stopped, Unsolvable
+from cubeworks.models.family import Family, Method, Wishes
+from cubeworks.models.inputs.rolling.fields import read_rolling
+from cubeworks.models.inputs.rolling.routes import read_claims
+from cubeworks.models.options import Options
+from cubeworks.models.result import Result, Status, Verdict
+from cubeworks.models.rolling import capacity
+from cubeworks.models.rolling.check import replay
+from cubeworks.models.rolling.methods import METHODS
+from cubeworks.models.rolling.plane import reach
+from cubeworks.models.rolling.plane.window import Window
+from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.rolling.route import Route, Unproved
+from cubeworks.models.search import Search
+
+
+class RollingFamily(Family[RollingPuzzle]):
+    kind, methods, model = "rolling", METHODS, "graph"
+
+    def read(self, fields: Mapping[str, object], name: str) -> RollingPuzzle:
+        return read_rolling(fields, name)
+
+    def obstacle(self, puzzle: RollingPuzzle) -> str | None:
+        return reach.obstacle(puzzle)
+
+    def wishes(self, puzzle: RollingPuzzle, options: Options) -> Wishes:
+        tuned = "grid" if puzzle.board.finite else "flow"
+        if METHODS[tuned].refusal(puzzle):
+            return [(tuned, None), ("astar", None)]
+        if tuned == "flow":
+            near: Wishes = [("astar", 1_000)] if Window(puzzle).size < 2_000 else []
+            return [*near, ("flow", None), ("astar", None)]
+        if options.many or capacity.states_between(puzzle) > 50_000:
+            return [("grid", None)]
+        return [("astar", 20_000), ("grid", None)]
+
+    def run(
+        self, puzzle: RollingPuzzle, method: Method, options: Options, search: Search
+    ) -> Result:
+        try:
+            with _without_collector():
+                route, cost = method.load(puzzle, search)(puzzle, search)
+        except Unsolvable as proof:
+            return Result.of(puzzle, Status.UNSOLVABLE, str(proof))
+        except Unproved as stop:
+            route, cost = stop.best.route, _cost(puzzle, *stop.best)
+            stopped = Result.of(puzzle, Status.STOPPED, str(stop))
+            return replace(stopped, route=route, rolls=route.rolls, best_cost=cost)
+        except Stopped as stop:
+            return Result.of(puzzle, Status.STOPPED, str(stop))
+        solved = replace(Result.of(puzzle, Status.SOLVED), route=route, rolls=route.rolls)
+        try:
+            # Changed edge costs steer the route, but its cost is the puzzle's to say.
+            return replace(solved, cost=_cost(puzzle, route, None if method.extends else cost))
+        except Illegal as illegal:
+            if method.exact:
+                raise
+            return replace(solved, cost=cost, reason=str(illegal))
+
+    def judge(self, puzzle: RollingPuzzle, answer: str) -> Verdict:
+        claims = read_claims(answer, puzzle)
+        cost, rolls = min((_cost(puzzle, route, claimed), route.rolls) for route, claimed in claims)
+        return Verdict(legal=True, cost=cost, rolls=rolls)
+
+
+def _cost(puzzle: RollingPuzzle, route: Route, claimed: int | None) -> int:
+    """By the checker. Raises `Illegal` if the route breaks a rule, or the claim is false."""
+    replayed = replay(puzzle, route)
+    if replayed.fault:
+        raise Illegal(replayed.fault)
+    if claimed not in (None, replayed.cost):
+        spelt = f" {route}" if len(route) < 100 else ""
+        raise Illegal(
+            f"the route{spelt} really costs {replayed.cost}, not the {claimed} that is claimed"
+        )
+    return replayed.cost
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """A pass of the garbage collector over millions of states would stall the clock for seconds."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+ROLLING = RollingFamily()

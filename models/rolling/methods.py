@@ -1,0 +1,28 @@
+"""The table of rolling methods. A new method is one module and one row here.
+
+A method is a function `(puzzle, search)` that returns a `Rolled`, or raises `Unsolvable` as its
+proof that there is no route, or `Stopped` to give up.
+"""
+
+from cubeworks.models.family import Method
+from cubeworks.models.rolling import capacity
+
+_RULES = "via charge never_top goal_shows must_move"
+_ANY_BOARD = "plane strip board map fences"
+
+# fmt: off
+METHODS = {method.name: method for method in (
+    Method("graph", "rolling", "model:solve", "states", "the networkx state graph",
+           f"{_ANY_BOARD} {_RULES}", capacity.graph),
+    Method("dijkstra", "rolling", "baselines:dijkstra", "states", "the plain baseline",
+           f"{_ANY_BOARD} {_RULES}", capacity.baseline),
+    Method("astar", "rolling", "baselines:astar", "states", "the baseline, led towards the goal",
+           f"{_ANY_BOARD} {_RULES}", capacity.baseline),
+    Method("grid", "rolling", "grid.search:solve", "states", "the tuned search for big boards",
+           f"board map fences {_RULES}", capacity.grid),
+    Method("flow", "rolling", "flow.search:solve", "states", "any distance on the plane or a strip",
+           f"plane strip {_RULES}", capacity.flow),
+    Method("per-cell", "rolling", "per_cell:solve", "states", "a wrong shortcut, only in compare",
+           "plane strip board charge", capacity.baseline, exact=False),
+)}
+# fmt: on

@@ -1,0 +1,84 @@
+"""The snake cube, as the runner sees it."""
+
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import replace
+
+from cubeworks.models.errors import Illegal, InputError, Stopped
+from cubeworks.models.family import Family, Method, Split, Wishes
+from cubeworks.models.inputs.snake import advice
+from cubeworks.models.inputs.snake.chains import Miscopied
+from cubeworks.models.inputs.snake.fields import read_snake
+from cubeworks.models.inputs.snake.folds import read_foldings
+from cubeworks.models.options import Options
+from cubeworks.models.result import Result, Suggestion, Verdict
+from cubeworks.models.search import Search
+from cubeworks.models.snake.check import fault
+from cubeworks.models.snake.methods import METHODS
+from cubeworks.models.snake.obstacles import obstacle
+from cubeworks.models.snake.puzzle import SnakePuzzle
+from cubeworks.models.snake.shape import Cell
+from cubeworks.models.snake.tally import Tally
+
+
+class SnakeFamily(Family[SnakePuzzle]):
+    kind, methods, model = "snake", METHODS, "cpsat"
+
+    def read(self, fields: Mapping[str, object], name: str) -> SnakePuzzle:
+        return read_snake(fields, name)
+
+    def obstacle(self, puzzle: SnakePuzzle) -> str | None:
+        return obstacle(puzzle)
+
+    def wishes(self, puzzle: SnakePuzzle, options: Options) -> Wishes:
+        if METHODS["bitboard"].refusal(puzzle):
+            return [("backtrack", None)]
+        cubelets = len(puzzle.shape)
+        if cubelets <= 36 and not options.many:
+            return [("backtrack", 25_000), ("bitboard", None)]
+        if cubelets <= 64 or options.exhaustive:
+            return [("bitboard", None)]
+        # A thin or mostly pinned shape is soon exhausted, and only that can prove it unsolvable.
+        if sorted(puzzle.shape.size)[0] <= 2 or puzzle.pins:
+            return [("bitboard", 300_000), ("beam", None), ("bitboard", None)]
+        return [("beam", None), ("bitboard", None)]
+
+    def run(self, puzzle: SnakePuzzle, method: Method, options: Options, search: Search) -> Result:
+        tally, stopped = Tally(puzzle, options, own_rules=method.extends is not None), None
+        raw: list[tuple[Cell, ...]] = []
+        listeners = {"raw": raw.append} if options.raw else {}
+        try:
+            with closing(method.load(puzzle, search)(puzzle, search, **listeners)) as paths:
+                tally.take(paths, search)
+        except Stopped as stop:
+            stopped = str(stop)
+        return replace(tally.result(stopped), raw=tuple(raw) if options.raw else None)
+
+    def judge(self, puzzle: SnakePuzzle, answer: str) -> Verdict:
+        foldings = read_foldings(answer, puzzle)
+        for number, cells in enumerate(foldings, 1):
+            if problem := fault(puzzle, cells):
+                raise Illegal(f"folding {number}: {problem}" if len(foldings) > 1 else problem)
+        return Verdict(legal=True)
+
+    def impossible(self, puzzle: SnakePuzzle, options: Options, reason: str) -> Result:
+        return replace(Tally(puzzle, options).result(), reason=reason)
+
+    def split(self, puzzle: SnakePuzzle, options: Options, search: Search) -> Split | None:
+        plain_count = options.count and not options.all and options.method in ("auto", "bitboard")
+        if not plain_count or METHODS["bitboard"].refusal(puzzle):
+            return None
+        from cubeworks.models.snake.bitboard.parts import SplitCount
+
+        split = SplitCount(puzzle, search)
+        return split if len(split.shares) > 1 else None
+
+    def follow_up(self, result: Result, options: Options, search: Search) -> Result:
+        return advice.with_suggestions(result, options, search) if options.advise else result
+
+    def advise(self, error: InputError, options: Options, search: Search) -> tuple[Suggestion, ...]:
+        typed = error.typed if isinstance(error, Miscopied) else None
+        return advice.suggest(typed, options, search) if typed else ()
+
+
+SNAKE = SnakeFamily()
