@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from cubeworks.models.search import Search
 from cubeworks.models.snake.beam import order as beam_order
 from cubeworks.models.snake.beam import score as beam_score
-from cubeworks.models.snake.beam.plan import Plan, colourings, plan
+from cubeworks.models.snake.beam.recipe import Plan, colourings, plan
 from cubeworks.models.snake.puzzle import SnakePuzzle
 
 FIRST_WIDTH, GROWTH = 500, 4

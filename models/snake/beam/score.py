@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 
 from cubeworks.models.native.network import UNITS
 from cubeworks.models.snake.beam.kernel import FEATURES, Floats
-from cubeworks.models.snake.beam.plan import Plan
+from cubeworks.models.snake.beam.recipe import Plan
 from cubeworks.models.snake.puzzle import STRAIGHT
 
 Weights = dict[str, Floats]

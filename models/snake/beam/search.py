@@ -26,7 +26,7 @@ from cubeworks.models.search import Search
 from cubeworks.models.snake import layout
 from cubeworks.models.snake.beam import order as beam_order
 from cubeworks.models.snake.beam import score as beam_score
-from cubeworks.models.snake.beam.plan import plan
+from cubeworks.models.snake.beam.recipe import plan
 from cubeworks.models.snake.beam.schedule import Attempt, Schedule
 from cubeworks.models.snake.beam.sweep import Sweep
 from cubeworks.models.snake.puzzle import TURN, Path, SnakePuzzle

@@ -10,7 +10,7 @@ from cubeworks.models.native.bits import blank
 from cubeworks.models.search import Search
 from cubeworks.models.snake.beam import kernel
 from cubeworks.models.snake.beam.kernel import Floats, Ints, Keys
-from cubeworks.models.snake.beam.plan import Plan, geometry_of, mirrors
+from cubeworks.models.snake.beam.recipe import Plan, geometry_of, mirrors
 from cubeworks.models.snake.beam.score import Weights, contexts, networks
 from cubeworks.models.snake.puzzle import Path
 

@@ -15,7 +15,7 @@ from cubeworks.models.snake.beam import schedule as beam_schedule
 from cubeworks.models.snake.beam import score as beam_score
 from cubeworks.models.snake.beam import search as beam
 from cubeworks.models.snake.beam import sweep as beam_sweep
-from cubeworks.models.snake.beam.plan import colourings, plan
+from cubeworks.models.snake.beam.recipe import colourings, plan
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape

@@ -22,7 +22,7 @@ import numpy as np
 from cubeworks.models.native.network import UNITS
 from cubeworks.models.search import Search
 from cubeworks.models.snake.beam import order as beam_order
-from cubeworks.models.snake.beam import plan as beam_plan
+from cubeworks.models.snake.beam import recipe as beam_plan
 from cubeworks.models.snake.beam import score as beam_score
 from cubeworks.models.snake.beam.kernel import FEATURES, PARENT_SHIFT
 from cubeworks.models.snake.beam.sweep import Sweep
