@@ -1,6 +1,6 @@
 """Fits the weights of the beam's two models, by letting it play random chains.
 
-    python tests/benchmarks/fit_beam.py --out models/snake/beam_weights.npz
+    python -m cubeworks.models.snake.beam.fit --out models/snake/beam/weights.npz
 
 Each round runs narrow beams with the weights so far, and traces who descends from whom. A state's
 worth is its share of the beam some steps later. The network learns to tell states drawn by worth
@@ -15,19 +15,28 @@ The fitting starts from random weights, and never sees the chains in `tests/case
 import argparse
 import random
 from collections import deque
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 
 from cubeworks.models.native.network import UNITS
 from cubeworks.models.search import Search
 from cubeworks.models.snake.beam import order as beam_order
-from cubeworks.models.snake.beam import recipe as beam_plan
 from cubeworks.models.snake.beam import score as beam_score
-from cubeworks.models.snake.beam.kernel import FEATURES, PARENT_SHIFT
+from cubeworks.models.snake.beam.features import FEATURES
+from cubeworks.models.snake.beam.kernel import PARENT_SHIFT
+from cubeworks.models.snake.beam.recipe import Recipe, recipe_for
+from cubeworks.models.snake.beam.score import Weights
 from cubeworks.models.snake.beam.sweep import Sweep
+from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.puzzle import SnakePuzzle
-from cubeworks.models.snake.shape import Shape
+from cubeworks.models.snake.shape import Cell, Shape
+
+Array = NDArray[Any]
+Lesson = tuple[Array, Array, Array]
+"""A step's context, the features of the states drawn from it, and the log chance of each."""
 
 BOXES = [(4, 4, 5), (4, 5, 5), *[(5, 5, 5)] * 5, (6, 6, 6)]
 ORDERS = 4
@@ -43,43 +52,36 @@ ENOUGH = 20
 """The fewest states from which to extrapolate a beam's outcome."""
 
 
-class Run(NamedTuple):
+class Playout(NamedTuple):
     """What one beam did, with a row for each step that it reached or should have."""
 
-    terms: np.ndarray
-    free: np.ndarray
-    options: np.ndarray
-    kept: np.ndarray
+    terms: Array
+    free: Array
+    options: Array
+    kept: Array
 
 
-def random_chain(box, rng):
-    """The joints of a random path through the box, shuffled by backbite moves."""
-    shape, (a, b, c) = Shape.box(*box), box
-    plane = [(y, z if y % 2 == 0 else c - 1 - z) for y in range(b) for z in range(c)]
-    path = [shape.index[x, y, z] for x in range(a) for y, z in plane[:: -1 if x % 2 else 1]]
-    for _ in range(60 * len(path)):
-        if rng.random() < 0.5:
-            path.reverse()
-        bitten = path.index(rng.choice(shape.neighbours[path[-1]]))
-        path[bitten + 1 :] = path[:bitten:-1]
-    joints = (
-        "S" if q - p == r - q else "T" for p, q, r in zip(path, path[1:], path[2:], strict=False)
-    )
-    return SnakePuzzle("".join(joints), shape)
+def random_chain(box: Cell, rng: random.Random) -> SnakePuzzle:
+    wanderer = Wanderer(Shape.box(*box), False, rng)
+    for _ in range(3):
+        wanderer.shuffle()
+    return SnakePuzzle(wanderer.chain(), Shape.box(*box))
 
 
-def softmax(scores):
-    shares = np.exp(scores - scores.max(), dtype=np.float64)
-    return shares / shares.sum()
+def softmax(scores: Array) -> Array:
+    shares: Array = np.exp(scores - scores.max(), dtype=np.float64)
+    return shares / float(shares.sum())
 
 
-def random_plan(puzzle, rng):
-    return beam_plan.plan(puzzle, beam_order.draw(puzzle, rng), 0)
+def random_recipe(puzzle: SnakePuzzle, rng: Generator) -> Recipe:
+    return recipe_for(puzzle, beam_order.draw(puzzle, rng), 0)
 
 
-def play(plan, weights, width, rng):
-    """Run one beam. Returns its lessons, as (context, features, log chance), and its record."""
-    sweep, context = Sweep(plan, weights, Search()), beam_score.contexts(plan)
+def play(
+    recipe: Recipe, weights: Weights, width: int, rng: Generator
+) -> tuple[list[Lesson], Playout]:
+    """Run one beam. Returns its lessons and its record."""
+    sweep, context = Sweep(recipe, weights, Search()), beam_score.contexts(recipe)
     levels, sizes = [], []
     while not sweep.finished and len(options := sweep.options()):
         chosen = sweep.select(options, width, rng)
@@ -94,7 +96,7 @@ def play(plan, weights, width, rng):
         chosen, features = levels[number]
         parents = levels[number + 1][0].moves >> PARENT_SHIFT
         worth = np.bincount(parents, worth, len(chosen))
-        free = plan.steps["free"][number]
+        free = recipe.steps["free"][number]
         if len(chosen) >= OTHERS and rng.random() < 70 / (free + 1):
             chance = softmax(chosen.scores / 2)
             drawn = np.concatenate(
@@ -102,17 +104,19 @@ def play(plan, weights, width, rng):
             )
             lessons.append((context[number], features[drawn], np.log(chance[drawn])))
         worth = CARRY * worth + (1 - CARRY) * softmax(chosen.scores)
-    return lessons, Run(beam_score.order_terms(plan), plan.steps["free"], *np.array(sizes).T)
+    return lessons, Playout(
+        beam_score.order_terms(recipe), recipe.steps["free"], *np.array(sizes).T
+    )
 
 
 class Learner:
-    """The network of `beam_score`, with its gradients and Adam.
+    """The network of `score`, with its gradients and Adam.
 
     It works on whitened features: what the context predicts is taken off, and the rest is made
     uncorrelated. `weights` folds that into the first layer.
     """
 
-    def __init__(self, contexts, rng):
+    def __init__(self, contexts: int, rng: Generator) -> None:
         shapes = {
             "to_mood": (contexts, MOODS, 0.2),
             "to_hidden": (FEATURES, UNITS - 1, 0.08),
@@ -121,16 +125,16 @@ class Learner:
             "to_output": (MOODS, UNITS - 1, 0.01),
             "to_linear": (MOODS, FEATURES, 0.0),
         }
-        self.raw = {
+        self.raw: Weights = {
             name: rng.normal(0, scale, shape).astype(np.float32)
             for name, (*shape, scale) in shapes.items()
         }
         self.moments = {name: [0 * value, 0 * value] for name, value in self.raw.items()}
         self.updates = 0
-        self.expected = np.zeros((contexts, FEATURES), np.float32)
-        self.whiten = np.eye(FEATURES, dtype=np.float32)
+        self.expected: Array = np.zeros((contexts, FEATURES), np.float32)
+        self.whiten: Array = np.eye(FEATURES, dtype=np.float32)
 
-    def calibrate(self, context, features):
+    def calibrate(self, context: Array, features: Array) -> None:
         """Choose the whitening afresh, leaving the network's output as it is."""
         weights = self.weights()
         means = features.mean(axis=1)
@@ -146,7 +150,7 @@ class Learner:
             shift = self.expected @ weights["to_hidden"]
             self.raw["context_bias"] = weights["context_bias"] + shift
 
-    def weights(self):
+    def weights(self) -> Weights:
         to_hidden = self.whiten @ self.raw["to_hidden"]
         return self.raw | {
             "to_hidden": to_hidden,
@@ -154,7 +158,7 @@ class Learner:
             "to_linear": self.raw["to_linear"] @ self.whiten.T,
         }
 
-    def learn(self, context, features, log_chance, rate):
+    def learn(self, context: Array, features: Array, log_chance: Array, rate: float) -> float:
         """One update. The loss is that of picking each good state out from among the others."""
         w, flat = self.raw, (-1, FEATURES)
         x = features - (context @ self.expected)[:, None]
@@ -194,16 +198,15 @@ class Learner:
         return float(-np.log(good / total).mean())
 
 
-def fit_survival(runs):
+def fit_survival(runs: list[Playout]) -> Array:
     """Poisson regression of the states that a late step leads to, per state kept."""
-    rows, ratios, counts = [], [], []
+    steps = []
     for run in runs:
         free = run.free[: len(run.kept)]
         late = np.flatnonzero((free > 0) & (free < 45))
-        rows.append(run.terms[late])
-        ratios.append(np.append(run.options[1:], 0)[late] / run.kept[late])
-        counts.append(np.minimum(run.kept[late], 2 * ENOUGH))
-    rows, ratios, counts = map(np.concatenate, (rows, ratios, counts))
+        ratio = np.append(run.options[1:], 0)[late] / run.kept[late]
+        steps.append((run.terms[late], ratio, np.minimum(run.kept[late], 2 * ENOUGH)))
+    rows, ratios, counts = map(np.concatenate, zip(*steps, strict=True))
     weights, ridge = np.zeros(rows.shape[1]), 30 * np.eye(rows.shape[1])
     for _ in range(8):
         expected = np.exp(rows @ weights)
@@ -213,7 +216,7 @@ def fit_survival(runs):
     return weights
 
 
-def outcome(run, survival):
+def outcome(run: Playout, survival: Array) -> float:
     """The logarithm of the foldings that the beam could have expected.
 
     How near it came to the finish says little, as the last few joints may be easy or nearly
@@ -221,10 +224,10 @@ def outcome(run, survival):
     each step after it.
     """
     last = max(np.flatnonzero(run.kept >= ENOUGH), default=0)
-    return np.log(run.kept[last]) + run.terms[last:].sum(axis=0) @ survival
+    return float(np.log(run.kept[last]) + run.terms[last:].sum(axis=0) @ survival)
 
 
-def fit_order(runs):
+def fit_order(runs: list[Playout]) -> Array:
     """Ridge regression of how much better an order did than the others of its chain."""
     survival = fit_survival(runs)
     outcomes = [outcome(run, survival) for run in runs]
@@ -238,17 +241,19 @@ def fit_order(runs):
 class Course:
     """The state of the fitting between rounds."""
 
-    def __init__(self, seed):
+    def __init__(self, seed: int) -> None:
         self.rng, self.shuffler = np.random.default_rng(seed), random.Random(seed)
-        sample = random_plan(random_chain(BOXES[0], self.shuffler), self.rng)
+        sample = random_recipe(random_chain(BOXES[0], self.shuffler), self.rng)
         self.learner = Learner(beam_score.contexts(sample).shape[1], self.rng)
-        self.order = np.zeros(beam_score.order_terms(sample).shape[1], np.float32)
-        self.lessons, self.runs, self.rounds = deque(), deque(), 0
+        self.order: Array = np.zeros(beam_score.order_terms(sample).shape[1], np.float32)
+        self.lessons: deque[list[Array]] = deque()
+        self.runs: deque[list[Playout]] = deque()
+        self.rounds = 0
 
-    def weights(self):
+    def weights(self) -> Weights:
         return self.learner.weights() | {"order": self.order}
 
-    def round(self, width, rate):
+    def round(self, width: int, rate: float) -> str:
         """Play some chains, and learn from the latest rounds. Returns a line of progress."""
         rng, weights, lessons, runs = self.rng, self.weights(), [], []
         for box in BOXES:
@@ -256,9 +261,9 @@ class Course:
             chains = [random_chain(box, self.shuffler) for _ in range(2)]
             puzzle = max(chains, key=lambda chain: chain.chain.count("S"))
             for i in range(ORDERS):
-                plans = [random_plan(puzzle, rng) for _ in range(1 + 2 * i)]
-                plan = max(plans, key=lambda plan: beam_score.promise(weights, plan))
-                learnt, run = play(plan, weights, width, rng)
+                recipes = [random_recipe(puzzle, rng) for _ in range(1 + 2 * i)]
+                recipe = max(recipes, key=lambda recipe: beam_score.promise(weights, recipe))
+                learnt, run = play(recipe, weights, width, rng)
                 lessons += learnt
                 runs.append(run)
         self.rounds += 1
@@ -268,18 +273,18 @@ class Course:
             while len(recent) > 1 + share * self.rounds:
                 recent.popleft()
 
-        data = [np.concatenate(column) for column in zip(*self.lessons, strict=True)]
+        context, features, chance = map(np.concatenate, zip(*self.lessons, strict=True))
         if self.rounds in (1, 3, 6, 12):
-            self.learner.calibrate(*data[:2])
-        batches = rng.integers(len(data[0]), size=(UPDATES, 64))
-        losses = [self.learner.learn(*(column[rows] for column in data), rate) for rows in batches]
+            self.learner.calibrate(context, features)
+        batches = rng.integers(len(context), size=(UPDATES, 64))
+        losses = [self.learner.learn(context[i], features[i], chance[i], rate) for i in batches]
         if self.rounds % 5 == 0:
             self.order = fit_order([run for each in self.runs for run in each])
         folded = sum(len(run.kept) == len(run.free) for run in runs)
         return f"{folded} of {len(runs)} beams folded, loss {np.mean(losses):.3f}"
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=90)
     parser.add_argument("--width", type=int, default=3000, help="of the last round's beams")
@@ -290,7 +295,7 @@ def main():
     widths = np.linspace(args.width / 10, args.width, args.rounds)
     for width, rate in zip(widths, np.linspace(0.003, 0.0002, args.rounds), strict=True):
         progress = course.round(round(width), float(rate))
-        np.savez(args.out, **course.weights())
+        np.savez(args.out, allow_pickle=False, **course.weights())
         print(f"round {course.rounds}: {progress}", flush=True)
 
 

@@ -16,10 +16,24 @@ from numpy.typing import NDArray
 from cubeworks.models.native.bits import Sets, load, size, some, store, word
 from cubeworks.models.native.jit import inline, kernel
 from cubeworks.models.native.network import network
+from cubeworks.models.snake.beam.features import (
+    COUNTED,
+    FEATURES,
+    ITSELF,
+    NO_HEAD,
+    TALLIES,
+    Feature,
+    Floats,
+    Tallies,
+    degrees,
+    describe_cells,
+    describe_classes,
+    describe_head,
+    describe_region,
+    ring,
+)
 
 Ints = NDArray[np.int64]
-Tallies = NDArray[np.int32]
-Floats = NDArray[np.float32]
 Keys = NDArray[np.uint64]
 
 STEP = np.dtype(
@@ -47,15 +61,6 @@ STEP = np.dtype(
 )
 DONE, TURNING, EITHER = range(3)
 
-# Tallies: the cells of the two heads, then sums over the free cells.
-POSITION, SQUARE, STRIPES, CHECKS, CHARGE, DIPOLE, TALLIES = 2, 5, 6, 9, 12, 13, 16
-NO_HEAD = -1
-
-# The sets that the table `around` has for each cell. Those of NO_HEAD come first, and are empty.
-ITSELF, BESIDE, NEAR, NEARISH, AROUND = range(5)
-
-COUNTED, FEATURES = 48, 63
-"""The first features are the sizes of sets, and the others come from the tallies."""
 DEAD = np.float32(-np.inf)
 
 PARENT_SHIFT, CELL_SHIFT, CELL_MASK, DIRECTION_MASK = 12, 3, 511, 7
@@ -65,27 +70,6 @@ PARENT_SHIFT, CELL_SHIFT, CELL_MASK, DIRECTION_MASK = 12, 3, 511, 7
 @inline
 def _has(sets: Sets, index: int, cell: int) -> Any:
     return (word(sets, index, cell >> 6) >> np.uint64(cell & 63)) & np.uint64(1)
-
-
-@inline
-def _around(around: Sets, cell: int, which: int) -> Any:
-    return load(around, (cell + 1) * AROUND + which)
-
-
-@inline
-def _at_least(a: Any, b: Any, c: Any) -> Any:
-    """The cells in at least one, two and three of the sets."""
-    return a | b | c, (a & b) | (c & (a | b)), a & b & c
-
-
-@inline
-def _degrees(x: Any, y: Any, z: Any, strides: Any) -> Any:
-    """The cells with at least 1, 2, 3, 4 and 5 of the edges; with 2 in line; with 2 such lines."""
-    below_x, below_y, below_z = x << strides[0], y << strides[1], z << strides[2]
-    axes1, axes2, axes3 = _at_least(x | below_x, y | below_y, z | below_z)
-    lines1, lines2, _ = _at_least(x & below_x, y & below_y, z & below_z)
-    three, four = axes3 | (axes2 & lines1), lines2 | (axes3 & lines1)
-    return axes1, axes2 | lines1, three, four, axes3 & lines2, lines1, lines2
 
 
 @inline
@@ -134,7 +118,7 @@ def _propagate(
     """
     sx, sy, sz = strides
     while True:
-        one, two, three, _, _, _, _ = _degrees(x, y, z, strides)
+        one, two, three, _, _, _, _ = degrees(x, y, z, strides)
         lone, inner = free & ~two, free
         dead = (free | heads) & ~one
         for cells, ends in ((own, step.own_ends), (~own, step.other_ends)):
@@ -148,7 +132,7 @@ def _propagate(
                     inner &= ~cells
         tight = (inner & ~three) | lone | (heads & ~two)
         fx, fy, fz = x & _touching(tight, sx), y & _touching(tight, sy), z & _touching(tight, sz)
-        one, two, three, _, _, _, _ = _degrees(fx, fy, fz, strides)
+        one, two, three, _, _, _, _ = degrees(fx, fy, fz, strides)
         if some(dead | three | (two & heads)):
             return False, x, y, z, fx, fy, fz
         full = two | (one & heads)
@@ -174,142 +158,6 @@ def _connected(free: Any, reached: Any, x: Any, y: Any, z: Any, strides: Any) ->
         if not some(reached ^ before):
             return False
     return True
-
-
-@inline
-def _describe_cells(
-    free: Any, edges: Any, forced: Any, own: Any, strides: Any, counted: Sets
-) -> Any:
-    """Sets whose sizes tell how easy the free cells are to fill. Returns two for the heads' use."""
-    (x, y, z), (sx, sy, sz) = edges, strides
-    _, two, three, four, five, line, lines = _degrees(x, y, z, strides)
-    held, held_twice, _, _, _, held_straight, _ = _degrees(forced[0], forced[1], forced[2], strides)
-    held &= free & ~held_twice
-    narrow, poor = free & two & ~three, free & ~four
-    # By the number and the arrangement of their edges, and by colour where that matters most.
-    store(counted, 0, free & held_straight & own)
-    store(counted, 1, free & held_straight & ~own)
-    store(counted, 2, free & ~two)
-    store(counted, 3, narrow & own)
-    store(counted, 4, narrow & ~own)
-    store(counted, 5, narrow & line)
-    store(counted, 6, poor & own)
-    store(counted, 7, poor & ~own)
-    store(counted, 8, poor & line)
-    store(counted, 9, free & ~five)
-    store(counted, 10, free & ~five & lines)
-    store(counted, 11, free & line & own)
-    store(counted, 12, free & line & ~own)
-    # With one forced edge.
-    store(counted, 13, held & own)
-    store(counted, 14, held & ~own)
-    store(counted, 15, held & poor)
-    store(counted, 16, held & line)
-    # Squares and 2x2x2 blocks, which is where turns fit.
-    xy = x & (x >> sy) & y & (y >> sx)
-    xz = x & (x >> sz) & z & (z >> sx)
-    yz = y & (y >> sz) & z & (z >> sy)
-    blocks = xy & (xy >> sz) & xz & (xz >> sy)
-    store(counted, 17, xy ^ xz ^ yz)
-    store(counted, 18, _at_least(xy, xz, yz)[1])
-    store(counted, 19, blocks)
-    blocks |= blocks << sx
-    blocks |= blocks << sy
-    store(counted, 20, free & ~(blocks | (blocks << sz)))
-    # Lines of three, four and five cells, which is where straight joints fit.
-    x3, y3, z3 = x & (x >> sx), y & (y >> sy), z & (z >> sz)
-    x4, y4, z4 = x & (x3 >> sx), y & (y3 >> sy), z & (z3 >> sz)
-    store(counted, 21, x3 & y3 & z3)
-    store(counted, 22, x4 ^ y4 ^ z4)
-    store(counted, 23, _at_least(x4, y4, z4)[1])
-    longest = (x & (x4 >> sx)) | (y & (y4 >> sy)) | (z & (z4 >> sz))
-    store(counted, 24, longest & own)
-    store(counted, 25, longest & ~own)
-    # Cells where such lines end, and so where one long segment can turn into another.
-    arms1, arms2, _ = _at_least(x3 | x3 << sx << sx, y3 | y3 << sy << sy, z3 | z3 << sz << sz)
-    long_arms = x4 | y4 | z4 | x4 << sx << sx << sx | y4 << sy << sy << sy | z4 << sz << sz << sz
-    store(counted, 26, free & ~arms1)
-    store(counted, 27, arms2)
-    store(counted, 28, arms2 & long_arms)
-    # By the number of neighbours that have few edges, and so compete for the cell.
-    up1, up2, up3 = _at_least((poor >> sx) & x, (poor >> sy) & y, (poor >> sz) & z)
-    down1, down2, down3 = _at_least((poor & x) << sx, (poor & y) << sy, (poor & z) << sz)
-    wanted1, wanted2 = up1 | down1, up2 | down2 | (up1 & down1)
-    wanted3 = up3 | down3 | (up2 & down1) | (up1 & down2)
-    store(counted, 29, wanted1)
-    store(counted, 30, wanted1 & poor)
-    store(counted, 31, wanted2)
-    store(counted, 32, wanted2 & poor)
-    store(counted, 33, wanted2 & held)
-    store(counted, 34, wanted3)
-    store(counted, 35, wanted3 & poor)
-    return poor, held | held_twice
-
-
-@inline
-def _describe_head(
-    head: int, free: Any, exits: Any, poor: Any, held: Any, around: Sets, counted: Sets, at: int
-) -> None:
-    """Six sets whose sizes tell how much room a head has, and what it must see to soon."""
-    exits &= _around(around, head, BESIDE)
-    near = _around(around, head, NEAR)
-    store(counted, at, exits)
-    store(counted, at + 1, exits & poor)
-    store(counted, at + 2, near & free)
-    store(counted, at + 3, near & poor)
-    store(counted, at + 4, near & held)
-    store(counted, at + 5, _around(around, head, NEARISH) & free)
-
-
-@inline
-def _describe_region(sums: Tallies, step: Any, marks: Tallies, features: Floats) -> None:
-    """What no count of small patterns shows: how compact and how balanced the free cells are."""
-    share = 1.0 / max(step.free, 1)
-    mover, waiter = sums[step.mover], sums[1 - step.mover]
-    a, b = marks[mover + 1], marks[waiter + 1]
-    spread = sums[SQUARE] * share
-    stripes = dipole = to_mover = to_waiter = apart = 0.0
-    for axis in range(3):
-        centre = sums[POSITION + axis] * share
-        from_a, from_b = a[POSITION + axis] - centre, b[POSITION + axis] - centre
-        spread -= centre * centre
-        stripes += sums[STRIPES + axis] * sums[STRIPES + axis]
-        # Colours are charges, and a head is half a cell.
-        moment = sums[DIPOLE + axis] - sums[CHARGE] * centre
-        moment += 0.5 * (a[CHARGE] * from_a + b[CHARGE] * from_b)
-        dipole += moment * moment
-        to_mover += from_a * from_a
-        to_waiter += from_b * from_b
-        apart += abs(from_a - from_b)
-    features[COUNTED] = spread
-    features[COUNTED + 1] = stripes * share
-    features[COUNTED + 2] = np.sqrt(np.float32(stripes))
-    features[COUNTED + 3] = dipole * share
-    features[COUNTED + 4] = np.sqrt(np.float32(dipole))
-    features[COUNTED + 5] = np.sqrt(np.float32(to_mover)) if mover != NO_HEAD else 0.0
-    features[COUNTED + 6] = np.sqrt(np.float32(to_waiter)) if waiter != NO_HEAD else 0.0
-    features[COUNTED + 7] = apart if mover != NO_HEAD and waiter != NO_HEAD else 0.0
-
-
-@inline
-def _describe_classes(sums: Tallies, step: Any, marks: Tallies, features: Floats) -> None:
-    """How evenly the free cells of each colour fall into its four classes of x, y and z modulo 2.
-
-    The cubelets on both sides of a straight joint are in one class, and those of a turn are not.
-    """
-    head = marks[sums[step.mover] + 1]
-    at, its_class = COUNTED + 8, 0
-    for sign in (1 - 2 * step.colour, 2 * step.colour - 1):
-        a = sums[STRIPES] + sign * sums[CHECKS]
-        b = sums[STRIPES + 1] + sign * sums[CHECKS + 1]
-        c = sign * sums[STRIPES + 2] + sums[CHECKS + 2]
-        features[at] = (a * a + b * b + c * c) / (step.free + 4)
-        features[at + 1] = max(a + abs(b + c), abs(b - c) - a) / 8
-        features[at + 2] = min(a - abs(b + c), -abs(b - c) - a) / 8
-        at += 3
-    for i in range(STRIPES, CHARGE):
-        its_class += head[i] * sums[i]
-    features[at] = its_class / 8
 
 
 @inline
@@ -391,7 +239,7 @@ def play(
     """
     step = steps[0]
     sx, sy, sz = strides
-    own, nothing = load(colours, step.colour), _around(around, NO_HEAD, ITSELF)
+    own, nothing = load(colours, step.colour), ring(around, NO_HEAD, ITSELF)
     words = sets.strides[0] // 8
     for m in range(len(moves)):
         state, direction = moves[m] >> PARENT_SHIFT, moves[m] & DIRECTION_MASK
@@ -400,10 +248,10 @@ def play(
         sums = new_tallies[m if keep else 0]
         for i in range(TALLIES):
             sums[i] = tallies[state, i] - step.drops * marks[origin + 1, i]
-        first = laid = last = _around(around, origin, ITSELF)
+        first = laid = last = ring(around, origin, ITSELF)
         for _ in range(step.length):
             cell += strides[axis] * (1 - 2 * (direction & 1))
-            last = _around(around, cell, ITSELF)
+            last = ring(around, cell, ITSELF)
             laid |= last
             for i in range(TALLIES):
                 sums[i] -= marks[cell + 1, i]
@@ -412,8 +260,8 @@ def play(
             sums[1 - step.side] = origin
         elif step.closes:
             sums[1 - step.side] = NO_HEAD
-        mover = _around(around, sums[step.mover], ITSELF)
-        waiter = _around(around, sums[1 - step.mover], ITSELF)
+        mover = ring(around, sums[step.mover], ITSELF)
+        waiter = ring(around, sums[1 - step.mover], ITSELF)
         heads = mover | waiter
 
         free, done = load(sets, 4 * state) & ~laid, laid & ~heads
@@ -450,17 +298,31 @@ def play(
         if not alive:
             continue
 
-        poor, held = _describe_cells(free, (x, y, z), (fx, fy, fz), own, strides, scratch)
+        poor, held = describe_cells(free, (x, y, z), (fx, fy, fz), own, strides, scratch)
         exits = _across(heads, x, sx) | _across(heads, y, sy) | _across(heads, z, sz)
-        _describe_head(sums[step.mover], free, exits, poor, held, around, scratch, 36)
-        _describe_head(sums[1 - step.mover], free, exits, poor, held, around, scratch, 42)
+        describe_head(
+            sums[step.mover], free, exits, poor, held, around, scratch, Feature.MOVER_EXITS.value
+        )
+        describe_head(
+            sums[1 - step.mover],
+            free,
+            exits,
+            poor,
+            held,
+            around,
+            scratch,
+            Feature.WAITER_EXITS.value,
+        )
         row = features[min(m, len(features) - 1)]
         for i in range(COUNTED):
             row[i] = size(load(scratch, i))
-        if row[0] > step.own_straights or row[1] > step.other_straights:
+        if (
+            row[Feature.OWN_FORCED_STRAIGHT] > step.own_straights
+            or row[Feature.OTHER_FORCED_STRAIGHT] > step.other_straights
+        ):
             continue
-        _describe_region(sums, step, marks, row)
-        _describe_classes(sums, step, marks, row)
+        describe_region(sums, step, marks, row)
+        describe_classes(sums, step, marks, row)
         scores[m] = network(weights, row, FEATURES)
 
         store(scratch, 0, x)

@@ -28,7 +28,8 @@ class Lay:
     cubelets: tuple[int, ...]
 
 
-Order = tuple[Lay, ...]
+Lays = tuple[Lay, ...]
+"""An order."""
 
 
 def segments(puzzle: SnakePuzzle) -> list[tuple[int, ...]]:
@@ -40,7 +41,7 @@ def segments(puzzle: SnakePuzzle) -> list[tuple[int, ...]]:
     return [tuple(k % size for k in range(a, b + 1)) for a, b in pairwise(bends)]
 
 
-def draw(puzzle: SnakePuzzle, rng: np.random.Generator) -> Order:
+def draw(puzzle: SnakePuzzle, rng: np.random.Generator) -> Lays:
     """A random order that tends to leave the turns for last. Its own settings are random too."""
     parts = segments(puzzle)
     links = np.array([len(part) - 1 for part in parts])

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cubeworks.models.native.bits import Sets, pack
-from cubeworks.models.snake.beam import kernel
-from cubeworks.models.snake.beam.order import Order
+from cubeworks.models.snake.beam import features, kernel
+from cubeworks.models.snake.beam.order import Lays
 from cubeworks.models.snake.layout import layout_of
 from cubeworks.models.snake.puzzle import END, SLOT, STRAIGHT, TURN, SnakePuzzle
 from cubeworks.models.snake.shape import Shape, colour
@@ -31,16 +31,16 @@ class Geometry:
         self.colour = np.array([colour(cell) for cell in shape.cells])
 
         squared = (offsets**2).sum(axis=2)
-        around = [0] * ((layout.bits + 1) * kernel.AROUND)
+        around = [0] * ((layout.bits + 1) * features.AROUND)
         rings = {
-            kernel.ITSELF: (0, 0),
-            kernel.BESIDE: (1, 1),
-            kernel.NEAR: (1, 2),
-            kernel.NEARISH: (3, 6),
+            features.ITSELF: (0, 0),
+            features.BESIDE: (1, 1),
+            features.NEAR: (1, 2),
+            features.NEARISH: (3, 6),
         }
         for which, (least, most) in rings.items():
             for bit, row in zip(layout.bit_of, (least <= squared) & (squared <= most), strict=True):
-                around[(bit + 1) * kernel.AROUND + which] = layout.set_of(
+                around[(bit + 1) * features.AROUND + which] = layout.set_of(
                     np.flatnonzero(row).tolist()
                 )
         self.around: Sets = pack(around, layout.bits)
@@ -48,10 +48,10 @@ class Geometry:
         signs = 1 - 2 * (np.array(shape.cells) % 2)
         charge = signs.prod(axis=1, keepdims=True)
         columns = [cells, (cells**2).sum(axis=1, keepdims=True), signs, signs * charge]
-        self.marks = np.zeros((layout.bits + 1, kernel.TALLIES), np.int32)
+        self.marks = np.zeros((layout.bits + 1, features.TALLIES), np.int32)
         """What each cell adds to the tallies, after a row of zeros for `NO_HEAD`."""
         rows = np.array(layout.bit_of) + 1
-        self.marks[rows, kernel.POSITION :] = np.hstack([*columns, charge, charge * cells])
+        self.marks[rows, features.POSITION :] = np.hstack([*columns, charge, charge * cells])
 
 
 geometry_of = lru_cache(maxsize=16)(Geometry)
@@ -76,9 +76,9 @@ def colourings(puzzle: SnakePuzzle) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Recipe:
     puzzle: SnakePuzzle
-    order: Order
+    order: Lays
     steps: NDArray[np.void]
     """A `STEP` for each segment of the order."""
     origins: kernel.Ints
@@ -92,7 +92,7 @@ class Plan:
     """`own[step, cubelet]`: whether the cubelet has the step's colour."""
 
 
-def plan(puzzle: SnakePuzzle, order: Order, first_colour: int) -> Plan:
+def recipe_for(puzzle: SnakePuzzle, order: Lays, first_colour: int) -> Recipe:
     joints, count = np.array(list(puzzle.joints)), len(order)
     colours = (first_colour + np.arange(len(joints))) % 2
     placed_at = np.full(len(joints), count)
@@ -129,7 +129,7 @@ def plan(puzzle: SnakePuzzle, order: Order, first_colour: int) -> Plan:
     for name, cubelets in (("ends", ends), ("straights", straights)):
         steps[f"own_{name}"] = (cubelets & own).sum(axis=1)
         steps[f"other_{name}"] = (cubelets & ~own).sum(axis=1)
-    return Plan(puzzle, order, steps, origins, tips, _allowed(puzzle, colours), unplaced, own)
+    return Recipe(puzzle, order, steps, origins, tips, _allowed(puzzle, colours), unplaced, own)
 
 
 def _allowed(puzzle: SnakePuzzle, colours: NDArray[np.int64]) -> NDArray[np.bool_]:

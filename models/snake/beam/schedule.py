@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from cubeworks.models.search import Search
 from cubeworks.models.snake.beam import order as beam_order
 from cubeworks.models.snake.beam import score as beam_score
-from cubeworks.models.snake.beam.recipe import Plan, colourings, plan
+from cubeworks.models.snake.beam.recipe import Recipe, colourings, recipe_for
 from cubeworks.models.snake.puzzle import SnakePuzzle
 
 FIRST_WIDTH, GROWTH = 500, 4
@@ -31,8 +31,8 @@ WIDTH_PER_DRAW, MOST_DRAWS = 700, 60
 """Wider beams are worth drawing more orders for."""
 
 
-class Attempt(NamedTuple):
-    plan: Plan
+class Trial(NamedTuple):
+    recipe: Recipe
     colour: int
     """Of the first cubelet."""
     width: int
@@ -43,7 +43,7 @@ class Attempt(NamedTuple):
 class _Entry:
     """The most promising of a group of like orders."""
 
-    plan: Plan
+    recipe: Recipe
     colour: int
     promise: float
     turns: NDArray[np.float64]
@@ -59,7 +59,7 @@ class Schedule:
         self.colours = colourings(puzzle) if beam_order.segments(puzzle) else []
         """Those that the first cubelet can have."""
 
-    def __iter__(self) -> Iterator[Attempt]:
+    def __iter__(self) -> Iterator[Trial]:
         """Until every order has had its widest beam."""
         width = FIRST_WIDTH
         while self.colours:
@@ -70,12 +70,12 @@ class Schedule:
                 return
             entry = max(waiting, key=lambda e: TRUST * e.promise - math.log(e.width))
             width, entry.width = entry.width, entry.width * GROWTH
-            yield Attempt(entry.plan, entry.colour, width, int(self._rng.integers(2**63)))
+            yield Trial(entry.recipe, entry.colour, width, int(self._rng.integers(2**63)))
 
     def _draw(self) -> None:
         self._search.check()
         colour = int(self._rng.choice(self.colours))
-        drawn = plan(self._puzzle, beam_order.draw(self._puzzle, self._rng), colour)
+        drawn = recipe_for(self._puzzle, beam_order.draw(self._puzzle, self._rng), colour)
         size = len(self._puzzle.joints)
         turns = -np.diff(drawn.steps["free"], prepend=size) @ drawn.unplaced / size
         promise = beam_score.promise(beam_score.fitted(), drawn)

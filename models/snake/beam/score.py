@@ -11,7 +11,7 @@ states of a step, so its share of the network is worked out here, once a step:
     score  = hidden . (mood @ to_output) + features . (mood @ to_linear)
 
 A column of ones in `context` and in `mood` gives each layer its constant term.
-`tests/benchmarks/fit_beam.py` fits the weights.
+`fit` fits the weights.
 """
 
 from functools import cache
@@ -22,8 +22,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cubeworks.models.native.network import UNITS
-from cubeworks.models.snake.beam.kernel import FEATURES, Floats
-from cubeworks.models.snake.beam.recipe import Plan
+from cubeworks.models.snake.beam.features import FEATURES, Floats
+from cubeworks.models.snake.beam.recipe import Recipe
 from cubeworks.models.snake.puzzle import STRAIGHT
 
 Weights = dict[str, Floats]
@@ -39,37 +39,37 @@ def fitted() -> Weights:
         return dict(np.load(file))
 
 
-def contexts(plan: Plan) -> Floats:
+def contexts(recipe: Recipe) -> Floats:
     """A row for each step, which describes the segments that are still to be laid after it.
 
     The constant factors only bring the columns to similar sizes.
     """
-    count = len(plan.steps)
+    count = len(recipe.steps)
     later = np.arange(count) > np.arange(count)[:, None]
-    mover = plan.steps["mover"]
+    mover = recipe.steps["mover"]
     columns = [
         np.ones(count),
-        *_whole_rest(plan, later),
-        *_ahead_of(plan, later & (plan.steps["side"] == mover[:, None])),
-        *_ahead_of(plan, later & (plan.steps["side"] != mover[:, None])),
+        *_whole_rest(recipe, later),
+        *_ahead_of(recipe, later & (recipe.steps["side"] == mover[:, None])),
+        *_ahead_of(recipe, later & (recipe.steps["side"] != mover[:, None])),
     ]
     return np.column_stack(columns).astype(np.float32)
 
 
-def _whole_rest(plan: Plan, later: NDArray[np.bool_]) -> list[NDArray[Any]]:
+def _whole_rest(recipe: Recipe, later: NDArray[np.bool_]) -> list[NDArray[Any]]:
     """How long the rest of the chain is, and how stiff. `later[i, j]` says that j follows i."""
-    steps, origins = plan.steps, plan.origins
+    steps, origins = recipe.steps, recipe.origins
     free, lengths = steps["free"], steps["length"]
     share = 1 / (free + 4)
-    straight = plan.unplaced & (np.array(list(plan.puzzle.joints)) == STRAIGHT)
+    straight = recipe.unplaced & (np.array(list(recipe.puzzle.joints)) == STRAIGHT)
     ends = steps["own_ends"] + steps["other_ends"]
-    between_long = np.bincount(np.append(origins, plan.tips), np.tile(lengths > 1, 2)) > 1
+    between_long = np.bincount(np.append(origins, recipe.tips), np.tile(lengths > 1, 2)) > 1
     delay = abs(free[:, None] - free)
     return [
         np.log(free + 4) - 4,
         free / 100,
         *(np.exp(-free / scale) for scale in (15, 40)),
-        *(8 * share * (straight & own).sum(axis=1) for own in (plan.own, ~plan.own)),
+        *(8 * share * (straight & own).sum(axis=1) for own in (recipe.own, ~recipe.own)),
         12 * share * (later @ (lengths > 2)),
         20 * share * (later @ (lengths > 3)),
         *(later @ (lengths > least) for least in (2, 3)),
@@ -77,7 +77,7 @@ def _whole_rest(plan: Plan, later: NDArray[np.bool_]) -> list[NDArray[Any]]:
         ends > 1,
         steps["other_ends"] > 0,
         later @ steps["drops"],
-        *((later & own[:, origins]) @ (lengths > 3) for own in (plan.own, ~plan.own)),
+        *((later & own[:, origins]) @ (lengths > 3) for own in (recipe.own, ~recipe.own)),
         15 * share * (later @ between_long[origins]),
         # The straight joints that come soon, and those that come last.
         *(
@@ -87,9 +87,9 @@ def _whole_rest(plan: Plan, later: NDArray[np.bool_]) -> list[NDArray[Any]]:
     ]
 
 
-def _ahead_of(plan: Plan, its: NDArray[np.bool_]) -> list[NDArray[Any]]:
+def _ahead_of(recipe: Recipe, its: NDArray[np.bool_]) -> list[NDArray[Any]]:
     """What one head has yet to lay, and when. `its[i, j]` says that it takes step j, after i."""
-    free, lengths = plan.steps["free"], plan.steps["length"]
+    free, lengths = recipe.steps["free"], recipe.steps["length"]
     share = 1 / (free + 4)
     rank = its.cumsum(axis=1) * its
     coming = [(rank == ahead) @ lengths for ahead in range(1, _LOOKAHEAD + 1)]
@@ -100,8 +100,8 @@ def _ahead_of(plan: Plan, its: NDArray[np.bool_]) -> list[NDArray[Any]]:
         moves,
         np.log1p(wait) / 2,
         wait * share,
-        moves * plan.steps["drops"][first],
-        moves * plan.own[np.arange(len(free)), plan.origins[first]],
+        moves * recipe.steps["drops"][first],
+        moves * recipe.own[np.arange(len(free)), recipe.origins[first]],
         share * (its @ lengths),
     ]
 
@@ -123,14 +123,14 @@ def networks(weights: Weights, context: Floats) -> Floats:
     return nets
 
 
-def order_terms(plan: Plan) -> NDArray[np.float64]:
+def order_terms(recipe: Recipe) -> NDArray[np.float64]:
     """A row for each step: its context, fading at several rates with the cubelets left."""
-    free = plan.steps["free"][:, None]
+    free = recipe.steps["free"][:, None]
     fading = np.exp(-free / _FADING) * (free > 0)
-    terms: NDArray[np.float64] = fading[:, :, None] * contexts(plan)[:, None, :]
+    terms: NDArray[np.float64] = fading[:, :, None] * contexts(recipe)[:, None, :]
     return terms.reshape(len(free), -1)
 
 
-def promise(weights: Weights, plan: Plan) -> float:
+def promise(weights: Weights, recipe: Recipe) -> float:
     """The logarithm of the foldings that a beam can expect, up to a constant for each chain."""
-    return float(order_terms(plan).sum(axis=0) @ weights["order"])
+    return float(order_terms(recipe).sum(axis=0) @ weights["order"])

@@ -3,12 +3,14 @@
 The beam lays the chain a segment at a time, and keeps only the partial foldings that score best.
 When it dies out, it starts again wider or in another order. It never proves anything.
 
-    beam_order     the orders in which the segments can be laid
-    beam_schedule  which order comes next, and how wide
-    beam_plan      a puzzle and an order as tables
-    beam_kernel    moves, pruning, and the measures of a state
-    beam_score     the fitted models that rate states and orders
-    beam_sweep     one pass along the chain
+    order     the orders in which the segments can be laid
+    schedule  which order comes next, and how wide
+    recipe    a puzzle and an order as tables
+    sweep     one pass along the chain
+    kernel    moves and pruning
+    features  the measures of a state
+    score     the fitted models that rate states and orders
+    fit       where their weights come from
 """
 
 import threading
@@ -26,8 +28,8 @@ from cubeworks.models.search import Search
 from cubeworks.models.snake import layout
 from cubeworks.models.snake.beam import order as beam_order
 from cubeworks.models.snake.beam import score as beam_score
-from cubeworks.models.snake.beam.recipe import plan
-from cubeworks.models.snake.beam.schedule import Attempt, Schedule
+from cubeworks.models.snake.beam.recipe import recipe_for
+from cubeworks.models.snake.beam.schedule import Schedule, Trial
 from cubeworks.models.snake.beam.sweep import Sweep
 from cubeworks.models.snake.puzzle import TURN, Path, SnakePuzzle
 
@@ -43,7 +45,7 @@ class _Outcome(NamedTuple):
 
 
 class _Running(NamedTuple):
-    attempt: Attempt
+    trial: Trial
     search: Search
     outcome: Future[_Outcome]
 
@@ -58,7 +60,7 @@ def warm_up(puzzle: SnakePuzzle) -> None:
     _refuse_too_big(puzzle)
     turns = SnakePuzzle(TURN * (len(puzzle.shape) - 2), puzzle.shape)
     order = beam_order.draw(turns, np.random.default_rng(0))
-    sweep = Sweep(plan(turns, order, 0), beam_score.fitted(), Search())
+    sweep = Sweep(recipe_for(turns, order, 0), beam_score.fitted(), Search())
     sweep.advance(sweep.options())
 
 
@@ -78,13 +80,13 @@ def _find(puzzle: SnakePuzzle, search: Search) -> Path:
     schedule = Schedule(puzzle, np.random.default_rng(search.seed % 2**64), search)
     colours, by_depth = set(schedule.colours), np.zeros(len(puzzle.joints), np.int64)
     with closing(_in_order(iter(schedule), search)) as outcomes:
-        for attempt, (path, kept, kept_all) in outcomes:
-            by_depth[-1 - attempt.plan.steps["free"][: len(kept)]] += np.array(kept, np.int64)
+        for trial, (path, kept, kept_all) in outcomes:
+            by_depth[-1 - trial.recipe.steps["free"][: len(kept)]] += np.array(kept, np.int64)
             search.nodes_by_depth = by_depth.tolist()
             if path:
                 return path
             if kept_all:
-                colours.discard(attempt.colour)
+                colours.discard(trial.colour)
             if not colours:
                 break
     if colours:
@@ -93,40 +95,40 @@ def _find(puzzle: SnakePuzzle, search: Search) -> Path:
 
 
 def _in_order(
-    attempts: Iterator[Attempt], search: Search
-) -> Generator[tuple[Attempt, _Outcome], None, None]:
-    """Runs attempts on threads. They are handed back in turn, so timing can't change the answer."""
+    trials: Iterator[Trial], search: Search
+) -> Generator[tuple[Trial, _Outcome], None, None]:
+    """Runs trials on threads. They are handed back in turn, so timing can't change the answer."""
     queue: deque[_Running] = deque()
-    following, spent, leave = next(attempts, None), search.effort, threading.Event()
+    following, spent, leave = next(trials, None), search.effort, threading.Event()
     with ThreadPoolExecutor(search.workers) as pool:
         try:
             while queue or following:
                 busy = [running for running in queue if not running.outcome.done()]
                 if queue and not any(running is queue[0] for running in busy):
-                    attempt, own, outcome = queue.popleft()
+                    trial, own, outcome = queue.popleft()
                     search.effort = spent = spent + own.effort
-                    yield attempt, outcome.result()
+                    yield trial, outcome.result()
                 elif following and _has_room(following, busy, search.workers):
                     own = Search(interrupt=leave)
                     queue.append(_Running(following, own, pool.submit(_run, following, own)))
-                    following = next(attempts, None)
+                    following = next(trials, None)
                 else:
                     wait([running.outcome for running in busy], 0.05, FIRST_COMPLETED)
                     search.effort = spent + queue[0].search.effort
-                    search.note = f"in a beam up to {queue[0].attempt.width:,} states wide"
+                    search.note = f"in a beam up to {queue[0].trial.width:,} states wide"
                 search.check()
         finally:
             leave.set()
 
 
-def _has_room(attempt: Attempt, busy: list[_Running], workers: int) -> bool:
-    states = attempt.width + sum(running.attempt.width for running in busy)
+def _has_room(trial: Trial, busy: list[_Running], workers: int) -> bool:
+    states = trial.width + sum(running.trial.width for running in busy)
     return not busy or (len(busy) < workers and states <= STATES_AT_ONCE)
 
 
-def _run(attempt: Attempt, search: Search) -> _Outcome:
-    sweep = Sweep(attempt.plan, beam_score.fitted(), search)
-    rng = np.random.default_rng(attempt.seed)
+def _run(trial: Trial, search: Search) -> _Outcome:
+    sweep = Sweep(trial.recipe, beam_score.fitted(), search)
+    rng = np.random.default_rng(trial.seed)
     while not sweep.finished and len(options := sweep.options()):
-        sweep.advance(sweep.select(options, attempt.width, rng))
+        sweep.advance(sweep.select(options, trial.width, rng))
     return _Outcome(sweep.path() if sweep.finished else None, sweep.kept, sweep.kept_all)

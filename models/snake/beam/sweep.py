@@ -9,8 +9,17 @@ import numpy as np
 from cubeworks.models.native.bits import blank
 from cubeworks.models.search import Search
 from cubeworks.models.snake.beam import kernel
-from cubeworks.models.snake.beam.kernel import Floats, Ints, Keys
-from cubeworks.models.snake.beam.recipe import Plan, geometry_of, mirrors
+from cubeworks.models.snake.beam.features import (
+    COUNTED,
+    FEATURES,
+    NO_HEAD,
+    POSITION,
+    TALLIES,
+    Floats,
+    Tallies,
+)
+from cubeworks.models.snake.beam.kernel import Ints, Keys
+from cubeworks.models.snake.beam.recipe import Recipe, geometry_of, mirrors
 from cubeworks.models.snake.beam.score import Weights, contexts, networks
 from cubeworks.models.snake.puzzle import Path
 
@@ -55,14 +64,14 @@ class Rated:
 class Sweep:
     """The states of a beam, and the moves that led to them."""
 
-    def __init__(self, plan: Plan, weights: Weights, search: Search) -> None:
-        self.plan, self._search = plan, search
-        self._nets = networks(weights, contexts(plan))
-        self._geometry = geometry_of(plan.puzzle.shape)
+    def __init__(self, recipe: Recipe, weights: Weights, search: Search) -> None:
+        self.recipe, self._search = recipe, search
+        self._nets = networks(weights, contexts(recipe))
+        self._geometry = geometry_of(recipe.puzzle.shape)
         self._sets = self._geometry.empty
         self._tallies = self._geometry.marks.sum(axis=0, keepdims=True, dtype=np.int32)
-        self._tallies[0, : kernel.POSITION] = kernel.NO_HEAD
-        self._lowering, self._fixing = mirrors(plan.puzzle)
+        self._tallies[0, :POSITION] = NO_HEAD
+        self._lowering, self._fixing = mirrors(recipe.puzzle)
         self._symmetries: Keys | None = ~np.zeros(1, np.uint64)
         """Those that leave each state's cubelets in place, until no state has any."""
         self.trail: list[Ints] = []
@@ -74,13 +83,13 @@ class Sweep:
 
     @property
     def finished(self) -> bool:
-        return len(self.trail) == len(self.plan.steps)
+        return len(self.trail) == len(self.recipe.steps)
 
     def options(self) -> Rated:
         """The next step's moves, without those that are pruned or lead to the same state."""
         number, states = len(self.trail), len(self._tallies)
-        steps, layout = self.plan.steps[number:], self._geometry.layout
-        allowed = self.plan.allowed[list(self.plan.order[number].cubelets)]
+        steps, layout = self.recipe.steps[number:], self._geometry.layout
+        allowed = self.recipe.allowed[list(self.recipe.order[number].cubelets)]
         origins = layout.bits if steps[0]["drops"] else 1
         stride, parts = SLICE // origins, []
         for first in range(0, states, stride):
@@ -90,7 +99,7 @@ class Sweep:
                 self._sets, self._tallies, first, last, steps, layout.strides, allowed, moves
             )
             rated = self.rate(
-                self._least_images(moves[:count]), np.empty((1, kernel.FEATURES), np.float32)
+                self._least_images(moves[:count]), np.empty((1, FEATURES), np.float32)
             )
             parts.append(rated[np.flatnonzero(rated.scores > kernel.DEAD)])
             self._search.check()
@@ -105,7 +114,7 @@ class Sweep:
 
     def select(self, options: Rated, width: int, rng: np.random.Generator) -> Rated:
         """The best options, up to `width`. Before a drop it keeps few, as each has many moves."""
-        number, steps = len(self.trail), self.plan.steps
+        number, steps = len(self.trail), self.recipe.steps
         early = max(0, int(steps["free"][number]) - FULL_FROM)
         width = math.ceil(width * max(NARROWEST, math.exp(-early / WIDENING)))
         if number + 1 < len(steps) and steps["drops"][number + 1]:
@@ -123,14 +132,14 @@ class Sweep:
     def rate(self, moves: Ints, features: Floats) -> Rated:
         """Score moves of the next step, and write as many rows of features as there is room for."""
         rated = Rated(moves, np.empty(len(moves), np.float32), np.empty(len(moves), np.uint64))
-        sums = np.empty((1, kernel.TALLIES), np.int32)
+        sums = np.empty((1, TALLIES), np.int32)
         self._play(rated, False, self._sets[:0], sums, features)
         return rated
 
     def advance(self, chosen: Rated) -> None:
         """Take the next step, with the states that these moves lead to."""
         sets = np.empty((4 * len(chosen), *self._sets.shape[1:]), np.uint64)
-        tallies = np.empty((len(chosen), kernel.TALLIES), np.int32)
+        tallies = np.empty((len(chosen), TALLIES), np.int32)
         unused = np.empty((0, 0), np.float32)
         for first in range(0, len(chosen), SLICE):
             part = chosen[first : first + SLICE]
@@ -149,8 +158,8 @@ class Sweep:
     def path(self) -> Path:
         """The folding that the first state of a finished sweep stands for."""
         layout = self._geometry.layout
-        cells, state = [0] * len(self.plan.puzzle.joints), 0
-        for lay, moves in zip(self.plan.order[::-1], self.trail[::-1], strict=True):
+        cells, state = [0] * len(self.recipe.puzzle.joints), 0
+        for lay, moves in zip(self.recipe.order[::-1], self.trail[::-1], strict=True):
             move = int(moves[state])
             state, direction = move >> kernel.PARENT_SHIFT, move & kernel.DIRECTION_MASK
             origin = (move >> kernel.CELL_SHIFT) & kernel.CELL_MASK
@@ -170,19 +179,19 @@ class Sweep:
         return moves[np.flatnonzero(lower == 0)]
 
     def _play(
-        self, rated: Rated, keep: bool, sets: Any, tallies: kernel.Tallies, features: Floats
+        self, rated: Rated, keep: bool, sets: Any, tallies: Tallies, features: Floats
     ) -> None:
         number, geometry = len(self.trail), self._geometry
         kernel.play(
             self._sets,
             self._tallies,
             rated.moves,
-            self.plan.steps[number:],
+            self.recipe.steps[number:],
             geometry.layout.strides,
             geometry.colours,
             geometry.around,
             geometry.marks,
-            blank(kernel.COUNTED, geometry.layout.bits),
+            blank(COUNTED, geometry.layout.bits),
             keep,
             sets,
             tallies,

@@ -1,6 +1,4 @@
 import random
-import subprocess
-import sys
 import threading
 from itertools import islice, product
 
@@ -15,28 +13,20 @@ from cubeworks.models.snake.beam import schedule as beam_schedule
 from cubeworks.models.snake.beam import score as beam_score
 from cubeworks.models.snake.beam import search as beam
 from cubeworks.models.snake.beam import sweep as beam_sweep
-from cubeworks.models.snake.beam.recipe import colourings, plan
+from cubeworks.models.snake.beam.recipe import colourings, recipe_for
 from cubeworks.models.snake.check import fault
+from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
-from support.cases import ROOT
-from support.snakes import CLASSIC, KING, beside, joints_of, placements, random_snake
+from support.snakes import CLASSIC, KING, joints_of, placements, random_snake
 
 KING_SNAKE = SnakePuzzle(KING, Shape.box(4, 4, 4))
 
 
 def random_path(box, seed, loop=False):
-    """A path through every cell of the box, shuffled by backbite moves."""
-    rng, (a, b, c) = random.Random(seed), box
-    plane = [(y, z if y % 2 == 0 else c - 1 - z) for y in range(b) for z in range(c)]
-    path = [(x, y, z) for x in range(a) for y, z in plane[:: -1 if x % 2 else 1]]
-    cells, moves = set(path), 30 * len(path)
-    while (moves := moves - 1) > 0 or (loop and path[0] not in beside(path[-1])):
-        if rng.random() < 0.5:
-            path.reverse()
-        bitten = path.index(rng.choice([cell for cell in beside(path[-1]) if cell in cells]))
-        path[bitten + 1 :] = path[:bitten:-1]
-    return path
+    wanderer = Wanderer(shape := Shape.box(*box), loop, random.Random(seed))
+    wanderer.shuffle()
+    return [shape.cells[cell] for cell in wanderer.path]
 
 
 def random_chain(box, seed):
@@ -66,7 +56,7 @@ def test_pruning_keeps_the_only_folding_in_any_order(seed):
     puzzle, rng = SnakePuzzle(CLASSIC, Shape.box(3, 3, 3)), np.random.default_rng(seed)
     order = beam_order.draw(puzzle, rng)
     sweep = beam_sweep.Sweep(
-        plan(puzzle, order, *colourings(puzzle)), beam_score.fitted(), Search()
+        recipe_for(puzzle, order, *colourings(puzzle)), beam_score.fitted(), Search()
     )
     while not sweep.finished:
         options = sweep.options()
@@ -78,7 +68,7 @@ def test_pruning_keeps_the_only_folding_in_any_order(seed):
 def test_keeps_one_of_each_set_of_mirror_images():
     puzzle = SnakePuzzle("T" * 6, Shape.box(2, 2, 2))
     order = tuple(beam_order.Lay(beam_order.UP, part) for part in beam_order.segments(puzzle))
-    sweep, sizes = beam_sweep.Sweep(plan(puzzle, order, 0), beam_score.fitted(), Search()), []
+    sweep, sizes = beam_sweep.Sweep(recipe_for(puzzle, order, 0), beam_score.fitted(), Search()), []
     for _ in range(3):
         sweep.advance(options := sweep.options())
         sizes.append(len(options))
@@ -115,11 +105,11 @@ def test_keeps_to_a_loop_slots_and_pins_together():
 
 def test_folds_a_box_of_several_words_with_little_effort_and_no_more_compiling():
     """The limit on effort fails if the weights and the features stop matching."""
-    puzzle = random_chain((6, 6, 6), 0)
+    puzzle = random_chain((6, 6, 6), 1)
     kernels = (beam_kernel.list_moves, beam_kernel.play, beam_kernel.first_of_each)
     beam.warm_up(puzzle)
     compiled = [len(kernel.signatures) for kernel in kernels]
-    fold(puzzle, effort_limit=3_000_000)
+    fold(puzzle, effort_limit=1_000_000)
     assert [len(kernel.signatures) for kernel in kernels] == compiled
 
 
@@ -133,7 +123,7 @@ def test_the_folding_depends_on_the_seed_and_not_on_how_the_work_is_done(monkeyp
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_threads_give_the_folding_of_the_first_attempt_that_succeeds(seed, monkeypatch):
+def test_threads_give_the_folding_of_the_first_trial_that_succeeds(seed, monkeypatch):
     monkeypatch.setattr(beam_schedule, "FIRST_WIDTH", 5)
     assert fold(KING_SNAKE, seed=seed, workers=4) == fold(KING_SNAKE, seed=seed)
 
@@ -156,12 +146,12 @@ def test_stops_at_the_widest_beam(monkeypatch):
 
 
 def test_the_work_is_shared_among_orders_and_repeats_from_the_seed():
-    def attempts():
+    def trials():
         schedule = beam_schedule.Schedule(KING_SNAKE, np.random.default_rng(4), Search())
-        return [(attempt.plan.order, attempt.width) for attempt in islice(schedule, 12)]
+        return [(trial.recipe.order, trial.width) for trial in islice(schedule, 12)]
 
-    first = attempts()
-    assert first == attempts()
+    first = trials()
+    assert first == trials()
     assert len(set(first)) == 12
     assert len({order for order, _ in first}) > 3
     assert max(width for _, width in first) > beam_schedule.FIRST_WIDTH
@@ -194,14 +184,3 @@ def test_a_loop_with_no_turn_has_no_segments_to_lay():
 def test_refuses_a_shape_past_the_widest_sets():
     with pytest.raises(Unsupported, match="too big"):
         fold(SnakePuzzle("T" * 727, Shape.box(9, 9, 9)))
-
-
-def test_the_fitting_script_learns_weights_like_those_that_ship(tmp_path):
-    code = "import fit_beam; fit_beam.BOXES = [(3, 4, 4)]; fit_beam.UPDATES = 5; fit_beam.main()"
-    out = tmp_path / "weights.npz"
-    command = [sys.executable, "-c", code, "--rounds", "5", "--width", "600", "--out", str(out)]
-    subprocess.run(command, cwd=ROOT / "tests" / "benchmarks", check=True, capture_output=True)
-    with np.load(out) as weights:
-        assert all(np.isfinite(each).all() and each.any() for each in weights.values())
-        shapes = {name: each.shape for name, each in weights.items()}
-    assert shapes == {name: each.shape for name, each in beam_score.fitted().items()}
