@@ -16,4 +16,4 @@ def page(result: Result) -> str:
     }
     if (puzzle := result.puzzle) is None:
         return render("answer.html", **heading)
-    return render(f"{puzzle.kind}.html", **heading, **views.page_context(puzzle, result))
+    return render(f"{puzzle.kind}/page.html", **heading, **views.page_context(puzzle, result))
