@@ -32,6 +32,7 @@ def context(puzzle: RollingPuzzle, result: Result) -> dict[str, object]:
     return {
         "answered": result.route is not None,
         "route": route if len(route) <= MOST_LETTERS else route[:MOST_LETTERS] + "… (abridged)",
+        "repeated": next((group for group in route.groups if group[1] > 1), None),
         "abridged": len(steps) > MOST_STEPS or any(step.repeat > 1 for step in steps),
         "rules": rolling_rules(puzzle),
         "span": span,
@@ -56,7 +57,7 @@ def context(puzzle: RollingPuzzle, result: Result) -> dict[str, object]:
 
 
 def _played(puzzle: RollingPuzzle, steps: Sequence[Step]) -> list[list[object]]:
-    """For each step: its rolls, x, y, the die as an index into `dice`, and the cost so far."""
+    """For each step: its rolls, x, y, the die's index in `dice`, the cost so far, the weight."""
     if len(steps) > MOST_STEPS:
         half = MOST_STEPS // 2
         left_out = steps[half:-half]
@@ -69,9 +70,17 @@ def _played(puzzle: RollingPuzzle, steps: Sequence[Step]) -> list[list[object]]:
             *_strings(step.cell),
             puzzle.dice.index(step.die),
             str(step.cost),
+            _weight(puzzle, step),
         ]
         for step in steps
     ]
+
+
+def _weight(puzzle: RollingPuzzle, step: Step) -> str:
+    """What the charge of a single roll or of the start was multiplied by, if anything."""
+    number = puzzle.board.number(step.cell)
+    charged = len(step.roll) * step.repeat == 1 if step.roll else step.charged > 0
+    return str(number) if charged and puzzle.rules.numbers == "weight" and number != OPEN else ""
 
 
 def _strings(numbers: Iterable[int]) -> list[str]:

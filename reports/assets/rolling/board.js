@@ -7,7 +7,8 @@ const PLAIN = [246, 242, 234];
 const WALL = [92, 88, 96];
 const FENCE = [150, 84, 40];
 const INK = "#26221e";
-const DETAILED = 14; // the pixels that a cell needs for its outline, its lettering and solid walls
+const DETAILED = 14; // the pixels that a cell needs for its outline and solid walls
+const LEGIBLE = 11; // the pixels that a cell's lettering never goes below
 
 const cellOf = (strings) => strings.map(BigInt);
 const grouped = (digits) => BigInt(digits).toLocaleString("en");
@@ -130,8 +131,8 @@ class Board {
       ];
       const ring = square.map(([x, y]) => plus(point, [x, y, 0], 0.46 * grown));
       scene.path(ring, { fill: grown > 1 ? "#fff" : "transparent", stroke: INK, width: 2 });
-      const [at, size] = grown > 1 ? [point, 0.6 * grown] : [plus(point, [-0.24, -0.29, 0]), 0.26];
-      scene.write(mark, at, [X, Y], { size, colour: INK, room: Math.max(size, 0.42), weight: 800 });
+      if (grown > 1) scene.label(mark, scene.pixel(point), { size: 13, colour: INK, weight: 800 });
+      else inCorner(scene, mark, point, [1, -1], { size: 0.26, colour: INK, weight: 800 });
     }
   }
 
@@ -140,19 +141,10 @@ class Board {
     for (const point of this.detailed(scene)) {
       const { number, cost } = this.read(point);
       if (number === "#") continue;
-      if (number) {
-        const style = { size: 0.32, colour: INK, room: 0.44, weight: 800 };
-        scene.write(number, plus(point, [-0.25, 0.26, 0]), [X, Y], style);
-      }
+      if (number) inCorner(scene, number, point, [-1, -1], { size: 0.3, colour: INK, weight: 800 });
       if (heat && cost) {
-        const long = cost.length > 3;
-        const style = { size: 0.25, colour: "#26221ec8", room: long ? 0.9 : 0.44, weight: 400 };
-        scene.write(
-          cost.replace("-", "–"),
-          plus(point, [long ? 0 : 0.26, -0.28, 0]),
-          [X, Y],
-          style,
-        );
+        const style = { size: 0.25, colour: INK, weight: 400 };
+        inCorner(scene, cost.replace("-", "–"), point, [1, 1], style);
       }
     }
   }
@@ -161,14 +153,24 @@ class Board {
   obstacles(scene) {
     const walls = this.detailed(scene)
       .filter((point) => this.read(point).number === "#")
-      .map((point) => ({ centre: plus(point, Z, 0.11), size: [1, 1, 0.22], colour: WALL }));
+      .map((point) => ({ centre: plus(point, Z, 0.05), size: [1, 1, 0.1], colour: WALL }));
     const fences = this.fences.map(([a, b]) => ({
-      centre: plus(between(this.point(a), this.point(b), 0.5), Z, 0.15),
-      size: a[1] === b[1] ? [0.1, 1, 0.3] : [1, 0.1, 0.3],
+      centre: plus(between(this.point(a), this.point(b), 0.5), Z, 0.1),
+      size: a[1] === b[1] ? [0.1, 1, 0.2] : [1, 0.1, 0.2],
       colour: FENCE,
     }));
     return [...walls, ...fences];
   }
+}
+
+/** Writes in a corner of a cell as it shows on the screen, if there is room to do so legibly. */
+function inCorner(scene, text, point, [right, down], style) {
+  const room = (0.86 * scene.scale) / (0.62 * Math.max(2.5, text.length));
+  if (room < LEGIBLE) return;
+  const size = clamp(style.size * scene.scale, LEGIBLE, room);
+  const offset = [0.43 * right, 0.26 * down * scene.near[2]];
+  const pixel = plus(scene.pixel(point), offset, scene.scale);
+  scene.label(text, pixel, { ...style, size, align: right > 0 ? "right" : "left" });
 }
 
 /** A function from a cost to its colour on the heat map. */

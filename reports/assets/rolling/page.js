@@ -3,7 +3,8 @@
 const CLOSE = 4; // the cells to each side of the die that stay in view while it is followed
 const WIDEST_OVERVIEW = 24;
 
-const scene = new Scene(byId("scene"), 0.2, 0.92);
+// A narrow screen looks down more squarely, which leaves the cells room for their lettering.
+const scene = new Scene(byId("scene"), ...(byId("scene").clientWidth < 500 ? [0, 1.2] : [0.1, 1]));
 const board = new Board();
 const player = new Player(draw, announce);
 
@@ -24,51 +25,68 @@ function draw() {
   const around = (reach) =>
     [-reach, reach].map((by) => plus([...die.centre.slice(0, 2), 0], [by, by, 0]));
   scene.begin();
-  scene.look(scene.fit(corners(isOn("follow") ? around(CLOSE - 0.7) : extent(), 0.55)));
-  if (!isOn("follow"))
-    scene.centre = between(die.centre, scene.centre, Math.min(1, 1 / scene.zoom));
+  const shown = corners(isOn("follow") ? around(CLOSE - 0.7) : extent(), 0.55);
+  scene.look(die.centre, scene.fit(shown, 18));
   board.drawGround(scene, isOn("heat"));
+  scene.paint(board.obstacles(scene));
   drawRoute(scene, board, position);
   board.drawStops(scene);
   board.drawLettering(scene, isOn("heat"));
-  scene.paint([
-    ...board.obstacles(scene),
-    { ...die, size: scaled(die.size, Math.max(1, 12 / scene.scale)) },
-  ]);
+  scene.paint([{ ...die, size: scaled(die.size, Math.max(1, 12 / scene.scale)) }]);
+  drawAxes(scene, board);
+  byId("pointed").hidden = true;
+}
+
+/** What the die does in a step, with a repeated group spelt out. */
+function movement({ roll, leap, cell }) {
+  const place = `(${cell.join(", ")})`;
+  const [, group, times] = roll.match(/^\((\w+)\)(\d+)$/) ?? [];
+  if (group) return `${roll} is ${group} rolled ${grouped(times)} times, in one leap to ${place}`;
+  if (leap) return `${roll} rolls, in one leap, to ${place}`;
+  return roll ? `Roll ${roll} to ${place}` : `Start on ${place}`;
 }
 
 function announce(step) {
-  const { roll, leap, cell, die, cost } = steps[step];
-  const place = `(${cell.join(", ")})`;
-  const rolled = leap ? `${roll} rolls, in one leap, to ${place}` : `Roll ${roll} to ${place}`;
+  const { die, cost, weight } = steps[step];
+  const sum = weight && `${grouped(die[data.charged] ?? 1)} × ${grouped(weight)}`;
   const done = step > 0 && step === player.last ? ". Done!" : "";
   byId("words").textContent =
-    `${step === 0 ? `Start on ${place}` : rolled}: cost ${grouped(cost)}${done}`;
+    `${movement(steps[step])}${sum && `, for ${sum}`}: cost ${grouped(cost)}${done}`;
   byId("cost").textContent = grouped(cost);
   byId("cost").style.setProperty("--digits", grouped(cost).length);
-  byId("charge").textContent = `+${grouped(cost - (steps[step - 1]?.cost ?? 0n))} at this step`;
+  const charge = grouped(cost - (steps[step - 1]?.cost ?? 0n));
+  byId("charge").textContent = `+${charge} at this step${sum && `: ${sum}`}`;
   for (const side of SIDES) byId(side).firstChild.textContent = die[side];
 }
 
+/** Tells of a cell in a note just above it, clear of the finger. */
 function describe({ offsetX, offsetY }) {
   const point = scene.ground([offsetX, offsetY]).map(Math.round);
   const [low, high] = board.inView(scene);
-  if ([0, 1].some((i) => point[i] < low[i] || point[i] > high[i])) return;
+  const note = byId("pointed");
+  note.hidden = [0, 1].some((i) => point[i] < low[i] || point[i] > high[i]);
   const { number, cost } = board.read(point);
   const place = `(${board.origin.map((at, i) => at + BigInt(point[i])).join(", ")})`;
   const cheapest =
     { "": "not worked out", "-": "can't be reached" }[cost] ?? `cheapest cost ${grouped(cost)}`;
   const facts = number === "#" ? "a wall" : (number && `number ${number}, `) + cheapest;
-  byId("pointed").textContent = `${place}: ${facts}`;
+  note.textContent = `${place}: ${facts}`;
+  const { offsetWidth: width, offsetHeight: height } = note;
+  const above = offsetY - height - 24;
+  const top = above > Math.max(0, -scene.canvas.getBoundingClientRect().top) ? above : offsetY + 24;
+  note.style.translate = `${clamp(offsetX - width / 2, 0, scene.width - width)}px ${top}px`;
 }
 
 const [low, high] = extent();
 setOn("follow", Math.max(...minus(high, low)) > WIDEST_OVERVIEW);
 byId(data.charged)?.classList.add("charged");
-scene.canvas.addEventListener("pointermove", describe);
-scene.canvas.addEventListener("pointerdown", describe);
+scene.canvas.addEventListener("pointermove", (event) => event.buttons || describe(event));
+scene.canvas.addEventListener("click", describe);
+scene.canvas.addEventListener("pointerleave", ({ pointerType }) => {
+  if (pointerType === "mouse") byId("pointed").hidden = true;
+});
 onSwitch("follow", "f", () => {
-  scene.zoom = 1;
+  Object.assign(scene, { zoom: 1, pan: [0, 0] });
   draw();
 });
 onSwitch("heat", "h", () => {

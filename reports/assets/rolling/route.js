@@ -8,12 +8,13 @@ const SIDES_BY_AXIS = [
 ];
 const ROUTE = "#c8372d";
 
-const steps = data.steps.map(([roll, x, y, die, cost]) => ({
+const steps = data.steps.map(([roll, x, y, die, cost, weight]) => ({
   roll,
   leap: roll.length > 1,
   cell: cellOf([x, y]),
   die: Object.fromEntries(SIDES.map((side, i) => [side, data.dice[die][i]])),
   cost: BigInt(cost),
+  weight,
 }));
 
 /** The die as a box, tipping over its leading edge where the position is between two steps. */
@@ -38,16 +39,22 @@ function dieAt(board, position) {
 /** The route behind the die is strong, and the route ahead is pale. */
 function drawRoute(scene, board, position) {
   const [low, high] = board.inView(scene);
-  const reach = Math.hypot(...minus(high, low)) + 2;
+  const reach = distance(high, low) + 2;
   const seen = (point) => [0, 1].every((i) => low[i] <= point[i] && point[i] <= high[i]);
   const points = steps.map(({ cell }) => board.point(cell));
   const width = clamp(scene.scale * 0.085, 2.5, 8);
+  const arrowEvery = Math.ceil(20 / scene.scale);
   for (let step = steps.length - 1; step > 0; step--) {
     const ends = points.slice(step - 1, step + 1);
     const [near, far] = seen(ends[0]) ? ends : ends.reverse();
     if (!seen(near)) continue;
-    const end = between(near, far, Math.min(1, reach / Math.hypot(...minus(far, near))));
+    const end = between(near, far, Math.min(1, reach / distance(far, near)));
     const dashes = steps[step].leap ? [width, 2.5 * width] : [];
-    scene.path([near, end], { stroke: step <= position ? ROUTE : "#e39a90", width, dashes });
+    const stroke = step <= position ? ROUTE : "#dd8478";
+    scene.path([near, end], { stroke, width, dashes });
+    const [from, to] = [points[step - 1], points[step]];
+    const [head, way] = [between(from, to, 0.56), minus(to, from)];
+    if (seen(head) && (steps[step].leap || step % arrowEvery === 0))
+      scene.arrowhead(head, way, 3.4 * width, stroke);
   }
 }

@@ -24,7 +24,7 @@ function draw() {
   const lifted = Math.min(position, 1);
   scene.begin(0.5 * (1 - lifted));
   const whole = scene.fit(flat.flatMap((centre) => corners([centre], 0.7)));
-  scene.look(whole, scene.fit(corners(target, room)), lifted);
+  scene.look(flat[0], whole, scene.fit(corners(target, room)), lifted);
   if (position > 0) drawFloor(target, lifted);
   scene.paint(boxes(pose, position));
   if (position < player.last) showThrough(scene.painted.filter(({ rim }) => rim));

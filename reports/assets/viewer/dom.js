@@ -10,14 +10,20 @@ function element(tag, properties = {}, children = []) {
   return made;
 }
 
-/** Binds a key, unless the control that has the focus uses that key itself. */
+// A control keeps the keys that it uses itself only if it got the focus without a click.
+let clicked = null;
+addEventListener("pointerdown", ({ target }) => (clicked = target.closest("button, input, select")));
+addEventListener("keydown", ({ key }) => key === "Tab" && (clicked = null));
+
 function onKey(key, action) {
   const ownedBy = key === " " ? "button, select" : key.length > 1 ? "input, select" : "select";
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(ownedBy)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key.toLowerCase() !== key.toLowerCase()) return;
+    if (event.target === clicked) clicked.blur();
+    else if (event.target.closest(ownedBy)) return;
     event.preventDefault();
-    action();
+    action(event);
   });
 }
 

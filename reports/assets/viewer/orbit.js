@@ -1,34 +1,49 @@
-// Turns and zooms a scene by dragging, buttons and keys, and redraws it when its look changes.
+// Turns, pans and zooms a scene by touch, mouse and keys, and redraws it when its look changes.
 
 function orbit(scene, draw, lowestPitch) {
   const { canvas } = scene;
-  const turn = (yaw, pitch) => {
-    scene.yaw += yaw;
-    scene.pitch = clamp(scene.pitch + pitch, lowestPitch, Math.PI / 2);
+  const turn = ([right, down]) => {
+    scene.yaw -= right / 120;
+    scene.pitch = clamp(scene.pitch + down / 120, lowestPitch, Math.PI / 2);
     draw();
   };
-  const zoom = (times) => {
-    scene.zoom = clamp(scene.zoom * times, 1 / 8, 64);
+  const pan = (pixels) => {
+    scene.pan = plus(scene.pan, pixels);
     draw();
+  };
+  /** Zooms about the scene's focus, or so that what shows at the pixel `from` goes to `to`. */
+  const zoom = (times, from = scene.pixel(scene.focus), to = from) => {
+    const [before, focus] = [scene.zoom, scene.pixel(scene.focus)];
+    scene.zoom = clamp(before * times, 1 / 8, 64);
+    pan(minus(to, between(focus, from, scene.zoom / before)));
   };
 
-  let held = null;
+  const held = new Map();
+  const at = ({ offsetX, offsetY }) => [offsetX, offsetY];
   canvas.addEventListener("pointerdown", (event) => {
-    held = event;
+    held.set(event.pointerId, at(event));
     canvas.setPointerCapture(event.pointerId);
   });
   canvas.addEventListener("pointermove", (event) => {
-    if (held?.pointerId !== event.pointerId) return;
-    turn((held.clientX - event.clientX) / 120, (event.clientY - held.clientY) / 120);
-    held = event;
+    const [from, to] = [held.get(event.pointerId), at(event)];
+    if (!from || distance(from, to) === 0) return;
+    const other = [...held.values()].find((pixel) => pixel !== from);
+    held.set(event.pointerId, to);
+    if (other) {
+      const times = (distance(to, other) || 1) / (distance(from, other) || 1);
+      zoom(times, between(from, other, 0.5), between(to, other, 0.5));
+    } else (event.shiftKey ? pan : turn)(minus(to, from));
   });
-  canvas.addEventListener("lostpointercapture", () => (held = null));
+  for (const end of ["pointerup", "pointercancel"])
+    canvas.addEventListener(end, (event) => held.delete(event.pointerId));
+  canvas.addEventListener("wheel", (event) => {
+    if (!event.ctrlKey) return; // a touchpad's pinch comes as the wheel with Ctrl
+    event.preventDefault();
+    zoom(Math.exp(-clamp(event.deltaY, -25, 25) / 100), at(event));
+  });
 
-  const notch = Math.PI / 24;
-  onKey("a", () => turn(notch, 0));
-  onKey("d", () => turn(-notch, 0));
-  onKey("w", () => turn(0, -notch));
-  onKey("s", () => turn(0, notch));
+  for (const [key, way] of Object.entries({ a: [-1, 0], d: [1, 0], w: [0, -1], s: [0, 1] }))
+    onKey(key, (event) => (event.shiftKey ? pan(scaled(way, -40)) : turn(scaled(way, 16))));
   onPress("closer", ["+", "="], () => zoom(1.3));
   onPress("further", ["-"], () => zoom(1 / 1.3));
   onPress("reset", ["0"], () => {

@@ -19,7 +19,7 @@ class Player {
   load(last, pace, step = 0) {
     Object.assign(this, { last, pace, step });
     byId("slider").max = last;
-    byId("player").hidden = last === 0;
+    byId("player").hidden = byId("player-keys").hidden = last === 0;
     this.go(step);
   }
 

@@ -2,6 +2,7 @@
 // face by an affine transform, so the canvas can draw on a face as it would on paper.
 
 const FONT = "system-ui, sans-serif";
+const SMALLEST_LETTERS = 7;
 const LIGHT = [-0.25, -0.55, 0.8];
 
 const shaded = (rgb, light) => `rgb(${rgb.map((value) => Math.round(value * light))})`;
@@ -10,7 +11,7 @@ class Scene {
   constructor(canvas, yaw, pitch) {
     this.canvas = canvas;
     this.pen = canvas.getContext("2d");
-    this.home = { yaw, pitch, zoom: 1 };
+    this.home = { yaw, pitch, zoom: 1, pan: [0, 0] };
     Object.assign(this, this.home);
   }
 
@@ -26,19 +27,23 @@ class Scene {
     this.up = rotated(Z, this.right, -pitch);
     this.near = cross(this.right, this.up);
     Object.assign(this.pen, { textAlign: "center", lineJoin: "round", lineCap: "round" });
+    this.painted = [];
+    this.lettered = [];
   }
 
   /** The view, a centre and pixels to the unit, in which the points just fit. */
-  fit(points) {
+  fit(points, margin = 12) {
     const [low, high] = bounds(points.map((p) => [dot(p, this.right), dot(p, this.up)]));
     const [[across, along], [x, y]] = [minus(high, low), between(low, high, 0.5)];
-    const scale = Math.min((this.width - 24) / across, (this.height - 64) / along, 130);
+    const [width, height] = [this.width - 2 * margin, this.height - 40 - 2 * margin];
+    const scale = Math.min(width / across, height / along, 130);
     return { centre: plus(scaled(this.right, x), this.up, y), scale };
   }
 
-  /** Takes the view `from`, or one a share `t` of the way to the view `to`. */
-  look(from, to = from, t = 0) {
-    this.centre = between(from.centre, to.centre, t);
+  /** Takes the view `from`, or one a share `t` of the way to `to`. A zoom leaves `focus` still. */
+  look(focus, from, to = from, t = 0) {
+    this.focus = focus;
+    this.centre = between(focus, between(from.centre, to.centre, t), 1 / this.zoom);
     this.scale = this.zoom / ((1 - t) / from.scale + t / to.scale);
   }
 
@@ -49,7 +54,8 @@ class Scene {
 
   /** A point, in pixels. The middle is set low, to clear the buttons. */
   pixel(point) {
-    return plus([this.width / 2, this.height / 2 + 16], this.flat(minus(point, this.centre)));
+    const middle = plus([this.width / 2, this.height / 2 + 16], this.pan);
+    return plus(middle, this.flat(minus(point, this.centre)));
   }
 
   /** The point on the plane z = 0 that shows at a pixel. */
@@ -68,7 +74,7 @@ class Scene {
   /** Writes on a face with sides `a` and `b`, whichever way up is easiest to read. */
   write(text, middle, [a, b], { size, colour, room = 0.8, weight = 600 }) {
     const height = Math.min(size, room / (0.66 * text.length));
-    if (height * this.scale < 5.5) return;
+    if (height * this.scale < SMALLEST_LETTERS) return;
     const sides = [a, b, scaled(a, -1), scaled(b, -1)];
     const most = (ways, way) => ways.reduce((p, q) => (dot(q, way) > dot(p, way) ? q : p));
     const normal = cross(a, b);
@@ -78,6 +84,37 @@ class Scene {
     this.onPlane(middle, scaled(across, height / 20), scaled(cross(across, outwards), height / 20));
     Object.assign(this.pen, { fillStyle: colour, font: `${weight} 20px ${FONT}` });
     this.pen.fillText(text, 0, 7);
+    this.lettered.push({ text, pixel: this.pixel(middle), size: height * this.scale });
+  }
+
+  /** Writes upright at a pixel, with `size` in pixels. All lettering is kept as `lettered`. */
+  label(text, pixel, { size, colour, ground, weight = 600, align = "center" }) {
+    const { pen } = this;
+    pen.save();
+    pen.setTransform(...scaled([1, 0, 0, 1, ...pixel], this.density));
+    Object.assign(pen, { font: `${weight} ${size}px ${FONT}`, textAlign: align });
+    if (ground) {
+      const width = pen.measureText(text).width + size / 2;
+      pen.fillStyle = ground;
+      pen.beginPath();
+      pen.roundRect(-width / 2, -0.7 * size, width, 1.4 * size, size / 2);
+      pen.fill();
+    }
+    pen.fillStyle = colour;
+    pen.fillText(text, 0, 0.35 * size);
+    pen.restore();
+    this.lettered.push({ text, pixel, size });
+  }
+
+  /** The head of an arrow that points along `way`, with `size` in pixels. */
+  arrowhead(point, way, size, fill) {
+    const { pen } = this;
+    const [x, y] = this.flat(way);
+    pen.setTransform(...scaled([1, 0, 0, 1, ...this.pixel(point)], this.density));
+    pen.rotate(Math.atan2(y, x));
+    pen.scale(size, size);
+    pen.fillStyle = fill;
+    pen.fill(new Path2D("M.6 0L-.5 .55V-.55z"));
   }
 
   /** Strokes or fills a path through points, with widths in pixels. */
@@ -98,13 +135,14 @@ class Scene {
   paint(boxes) {
     const reach = 2 * this.scale;
     const depth = (box) => dot(box.centre, this.near);
-    this.painted = boxes
+    const seen = boxes
       .filter(({ centre }) => {
         const [x, y] = this.pixel(centre);
         return x > -reach && x < this.width + reach && y > -reach && y < this.height + reach;
       })
       .sort((a, b) => depth(a) - depth(b));
-    for (const box of this.painted) this.box(box);
+    for (const box of seen) this.box(box);
+    this.painted = this.painted.concat(seen);
     this.pen.globalAlpha = 1;
   }
 

@@ -8,6 +8,7 @@ const plus = (a, b, times = 1) => a.map((value, i) => value + times * b[i]);
 const minus = (a, b) => plus(a, b, -1);
 const scaled = (a, times) => a.map((value) => value * times);
 const between = (a, b, t) => plus(a, minus(b, a), t);
+const distance = (a, b) => Math.hypot(...minus(a, b));
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const cross = ([a, b, c], [x, y, z]) => [b * z - c * y, c * x - a * z, a * y - b * x];
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));

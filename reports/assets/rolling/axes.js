@@ -1,0 +1,43 @@
+// The coordinates along two sides of the board or, where those are out of sight, of the view.
+
+function drawAxes(scene, board) {
+  const [low, high] = board.inView(scene);
+  const style = { size: LEGIBLE, colour: themed("--accent"), ground: themed("--card") };
+  [X, Y].forEach((way, i) => {
+    const inwards = [Y, X][i];
+    const edge = scaled(inwards, low[1 - i] - 0.55 - 11 / scene.scale);
+    const shown = ticks(board.origin[i], low[i], high[i] + 1, Math.hypot(...scene.flat(way)))
+      .map(({ at, text }) => {
+        const pixel = scene.pixel(plus(edge, way, at));
+        return { text, pixel: entry(scene, pixel, scene.flat(inwards), 3.5 * text.length + 3) };
+      })
+      .filter(({ pixel }) => pixel);
+    if (shown.length) shown.at(-1).text = "xy"[i];
+    for (const { text, pixel } of shown) scene.label(text, pixel, style);
+  });
+}
+
+/** Where a ray of pixels is first inside the view, clear of its sides and its buttons. */
+function entry(scene, pixel, way, side) {
+  const limits = [
+    [side, scene.width - side],
+    [56, scene.height - 9],
+  ].map((ends, i) => ends.map((end) => (end - pixel[i]) / way[i]).sort((a, b) => a - b));
+  const far = Math.max(0, limits[0][0], limits[1][0]);
+  return far < Math.min(limits[0][1], limits[1][1]) ? plus(pixel, way, far) : null;
+}
+
+/** Round coordinates from `low` to `high`, which count from `origin`, with room for their text. */
+function ticks(origin, low, high, pixelsPerCell) {
+  const [first, last] = [low, high].map((at) => origin + BigInt(at));
+  const digits = Math.max(String(first).length, String(last).length);
+  const least = (18 + 7 * Math.min(digits, 7)) / pixelsPerCell;
+  const power = 10n ** BigInt(Math.max(0, Math.floor(Math.log10(least))));
+  const stride = [1n, 2n, 5n, 10n].map((times) => times * power).find((one) => one >= least);
+  const found = [];
+  for (let at = first - (first % stride); at <= last; at += stride) {
+    const short = stride < 1000n ? `…${String(at).slice(-5)}` : Number(at).toExponential();
+    if (at >= first) found.push({ at: Number(at - origin), text: String(at)[7] ? short : `${at}` });
+  }
+  return found;
+}
