@@ -1,4 +1,4 @@
-"""A real browser for the pages."""
+"""Real browsers for the pages."""
 
 import os
 import shutil
@@ -6,9 +6,10 @@ from functools import cache
 
 import pytest
 
+from support.browsers import DESKTOP, PHONE, Chromium, running_firefox
+
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-DESKTOP = {"viewport": {"width": 1000, "height": 700}}
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+TOUCHED = {"has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +38,8 @@ def tabs(browser):
 
     @cache
     def tab(phone):
-        return browser.new_page(offline=True, **(PHONE if phone else DESKTOP))
+        device = {"viewport": PHONE, **TOUCHED} if phone else {"viewport": DESKTOP}
+        return browser.new_page(offline=True, **device)
 
     return tab
 
@@ -71,3 +73,23 @@ def open_html(tabs, tmp_path):
         for event, listener in listeners.items():
             tab.remove_listener(event, listener)
     assert complaints == []
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    if not (program := shutil.which("firefox") or shutil.which("firefox-esr")):
+        pytest.skip("Firefox isn't installed")
+    with running_firefox(program, tmp_path_factory.mktemp("firefox")) as running:
+        yield running
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def visitor(request):
+    """Each browser in turn, with motion reduced."""
+    if request.param == "chromium":
+        yield Chromium(request.getfixturevalue("open_html"))
+        return
+    firefox = request.getfixturevalue("firefox")
+    firefox.complaints.clear()
+    yield firefox
+    assert firefox.complaints == []

@@ -111,7 +111,7 @@ function announce(step) {
     ? "The chain lies flat. Press play, or step through it."
     : "The chain, laid flat.";
   byId("words").textContent = step === 0 ? flat : folding.words[step - 1] + closing;
-  panel.mark(step, chain.span(step));
+  panel?.mark(step, chain.span(step));
 }
 
 /** A finished folding gives way to a finished one, so that foldings are easy to compare. */
@@ -119,7 +119,7 @@ function choose(index) {
   const finished = player.step > 0 && player.step === player.last;
   folding = data.foldings[index];
   chain = new Chain((folding ?? data).runs, folding?.cells);
-  panel = new SnakePanel(folding, (step) => player.go(step));
+  panel = folding && new SnakePanel(folding, (step) => player.go(step));
   player.load(chain.swivels.length, 750, finished ? chain.swivels.length : 0);
 }
 
