@@ -199,6 +199,17 @@ where = _function(_where)
 """`where(sets)`: every cell in the lanes that have a member, and none in the others."""
 
 
+def _zeros(instruction: str) -> Any:
+    def code(_c: Any, builder: Any, _s: Any, args: Any) -> Any:
+        return getattr(builder, instruction)(args[0], ir.IntType(1)(0))
+
+    return intrinsic(lambda _, number: (types.int64(types.int64), code))
+
+
+leading_zeros, trailing_zeros = _zeros("ctlz"), _zeros("cttz")
+"""Of a plain integer of 64 bits."""
+
+
 def _binary(operators: Sequence[Any], instruction: str) -> None:
     for op in operators:
         type_callable(op)(lambda _: lambda a, b: a if isinstance(a, Bits) and a == b else None)

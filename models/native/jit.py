@@ -1,43 +1,43 @@
-"""The decorators that every numba kernel uses."""
+"""The decorators that every numba kernel uses, and their cache on disk.
 
+numba files a function's code under its name, with an index from signatures to numbered files. It
+takes no lock and checks nothing that it loads, so two first compiles that overlap, or a save that
+fails, can leave one signature pointing at another's code. Here each signature is compiled as a
+function of its own, named by a digest of all that its code depends on. So whoever writes a file of
+that name, and whenever, writes code that does the same.
+
+numba's private names, `_cache` and `_nrt`, are used in this file alone, and only for speed.
+"""
+
+import hashlib
+import re
+import sys
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
+from functools import cache, partial, update_wrapper
+from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
+import llvmlite
 import numba
-from numba import njit
+from llvmlite.binding import get_host_cpu_name, get_process_triple
 
 F = TypeVar("F", bound=Callable[..., Any])
+Signature = tuple[Any, ...]
 
-QUICK_LOADING = "0.68."
-"""`_load_quickly` reaches into numba, so it serves only the release that it is tested with."""
+TESTED = (0, 62) <= numba.version_info.short <= (0, 68)
+"""Whether this release of numba is known to have the private names. Others go without them."""
+
+_njit = partial(numba.njit, nogil=True, error_model="numpy")
 
 
 def kernel(function: F) -> F:
     """Compile on first use, release the GIL, and keep the code on disk where that is possible.
 
-    A kernel ignores Ctrl-C and the clock, so it works in slices with its state in arrays. The
-    cache watches only the kernel's own file, so its callees belong in that file too.
+    A kernel ignores Ctrl-C and the clock, so it works in slices with its state in arrays.
     """
-    try:
-        compiled = njit(cache=True, nogil=True, error_model="numpy")(function)
-    except RuntimeError:  # no cache folder is writable
-        return cast(F, njit(nogil=True, error_model="numpy")(function))
-    if numba.__version__.startswith(QUICK_LOADING) and hasattr(compiled, "_cache"):
-        compiled._cache.load_overload = partial(_load_quickly, compiled._cache)
-    return cast(F, compiled)
-
-
-def _load_quickly(cache: Any, signature: Any, context: Any) -> Any:
-    """numba would first import its whole compiler, which is a third of a short run's time.
-
-    Cached code needs only the memory runtime. On a miss, compiling does those imports itself.
-    """
-    from numba.core.runtime import rtsys
-
-    rtsys.initialize(context)
-    with cache._guard_against_spurious_io_errors():
-        return cache._load_overload(signature, context)
+    return cast(F, update_wrapper(Kernel(function), function))
 
 
 def inline(function: F) -> F:
@@ -45,5 +45,102 @@ def inline(function: F) -> F:
 
     It doesn't count references either, which would cost more than a small step itself.
     """
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(F, njit(forceinline=True, error_model="numpy", **options)(function))
+    lean = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False} if TESTED else {}
+    return cast(F, numba.njit(forceinline=True, error_model="numpy", **lean)(function))
+
+
+class Kernel:
+    def __init__(self, function: Any) -> None:
+        self._function = function
+        # Read now: after an upgrade the files would no longer be what this process runs.
+        self._edition = f"{function.__name__}_{_sources_digest(function.__module__)}"
+        self.compiled: dict[Signature, Any] = {}
+        self._latest: Any = None
+
+    def __call__(self, *args: Any) -> Any:
+        # Typing the arguments in Python is slow, and compiled code refuses the wrong ones anyway.
+        if self._latest:
+            with suppress(TypeError):
+                return self._latest(*args)
+        signature = tuple(map(numba.typeof, args))
+        if signature not in self.compiled:
+            self.compiled[signature] = self._compile(signature)
+        self._latest = compiled = self.compiled[signature]
+        return compiled(*args)
+
+    def _compile(self, signature: Signature) -> Any:
+        function = FunctionType(self._function.__code__, self._function.__globals__)
+        function.__qualname__ = f"{self._edition}_{_digest(signature, _platform())}"
+        for afresh in (False, True):
+            if compiled := _through_cache(function, signature, afresh):
+                self._clear_other_editions(Path(compiled.stats.cache_path))
+                return compiled
+        return _njit(signature)(function)
+
+    def _clear_other_editions(self, folder: Path) -> None:
+        module = Path(self._function.__code__.co_filename).stem
+        ours = re.compile(rf"{module}\.{self._function.__name__}(_[0-9a-f]{{16}})*-\d+\..*\.nb[ic]")
+        with suppress(OSError):
+            for file in folder.iterdir():
+                if ours.fullmatch(file.name) and self._edition not in file.name:
+                    file.unlink()
+
+
+def _through_cache(function: Any, signature: Signature, afresh: bool) -> Any:
+    """The compiled function, or `None` if the cache has no folder or what it holds is damaged."""
+    compiled = None
+    try:
+        compiled = _njit(cache=True)(function)
+        if afresh:
+            compiled.recompile()  # with nothing compiled yet, this only empties the index
+        elif TESTED:
+            compiled._cache.load_overload = partial(_load_quickly, compiled._cache)
+        compiled.compile(signature)
+    except numba.NumbaError:
+        raise
+    except Exception:  # unpickling can raise anything; a failed save still leaves good code
+        pass
+    if compiled is None or compiled.signatures != [signature]:
+        return None
+    compiled.disable_compile()
+    return compiled
+
+
+def _load_quickly(stored: Any, signature: Any, context: Any) -> Any:
+    """numba would first import its whole compiler, which is a third of a short run's time.
+
+    Cached code needs only the memory runtime. On a miss, compiling does those imports itself.
+    """
+    from numba.core.runtime import rtsys
+
+    rtsys.initialize(context)
+    return stored._load_overload(signature, context)
+
+
+def _digest(*things: object) -> str:
+    return hashlib.sha256(repr(things).encode()).hexdigest()[:16]
+
+
+@cache
+def _platform() -> str:
+    """Machines that differ may share a folder."""
+    features = ""
+    with suppress(RuntimeError):
+        features = llvmlite.binding.get_host_cpu_features().flatten()
+    asked = numba.config.CPU_NAME, numba.config.CPU_FEATURES, bool(numba.config.ENABLE_AVX)
+    versions = sys.version, numba.__version__, llvmlite.__version__
+    return _digest(get_process_triple(), get_host_cpu_name(), features, asked, versions)
+
+
+@cache
+def _sources_digest(module: str) -> str:
+    """Of a module, and of all in its package that it imports, however indirectly."""
+    package, names, sources = module.partition(".")[0] + ".", [module], []
+    for name in names:
+        sources.append(text := Path(str(sys.modules[name].__file__)).read_text(encoding="utf-8"))
+        imported = set(re.findall(r"^import ([\w.]+)", text, re.MULTILINE))
+        for origin, members in re.findall(r"^from (\S+) import (\([^)]*|.*)", text, re.MULTILINE):
+            imported |= {origin, *(f"{origin}.{member}" for member in re.findall(r"\w+", members))}
+        loaded = (other for other in imported if other.startswith(package) and other in sys.modules)
+        names += sorted(set(loaded) - set(names))
+    return _digest(*sources)

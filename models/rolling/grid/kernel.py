@@ -19,9 +19,9 @@ Each bucket is a stack of blocks from one pool.
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numpy.typing import NDArray
 
+from cubeworks.models.native.bits import leading_zeros, trailing_zeros
 from cubeworks.models.native.jit import inline, kernel
 
 Ints = NDArray[np.int64]

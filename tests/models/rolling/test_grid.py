@@ -136,4 +136,4 @@ def test_warm_up_leaves_nothing_to_compile():
     puzzle = weighted(0, 5, [1, 10**10])
     grid.solve(puzzle, Search())
     grid.cheapest_costs(puzzle, Search())
-    assert [len(kernel.signatures) for kernel in kernels] == [1, 1, 1]
+    assert [len(kernel.compiled) for kernel in kernels] == [1, 1, 1]

@@ -108,9 +108,9 @@ def test_folds_a_box_of_several_words_with_little_effort_and_no_more_compiling()
     puzzle = random_chain((6, 6, 6), 1)
     kernels = (beam_kernel.list_moves, beam_kernel.play, beam_kernel.first_of_each)
     beam.warm_up(puzzle)
-    compiled = [len(kernel.signatures) for kernel in kernels]
+    compiled = [len(kernel.compiled) for kernel in kernels]
     fold(puzzle, effort_limit=1_000_000)
-    assert [len(kernel.signatures) for kernel in kernels] == compiled
+    assert [len(kernel.compiled) for kernel in kernels] == compiled
 
 
 def test_the_folding_depends_on_the_seed_and_not_on_how_the_work_is_done(monkeypatch):
