@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.families import Puzzle
-from cubeworks.models.inputs import files, values
+from cubeworks.models.inputs import objects, values
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status
 from cubeworks.models.rolling.plane.window import FIRST_MARGIN
@@ -40,17 +40,22 @@ __all__ = [
     "compare",
     "export",
     "load",
+    "load_all",
     "solve",
 ]
 
-_Named = str | os.PathLike[str] | Mapping[str, object]
+_Named = str | os.PathLike[str] | Mapping[str, object] | Iterable[Any]
 
 
-def load(source: _Named) -> Puzzle:
-    """A puzzle from a path, from a bundled puzzle's name, or from a mapping of a file's fields."""
-    if isinstance(source, Mapping):
-        return files.Entry("puzzle", "", source).puzzle()
-    return files.load(source, warnings.warn)
+def load(source: Puzzle | _Named) -> Puzzle:
+    """A puzzle from a path, a bundled puzzle's name, a mapping of a file's fields, a row of a
+    DataFrame, or a bare chain."""
+    return objects.load(source, warnings.warn)
+
+
+def load_all(source: Puzzle | _Named) -> list[Puzzle]:
+    """The puzzles of a file, a folder, a DataFrame, what `load` takes, or a list of these."""
+    return [entry.puzzle() for entry in objects.entries(source, warnings.warn)]
 
 
 def solve(
@@ -77,8 +82,8 @@ def solve(
         all=all,
         limit=limit,
     )
-    if isinstance(puzzle, Puzzle | str | os.PathLike | Mapping):
-        loaded, own = _puzzle(puzzle), None
+    if objects.is_source(puzzle):
+        loaded, own = objects.load(puzzle, warnings.warn), None
     else:
         loaded, own = _variants.puzzle_of(puzzle), _variants.model_method(puzzle)
         chosen_method(options.method)
@@ -106,9 +111,7 @@ def compare(
     options = Options(time_limit=time_limit, seed=seed, workers=workers, count=count)
     names = methods.split(",") if isinstance(methods, str) else methods
     contest = Contest(options=options, methods=names, variants=variants or {}, repeats=repeats)
-    if isinstance(puzzles, Puzzle | str | os.PathLike | Mapping):
-        puzzles = [puzzles]
-    loaded = list(map(_puzzle, puzzles))
+    loaded = load_all(puzzles)
     with Monitor().catching_ctrl_c() as monitor:
         rows = [row for puzzle in loaded for row in compare_one(puzzle, contest, monitor)]
     return comparison_table(rows, contest)
@@ -155,12 +158,8 @@ def export(what: SnakeModel | Graph | Result, path: str | os.PathLike[str]) -> N
         write(Path(path), _variants.exported(what))
 
 
-def _puzzle(puzzle: Puzzle | _Named) -> Puzzle:
-    return puzzle if isinstance(puzzle, Puzzle) else load(puzzle)
-
-
 def _for_model(method: str, given: Puzzle | _Named) -> Puzzle:
-    puzzle = _puzzle(given)
+    puzzle = load(given)
     if reason := METHODS[method].refusal(puzzle):
         raise refuse(METHODS[method], reason, puzzle, exhaustive=False)
     return puzzle

@@ -26,6 +26,7 @@ from cubeworks.models.errors import InputError, Stopped, Unsolvable
 from cubeworks.models.family import Method
 from cubeworks.models.inputs import values
 from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, only_entry
+from cubeworks.models.inputs.rolling.typed import typed_fields
 from cubeworks.models.inputs.snake.fields import read_box, read_target
 from cubeworks.models.inputs.snake.notations import NOTATIONS
 from cubeworks.models.options import Options
@@ -264,15 +265,21 @@ def snake(
 @command(app, "roll")
 def roll(
     shared: Shared,
-    die: Annotated[str, Option(help="The front, back, bottom, top, left and right faces.")],
-    start: Annotated[str, Option(help="A cell, such as 2,2 or c3.")],
-    goal: Annotated[str, Option(help="A cell, such as 5,5 or -31,4.")],
+    die: Annotated[
+        str, Option(help="The front, back, bottom, top, left and right faces, or top=1,front=2.")
+    ],
+    start: Annotated[str | None, Option(help="A cell, such as 2,2 or c3. Default: S.")] = None,
+    goal: Annotated[str | None, Option(help="A cell, such as -31,4. Default: G.")] = None,
     board: Annotated[str | None, Option(help="Such as 8x8. Default: the plane.")] = None,
+    map: Annotated[str | None, _file("A map, or its rows as in S.#/..G.")] = None,
+    rule: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="Such as never_top=6. Repeat it.")
+    ] = None,
 ) -> Status:
     """Solve a typed rolling cube."""
     options, outputs = shared.split()
-    sides = dict(zip(("width", "height"), values.sides(board, 2), strict=True)) if board else None
-    entry = Entry("roll", "", {"die": die, "start": start, "goal": goal, "board": sides})
+    given = {"die": die, "start": start, "goal": goal, "board": board}
+    entry = Entry("roll", "", typed_fields(given, map, rule or []))
     return _solve([entry], options, outputs)
 
 

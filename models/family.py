@@ -95,12 +95,18 @@ class Family(ABC, Generic[P]):
 
     kind: str
     methods: Mapping[str, Method]
+    columns: Sequence[str]
+    """What a table may say of a puzzle. The first shows that it holds this kind."""
     model: str
     """The method that a modeller's variant stands in for."""
 
     @abstractmethod
     def read(self, fields: Mapping[str, object], name: str) -> P:
         """From a file's fields. `name` serves if they have none."""
+
+    def fields_of(self, cells: Mapping[str, object]) -> dict[str, object]:
+        """A file's fields, from a row's filled cells under `columns`."""
+        return dict(cells)
 
     @abstractmethod
     def obstacle(self, puzzle: P) -> str | None:

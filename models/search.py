@@ -62,6 +62,11 @@ class Search:
         if self.effort_limit is not None and self.effort >= self.effort_limit:
             raise Stopped(f"gave up after {self.effort:,} {self.unit}")
 
+    def trial(self, effort: int) -> "Search":
+        """For a question on the side. It has this much effort, and the time that is left."""
+        left = None if self.time_limit is None else self.time_limit - self.seconds
+        return Search(time_limit=left, effort_limit=effort, interrupt=self.interrupt)
+
     def watch(self, work: Callable[[], T]) -> T:
         """Do something that can't look at the clock itself. Stopping leaves it behind."""
         return _in_background(work, self.check)

@@ -1,6 +1,7 @@
 """Words that the text, the pages and the pictures share."""
 
 import textwrap
+import unicodedata
 
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.methods import METHODS
@@ -10,7 +11,10 @@ WIDTH = 79
 
 def printable(text: str) -> str:
     """The text with its control characters written as escapes."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return "".join(
+        char if char.isprintable() or unicodedata.category(char) == "Zs" else ascii(char)[1:-1]
+        for char in text
+    )
 
 
 def counted(number: int, noun: str) -> str:

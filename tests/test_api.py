@@ -12,7 +12,7 @@ from support.snakes import brute_force, random_snake
 def test_the_public_names():
     assert cubeworks.__all__ == [
         *("InputError", "Result", "Status", "build_graph", "build_model"),
-        *("compare", "export", "load", "solve"),
+        *("compare", "export", "load", "load_all", "solve"),
     ]
 
 

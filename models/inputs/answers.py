@@ -1,28 +1,25 @@
-"""The ANSWER that `check` takes: typed text, a file of such text, or a file of `--json` output."""
+"""The ANSWER that `check` takes: typed text, a file of such text, or a file of our own output."""
 
 import os
 import re
-from pathlib import Path
+from itertools import pairwise
 from typing import Any
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.inputs import limits, values
+from cubeworks.models.inputs import limits, tables, values
 from cubeworks.models.inputs.documents import parse_json
-from cubeworks.models.inputs.source import Source
+from cubeworks.models.inputs.source import read_file
 
 _WORDS = r"(?:FORWARD|BACKWARD)S?|FRONT|BACK|LEFT|RIGHT|UP|DOWN|NORTH|EAST|SOUTH|WEST"
+_VERB = r"(?:(?:MOVE|ROLL|STEP|GO)\s*)?"
+_NUMBER = re.compile(rf"(?<![^\s,;]){_VERB}[#(]?(\d{{1,9}})[ \t]*[-.):]?[ \t]*{_VERB}(?=[A-Z(\[])")
 BETWEEN = r"""[\s,;/\->\u2192.\[\]"']+"""
 
 
 def answer_text(answer: str) -> str:
-    try:
-        if answer == "-":
-            return Source.standard_input().read()
-        if os.path.exists(answer):  # noqa: PTH110 - unlike Path's, it takes any text
-            return Source.file(Path(answer)).read()
-    except (OSError, InputError) as error:
-        raise InputError(f"{answer}: {getattr(error, 'strerror', error)}") from None
-    if answer.lower().endswith((".json", ".jsonl", ".txt")):
+    if answer == "-" or os.path.exists(answer):  # noqa: PTH110 - unlike Path's, it takes any text
+        return read_file(answer)
+    if answer.lower().endswith((".json", ".jsonl", ".txt", ".csv")):
         raise InputError(f"{answer}: there is no such file")
     return answer
 
@@ -37,18 +34,54 @@ def records_in(text: str, name: str, key: str) -> list[dict[str, Any]]:
         documents = [parse_json(text)]
     except InputError:
         documents = [parse_json(line) for line in text.split("\n") if line.strip()]
-    records = [d for d in documents if isinstance(d, dict)]
-    if len(records) > 1:
+    return _named([d for d in documents if isinstance(d, dict)], name, key)
+
+
+def rows_in(text: str, name: str, *keys: str) -> list[dict[str, Any]]:
+    """Likewise the rows of a table that has one of these columns. None, of any other text."""
+    if not (header := tables.find_header(text, keys, ["name", *keys])) or len(header.columns) < 2:
+        return []
+    rows = []
+    for line, row in tables.read_rows(text, header):
+        if isinstance(row, InputError):
+            raise InputError(f"line {line}: {row}")
+        rows.append(row)
+    return _named(rows, name, next(key for key in keys if key in header.columns))
+
+
+def _named(records: list[dict[str, Any]], name: str, key: str) -> list[dict[str, Any]]:
+    if any(record.get("name") != records[0].get("name") for record in records):
         records = [record for record in records if record.get("name") == name]
     if not (records := [record for record in records if key in record]):
-        raise InputError(f"the JSON has no '{key}' for {values.shown(name)} to check")
+        raise InputError(f"the answer has no '{key}' for {values.shown(name)} to check")
     return records
+
+
+def runs_of(rows: list[dict[str, Any]], key: str) -> list[list[dict[str, Any]]]:
+    """The rows of each answer. The next begins where the numbers under `key` start again."""
+    runs: list[list[dict[str, Any]]] = []
+    for row in rows:
+        if not runs or row[key] == rows[0][key]:
+            runs.append([])
+        runs[-1].append(row)
+    return [sorted(run, key=lambda row: values.integer(row[key])) for run in runs]
 
 
 def tidy(text: str) -> str:
     if len(text) > limits.ROUTE_CHARACTERS:
         raise InputError(f"the answer is past the limit of {limits.ROUTE_CHARACTERS:,} characters")
-    return re.sub(_WORDS, lambda word: word[0][0], values.plain(text).upper())
+    return re.sub(_WORDS, lambda word: word[0][0], _unnumbered(values.plain(text).upper()))
+
+
+def _unnumbered(text: str) -> str:
+    """Without the numbers of a list such as `1. EAST` or `Move 2: roll north`."""
+    if not _NUMBER.match(text):
+        return text
+    numbers = [int(number) for number in _NUMBER.findall(text)]
+    for a, b in pairwise(numbers):
+        if b != a + 1:
+            raise InputError(f"in the numbered list, {b} follows {a}")
+    return _NUMBER.sub(" ", text) if numbers[0] <= 1 else text
 
 
 def numbers_in(text: str) -> list[int]:

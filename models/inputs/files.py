@@ -14,11 +14,12 @@ from typing import TypeVar
 
 from cubeworks.models.errors import InputError, did_you_mean
 from cubeworks.models.families import Puzzle, family_of
-from cubeworks.models.inputs import fields, tables
+from cubeworks.models.inputs import fields, rows, tables
 from cubeworks.models.inputs.bundled import bundled_files
 from cubeworks.models.inputs.documents import parse_json, parse_toml
 from cubeworks.models.inputs.rolling.timus import timus_fields
-from cubeworks.models.inputs.source import FENCE, Source
+from cubeworks.models.inputs.rows import Warn
+from cubeworks.models.inputs.source import Source
 
 FORMATS = ("auto", "toml", "json", "jsonl", "csv", "txt", "timus")
 SUFFIXES = {
@@ -27,7 +28,6 @@ SUFFIXES = {
 }
 
 T = TypeVar("T")
-Warn = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -39,18 +39,19 @@ class Entry:
     origin: str
     """The file and line, for messages. Empty for a puzzle typed on the command line."""
     content: object
-    """Its fields, or text in `language`, or the `InputError` that stood in the way."""
+    """Its fields, text in `language`, the puzzle, or the `InputError` that stood in the way."""
     language: str | None = None
 
     def fields(self) -> object:
         if isinstance(self.content, InputError):
             raise InputError(str(self.content))
-        if self.language is None:
-            return self.content
-        parse = {"toml": parse_toml, "json": parse_json, "timus": timus_fields}[self.language]
-        return parse(str(self.content))
+        parsers = {"toml": parse_toml, "json": parse_json, "timus": timus_fields}
+        found = parsers[self.language](str(self.content)) if self.language else self.content
+        return rows.without_results(found) if isinstance(found, dict) else found
 
     def puzzle(self) -> Puzzle:
+        if isinstance(self.content, Puzzle):
+            return self.content
         puzzle: Puzzle = self.read(lambda found: family_of(found).read(found, self.name))
         return puzzle
 
@@ -64,7 +65,7 @@ class Entry:
 
     def identify(self) -> tuple[str, str | None]:
         """The name and kind, as far as they can be made out in a bad puzzle."""
-        name, kind = self.name, None
+        name, kind = self.name, getattr(self.content, "kind", None)
         with suppress(InputError):
             found = fields.table(self.fields())
             name = fields.common(found, "name") or name
@@ -106,21 +107,19 @@ class Inputs:
         def at(line: int, content: object, language: str | None = None) -> Entry:
             return Entry(f"{source.stem}-{line}", f"{source.label}, line {line}", content, language)
 
-        format = self._format
+        format, text = self._format, source.read()
         if format == "auto" and source.path:
             format = SUFFIXES.get(source.path.suffix.lower(), "auto")
         if format in ("auto", "json"):
-            format = _sniff(source, format)
-        if format == "csv":
-            with source.open() as stream:
-                rows = tables.read_rows(stream, lambda text: self._warn_once(source, text))
-                yield from (at(line, row) for line, row in rows)
-        elif format == "jsonl":
-            with source.open() as stream:
-                lines = enumerate((FENCE.sub("", line) for line in stream), 1)
-                yield from (at(n, line, "json") for n, line in lines if line.strip())
-        elif not (text := source.read()).strip():
+            format = _sniff(text, format)
+        if not text.strip():
             return
+        if format == "csv":
+            table = rows.read_table(text, lambda warning: self._warn_once(source, warning))
+            yield from (at(line, row) for line, row in table)
+        elif format == "jsonl":
+            lines = enumerate(tables.lines_of(text), 1)
+            yield from (at(n, line, "json") for n, line in lines if line.strip())
         elif format == "timus":
             lines = enumerate([text] if len(text.split()) == 8 else text.splitlines(), 1)
             yield from (at(n, line, format) for n, line in lines if line.strip())
@@ -141,18 +140,20 @@ class Inputs:
             self._warn(message)
 
 
-def _sniff(source: Source, format: str) -> str:
+def _sniff(text: str, format: str) -> str:
     """Tells the format by the text, and JSON Lines from one JSON document."""
-    with source.open() as stream:
-        head = FENCE.sub("", stream.read(100_000)).lstrip()
-        stream.seek(0)
-        if re.match(r"\{.*\}[ \t]*\n\s*\{", head):
-            return "jsonl"
-        if format == "json" or re.match(r'\[?\s*\{\s*"[^"]*"\s*:', head):
-            return "json"
-        if re.search(r"(?mi)^[ \t]*(kind|chain|start|goal)[ \t]*=", head):
-            return "toml"
-        return "csv" if tables.find_header(stream) else "txt"
+    head = text[:100_000].lstrip()
+    if re.match(r'\{\s*".*\}[ \t]*\n\s*\{', head):
+        return "jsonl"
+    if format == "json" or re.match(r'\[?\s*\{\s*"[^"]*"\s*:', head):
+        return "json"
+    if re.search(r"(?mi)^[ \t]*(kind|chain|start|goal|die)[ \t]*=", head):
+        return "toml"
+    return "csv" if rows.find_header(text) else "txt"
+
+
+def is_known(name: str) -> bool:
+    return name == "-" or os.path.exists(name) or name.lower() in bundled_files()  # noqa: PTH110
 
 
 def _locate(name: str, format: str) -> Iterator[Source | Entry]:

@@ -1,18 +1,16 @@
 """A file or standard input as text, in whichever encoding it was saved."""
 
-import io
 import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
 
 import charset_normalizer
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits
 
-FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)
 """The lines that come along when text is copied out of Markdown."""
 
 _ENCODINGS = {"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
@@ -48,18 +46,22 @@ class Source:
         name = self.path.stem if self.path else "stdin"
         return name.encode(errors="replace").decode()
 
-    def open(self) -> TextIO:
+    def read(self) -> str:
         size = self.path.stat().st_size if self.path else len(self.content)
         if size > limits.FILE_BYTES:
             raise InputError(f"it is past the limit of {limits.FILE_BYTES >> 20} MB")
         text = _decoded(self.path.read_bytes() if self.path else self.content)
-        return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
+        # Old Windows programs end a file with Ctrl-Z.
+        text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+        return _FENCE.sub("", text) if "```" in text else text
 
-    def read(self) -> str:
-        with self.open() as stream:
-            # Old Windows programs end a file with Ctrl-Z.
-            text = stream.read().rstrip("\x1a")
-        return FENCE.sub("", text) if text.lstrip().startswith("```") else text
+
+def read_file(name: str) -> str:
+    """The text of a file, or for `-` of standard input."""
+    try:
+        return (Source.standard_input() if name == "-" else Source.file(Path(name))).read()
+    except (OSError, InputError) as error:
+        raise InputError(f"{name}: {getattr(error, 'strerror', error)}") from None
 
 
 def _decoded(content: bytes) -> str:

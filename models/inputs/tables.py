@@ -1,19 +1,18 @@
-"""CSV and TSV files with a chain in each row, as spreadsheets save them."""
+"""CSV and TSV files, as spreadsheets save them."""
 
 import csv
 import re
-from collections.abc import Callable, Iterator
-from difflib import get_close_matches
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import values
-from cubeworks.models.inputs.source import FENCE
 
-COLUMNS = ("name", "chain", "box", "loop", "notation")
 TITLE_LINES = 50
 """How far down the header may be."""
+
+_LINE = re.compile(r".*\n|.+")
 
 
 class Header(NamedTuple):
@@ -22,45 +21,40 @@ class Header(NamedTuple):
     columns: list[str]
 
 
-def find_header(stream: TextIO) -> Header | None:
-    """The line, among those with a `chain` cell, that names most of our columns."""
+def lines_of(text: str) -> Iterator[str]:
+    return (line[0] for line in _LINE.finditer(text))
+
+
+def title(cell: object) -> str:
+    """A column's name as a key."""
+    return re.sub("[ -]", "_", values.plain(str(cell)).lower())
+
+
+def find_header(text: str, keys: Collection[str], known: Collection[str]) -> Header | None:
+    """The line, among those with one of the keys as a cell, that names most known columns."""
     headers = [
         Header(number, delimiter, columns)
-        for number, line in enumerate(islice(stream, TITLE_LINES), 1)
-        if "chain" in line.lower() and len(line) < 100_000
+        for number, line in enumerate(islice(lines_of(text), TITLE_LINES), 1)
+        if len(line) < 100_000 and any(key in line.lower() for key in keys)
         for delimiter in "\t,;|"
-        if "chain" in (columns := _titles(next(_reader([line], delimiter))))
+        if set(keys) & set(columns := _titles(next(_reader([line], delimiter))))
     ]
-    stream.seek(0)
     return max(
-        headers, key=lambda h: (len(set(h.columns) & set(COLUMNS)), len(h.columns)), default=None
+        headers, key=lambda h: (len(set(h.columns) & set(known)), len(h.columns)), default=None
     )
 
 
-def read_rows(
-    stream: TextIO, warn: Callable[[str], None]
-) -> Iterator[tuple[int, dict[str, str] | InputError]]:
-    """The line number of each row that isn't empty, with its fields or what is wrong with it."""
-    header = find_header(stream)
-    if header is None:
-        raise InputError(
-            f"no header row has a 'chain' column; the columns are {', '.join(COLUMNS)}"
-        )
-    for column in COLUMNS:
-        if header.columns.count(column) > 1:
-            raise InputError(f"line {header.line}: the column '{column}' is there twice")
-    if others := [
-        _with_hint(title, header) for title in header.columns if title not in ("", *COLUMNS)
-    ]:
-        warn(f"skipping the column{'s' * (len(others) > 1)} {', '.join(others)}")
-
-    body = (FENCE.sub("", line) for line in islice(stream, header.line, None))
-    lines = enumerate(body, header.line + 1)
+def read_rows(text: str, header: Header) -> Iterator[tuple[int, dict[str, str] | InputError]]:
+    """The line number of each row that isn't empty, with its cells or what is wrong with it."""
+    # Spaces after a closing quote are harmless, but a strict reader trips on them.
+    edge = rf"[^{header.delimiter}\n]"
+    text = re.sub(rf'(?<!{edge})( *"(?:[^"]|"")*+") *(?!{edge})', r"\1", text)
+    lines = islice(enumerate(lines_of(text), 1), header.line, None)
     for number, row in _records(lines, header.delimiter):
         if isinstance(row, InputError):
             yield number, row
-        elif any(cell.strip(" \t\x1a") for cell in row) and _titles(row) != header.columns:
-            yield number, _fields(row, header)
+        elif any(cell.strip() for cell in row) and _titles(row) != header.columns:
+            yield number, _cells(row, header)
 
 
 def _records(
@@ -82,42 +76,33 @@ def _records(
                 yield more[1]
 
         try:
-            # Spaces after a closing quote are harmless, but a strict reader trips on them.
-            tidy = (re.sub(rf'" +(?=[{delimiter}\n]|$)', '"', line) for line in feed())
-            yield first[0], next(_reader(tidy, delimiter, strict=True), [])
+            yield first[0], next(_reader(feed(), delimiter, strict=True), [])
         except csv.Error as error:
             again += reversed(taken[1:])
             yield first[0], InputError(f"the row is not valid CSV; check its quotes ({error})")
 
 
-def _reader(
-    lines: "Iterator[str] | list[str]", delimiter: str, strict: bool = False
-) -> Iterator[list[str]]:
+def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def _titles(row: list[str]) -> list[str]:
-    titles = [values.plain(cell).lower() for cell in row]
+    titles = list(map(title, row))
     while titles and not titles[-1]:
         titles.pop()
     return titles
 
 
-def _with_hint(title: str, header: Header) -> str:
-    close = get_close_matches(title, [c for c in COLUMNS if c not in header.columns], n=1)
-    return values.shown(title) + (f" (did you mean '{close[0]}'?)" if close else "")
-
-
-def _fields(row: list[str], header: Header) -> dict[str, str] | InputError:
+def _cells(row: list[str], header: Header) -> dict[str, str] | InputError:
     if any(cell.strip() for cell in row[len(header.columns) :]):
         return InputError(
             f"the row has {len(row)} cells but the header has {len(header.columns)}; "
-            f"put quotes round a chain or box that contains {header.delimiter!r}"
+            f"put quotes round a value that contains {header.delimiter!r}"
         )
-    cells = zip(header.columns, map(_unguarded, row), strict=False)
-    return {title: cell for title, cell in cells if title in COLUMNS and cell}
+    cells = zip(header.columns, map(unguarded, row), strict=False)
+    return {column: cell for column, cell in cells if cell}
 
 
-def _unguarded(cell: str) -> str:
+def unguarded(cell: str) -> str:
     """Without the `="..."` or the apostrophe that keeps a spreadsheet from computing it."""
     return re.sub(r"""^="(.*)"$|^'(?=[=+\-@])""", r"\1", cell.strip())

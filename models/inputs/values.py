@@ -48,10 +48,10 @@ def positive(value: object) -> int:
 
 
 def flag(value: object) -> bool:
-    word = plain(str(value)).lower() if isinstance(value, str | int) else None
-    if word in ("true", "yes", "y", "1"):
+    word = plain(str(value)).lower() if isinstance(value, str | int | float) else None
+    if word in ("true", "yes", "y", "1", "1.0"):
         return True
-    if word in ("false", "no", "n", "0"):
+    if word in ("false", "no", "n", "0", "0.0"):
         return False
     raise InputError(f"{shown(value)} is neither true nor false")
 
@@ -84,6 +84,18 @@ def parts(value: object, between: str = ",;") -> list[object]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
+def pairs(value: object) -> object:
+    """Text such as `top=1, front=2` as a mapping. Anything else stays as it is."""
+    if not isinstance(value, str):
+        return value
+    before, *words = re.split(r"""["']?(?<!\w)(\w+)["']?\s*[=:]""", plain(value).strip("{} "))
+    if before or not words:
+        return value
+    if len(set(keys := words[::2])) < len(keys):
+        raise InputError(f"{shown(value)} gives a key twice")
+    return {key: word.strip(",; ") for key, word in zip(keys, words[1::2], strict=True)}
+
+
 def sides(value: object, count: int) -> list[int]:
     """The sides of a box or board: `4x4x4`, `4,4,4`, a list, or one number for them all."""
     found = parts(value, ",;xX×*")
@@ -102,6 +114,13 @@ def cell(value: object) -> tuple[int, int]:
     return (integer(found[0]), integer(found[1]))
 
 
+def cells(value: object) -> list[object]:
+    """The members of a list of cells, or of one typed like `2,0; 3,1` or `c1 d2`."""
+    if not isinstance(value, str):
+        return items(value)
+    return list(re.findall(r"[-+]?\d+(?:\s*,\s*|\s+)[-+]?\d+|[^\s,;()\[\]\"']+", plain(value)))
+
+
 def cell_in_space(value: object) -> tuple[int, int, int]:
     found = parts(value)
     if len(found) != 3:
@@ -110,13 +129,14 @@ def cell_in_space(value: object) -> tuple[int, int, int]:
 
 
 def lines(value: object) -> list[str]:
-    """The lines of a text or of a list, without the blank ones."""
+    """The lines of a text or of a list, without the blank ones. A slash parts lines too."""
     if not isinstance(value, str):
         value = "\n".join(
             "".join(f"{text(mark)}," for mark in row) if isinstance(row, list) else text(row)
             for row in items(value)
         )
-    kept = [stripped for line in plain(value).splitlines() if (stripped := line.strip())]
+    found = plain(value).replace("/", "\n").splitlines()
+    kept = [stripped for line in found if (stripped := line.strip())]
     if not kept:
         raise InputError("it is empty")
     return kept

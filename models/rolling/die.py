@@ -36,8 +36,12 @@ class Die(NamedTuple):
     def turned(self, orientation: int) -> "Die":
         return Die(*(self[face] for face in ORIENTATIONS[orientation]))
 
+    def mirrored(self, side: str, opposite: str) -> "Die":
+        return self._replace(**{side: getattr(self, opposite), opposite: getattr(self, side)})
+
 
 SIDES = Die._fields
+STANDARD = Die(front=2, back=5, bottom=6, top=1, left=4, right=3)
 MOVES: dict[str, Cell] = {"F": (0, 1), "R": (1, 0), "B": (0, -1), "L": (-1, 0)}
 
 

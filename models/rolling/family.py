@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from cubeworks.models.errors import Illegal, Stopped, Unsolvable
 from cubeworks.models.family import Family, Method, Wishes
-from cubeworks.models.inputs.rolling.fields import read_rolling
+from cubeworks.models.inputs.rolling.fields import COLUMNS, nested, read_rolling
 from cubeworks.models.inputs.rolling.routes import read_claims
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status, Verdict
@@ -23,9 +23,13 @@ from cubeworks.models.search import Search
 
 class RollingFamily(Family[RollingPuzzle]):
     kind, methods, model = "rolling", METHODS, "graph"
+    columns = COLUMNS
 
     def read(self, fields: Mapping[str, object], name: str) -> RollingPuzzle:
         return read_rolling(fields, name)
+
+    def fields_of(self, cells: Mapping[str, object]) -> dict[str, object]:
+        return nested(cells)
 
     def obstacle(self, puzzle: RollingPuzzle) -> str | None:
         return reach.obstacle(puzzle)
@@ -68,6 +72,31 @@ class RollingFamily(Family[RollingPuzzle]):
         claims = read_claims(answer, puzzle)
         cost, rolls = min((_cost(puzzle, route, claimed), route.rolls) for route, claimed in claims)
         return Verdict(legal=True, cost=cost, rolls=rolls)
+
+    def follow_up(self, result: Result, options: Options, search: Search) -> Result:
+        """A maze's author may have had the mirror image of the die in hand."""
+        puzzle = result.puzzle
+        if options.advise and result.status == Status.UNSOLVABLE:
+            assert isinstance(puzzle, RollingPuzzle)
+            for sides in (("left", "right"), ("front", "back")):
+                die = puzzle.die.mirrored(*sides)
+                if self._solves(replace(puzzle, die=die), search):
+                    hint = f"with {' and '.join(sides)} swapped (die {','.join(map(str, die))})"
+                    reason = f"{result.reason}; the mirrored die, {hint}, would solve it"
+                    return replace(result, reason=reason)
+        return result
+
+    def _solves(self, puzzle: RollingPuzzle, search: Search) -> bool:
+        """Whether `auto` finds a route with about the effort that the search has had."""
+        if self.obstacle(puzzle):
+            return False
+        for name, effort in self.wishes(puzzle, Options()):
+            if not METHODS[name].refusal(puzzle):
+                trial = search.trial(effort or 4 * search.effort + 100_000)
+                status = self.run(puzzle, METHODS[name], Options(), trial).status
+                if status.decided:
+                    return status == Status.SOLVED
+        return False
 
 
 def _cost(puzzle: RollingPuzzle, route: Route, claimed: int | None) -> int:

@@ -8,7 +8,7 @@ from cubeworks.models.errors import Illegal, InputError, Stopped
 from cubeworks.models.family import Family, Method, Split, Wishes
 from cubeworks.models.inputs.snake import advice
 from cubeworks.models.inputs.snake.chains import Miscopied
-from cubeworks.models.inputs.snake.fields import read_snake
+from cubeworks.models.inputs.snake.fields import COLUMNS, read_snake
 from cubeworks.models.inputs.snake.folds import read_foldings
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Suggestion, Verdict
@@ -23,6 +23,7 @@ from cubeworks.models.snake.tally import Tally
 
 class SnakeFamily(Family[SnakePuzzle]):
     kind, methods, model = "snake", METHODS, "cpsat"
+    columns = COLUMNS
 
     def read(self, fields: Mapping[str, object], name: str) -> SnakePuzzle:
         return read_snake(fields, name)

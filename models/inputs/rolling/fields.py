@@ -6,28 +6,48 @@ from typing import Any, get_args
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, values
-from cubeworks.models.inputs.fields import COMMON, Readers, section
+from cubeworks.models.inputs.fields import COMMON, Readers, section, table
 from cubeworks.models.inputs.rolling import maps
 from cubeworks.models.rolling.board import Board
-from cubeworks.models.rolling.die import SIDES, Cell, Die
+from cubeworks.models.rolling.die import ORIENTATIONS, SIDES, STANDARD, Cell, Die
 from cubeworks.models.rolling.puzzle import Charge, Numbers, RollingPuzzle, Rules
 
 
 def read_rolling(fields: object, name: str) -> RollingPuzzle:
-    found = _section(fields, _ROLLING, ("start", "goal", "die"))
-    start, goal, via = found["start"], found["goal"], found.get("via", ())
-    board = found.get("board", {})
+    found = _section(fields, _ROLLING, ("die",))
+    board, rules = found.get("board", {}), Rules(**found.get("rules", {}))
     if "map" in board:
-        if {"width", "height"} & set(board):
-            raise InputError("board: a map gives its own size, so leave out width and height")
-        wide = any(x > 0 for x, _ in (start, goal, *via))
-        reader = {"map": partial(maps.read_map, wide=wide)}
-        rows = _section({"map": board.pop("map")}, reader)["map"]
-        board.update(width=len(rows[0]), height=len(rows), rows=rows)
-    rules, name = Rules(**found.get("rules", {})), found.get("name") or name
-    return RollingPuzzle(
-        found["die"], start, goal, via, Board(**board), rules, name, found.get("source")
-    )
+        _draw(found, board, rules)
+    if missing := [key for key in ("start", "goal") if key not in found]:
+        hint = f", and the map has no {missing[0][0].upper()}" if "rows" in board else ""
+        raise InputError(f"the key '{missing[0]}' is missing{hint}")
+    stops, name = (found["start"], found["goal"], found.get("via", ())), found.get("name") or name
+    return RollingPuzzle(found["die"], *stops, Board(**board), rules, name, found.get("source"))
+
+
+def nested(flat: Mapping[str, object]) -> dict[str, object]:
+    """A file's fields, from a row or a command line, where board and rules have no table."""
+    given = {key: value for key, value in table(flat).items() if value is not None}
+    if board := {key: given.pop(key) for key in _BOARD if key in given}:
+        if "board" in given and "map" not in board:
+            board = _board(given["board"]) | board
+        given["board"] = board
+    rules = {key: given.pop(key) for key in list(given) if key not in _ROLLING}
+    return {"kind": "rolling", **given, "rules": rules}
+
+
+def _draw(found: dict[str, Any], board: dict[str, Any], rules: Rules) -> None:
+    """Puts the map's rows and size in the board, and the stops that it marks in the fields."""
+    if {"width", "height"} & set(board):
+        raise InputError("board: a map gives its own size, so leave out width and height")
+    stops = [*(found[key] for key in ("start", "goal") if key in found), *found.get("via", ())]
+    wide, labels = any(x > 0 for x, _ in stops), rules.numbers != "weight"
+    reader = {"map": partial(maps.read_map, wide=wide, labels=labels)}
+    rows, marked = _section({"map": board.pop("map")}, reader)["map"]
+    board.update(width=len(rows[0]), height=len(rows), rows=rows)
+    for role, cell in marked.items():
+        if found.setdefault(role, cell) != cell:
+            raise InputError(f"the {role} is {found[role]}, but the map marks it at {cell}")
 
 
 def _section(fields: object, readers: Readers, required: Collection[str] = ()) -> dict[str, Any]:
@@ -35,21 +55,47 @@ def _section(fields: object, readers: Readers, required: Collection[str] = ()) -
 
 
 def _die(value: object) -> Die:
-    if isinstance(value, Mapping):
-        return Die(**_section(value, _FACES, SIDES))
+    if isinstance(value := values.pairs(value), Mapping):
+        sides = _section(value, _FACES)
+        return Die(**sides) if len(sides) == len(SIDES) else _completed(sides)
     faces = values.parts(value)
     if len(faces) != len(SIDES):
-        raise InputError(f"it has {len(faces)} faces, and needs six: {', '.join(SIDES)}")
+        raise InputError(
+            f"it has {len(faces)} faces, and needs six ({', '.join(SIDES)}), "
+            "or two sides of a standard die, as in top=1,front=2"
+        )
     return Die(*map(values.natural, faces))
 
 
+def _completed(sides: dict[str, int]) -> Die:
+    """The standard die that shows these faces. A third side may show it to be the mirrored one."""
+    for die in (STANDARD, STANDARD.mirrored("left", "right")):
+        turned = map(die.turned, range(len(ORIENTATIONS)))
+        if len(fits := [d for d in turned if sides.items() <= d._asdict().items()]) == 1:
+            return fits[0]
+    missing = next(side for side in SIDES if side not in sides)
+    raise InputError(
+        f"the key '{missing}' is missing; give all six sides, or two neighbouring sides of a "
+        "standard die, whose opposite faces add up to 7"
+    )
+
+
+def _board(value: object) -> dict[str, Any]:
+    if isinstance(value, Mapping):
+        return _section(value, _BOARD)
+    return dict(zip(("width", "height"), values.sides(value, 2), strict=True))
+
+
 def _via(value: object) -> tuple[Cell, ...]:
-    if len(cells := values.items(value)) > limits.VIA_CELLS:
+    if len(cells := values.cells(value)) > limits.VIA_CELLS:
         raise InputError(f"it is past the limit of {limits.VIA_CELLS:,} cells")
     return tuple(map(values.cell, cells))
 
 
 def _fences(value: object) -> frozenset[tuple[Cell, Cell]]:
+    if isinstance(value, str):
+        cells = values.cells(value)
+        value = [cells[at : at + 2] for at in range(0, len(cells), 2)]
     fences = set()
     for fence in values.items(value):
         if len(pair := values.items(fence)) != 2:
@@ -75,7 +121,7 @@ _RULES: Readers = {
     "charge_start": values.flag,
     "numbers": partial(values.choice, choices=get_args(Numbers)),
     "never_top": lambda faces: frozenset(map(values.natural, values.parts(faces))),
-    "goal_shows": lambda faces: tuple(_section(faces, _FACES).items()),
+    "goal_shows": lambda faces: tuple(_section(values.pairs(faces), _FACES).items()),
     "must_move": values.flag,
 }
 
@@ -86,7 +132,7 @@ _ROLLING: Readers = {
     "goal": values.cell,
     "via": _via,
     "die": _die,
-    "board": partial(_section, readers=_BOARD),
+    "board": _board,
     "rules": partial(_section, readers=_RULES),
 }
 
@@ -97,3 +143,5 @@ _HOMES = {
     "under [board]": _BOARD,
     "under [rules]": _RULES,
 }
+
+COLUMNS = ("die", "start", "goal", "name", "via", "board", *_BOARD, *_RULES)

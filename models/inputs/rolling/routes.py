@@ -2,7 +2,7 @@
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cubeworks.models.errors import Illegal, InputError
 from cubeworks.models.inputs import answers, values
@@ -19,15 +19,30 @@ class Claim(NamedTuple):
 
 
 def read_claims(text: str, puzzle: RollingPuzzle) -> list[Claim]:
-    if not answers.is_json(text):
+    if answers.is_json(text):
+        records = answers.records_in(text, puzzle.name, "route")
+    elif not (records := answers.rows_in(text, puzzle.name, "route", "step")):
         return [Claim(read_route(text, puzzle.start))]
-    claims = []
-    for record in answers.records_in(text, puzzle.name, "route"):
-        cost = record.get("cost", record.get("best_cost"))
-        if cost is not None and type(cost) is not int:
-            raise InputError(f"the cost {values.shown(cost)} is not a whole number")
-        claims.append(Claim(read_route(values.text(record["route"]), puzzle.start), cost))
-    return claims
+    elif "step" in records[0]:
+        records = list(map(_record, answers.runs_of(records, "step")))
+    return [Claim(read_route(values.text(r["route"]), puzzle.start), _cost(r)) for r in records]
+
+
+def _record(steps: list[dict[str, Any]]) -> dict[str, Any]:
+    """From the rows of `--csv`, whose cost is the running total."""
+    route = "".join(
+        step["roll"] if step.get("repeat", "1") == "1" else f"({step['roll']}){step['repeat']}"
+        for step in steps
+        if "roll" in step
+    )
+    return {"route": route, "cost": steps[-1].get("cost")}
+
+
+def _cost(record: dict[str, Any]) -> int | None:
+    cost = record.get("cost", record.get("best_cost"))
+    if cost is not None and not re.fullmatch(r"\d{1,99}(\.0)?", str(cost)):
+        raise InputError(f"the cost {values.shown(cost)} is not a whole number")
+    return None if cost is None else int(str(cost).removesuffix(".0"))
 
 
 def read_route(text: str, start: Cell) -> Route:

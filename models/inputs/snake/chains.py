@@ -55,6 +55,8 @@ def read_chain(
     source: str | None = None,
 ) -> SnakePuzzle:
     """Without a shape, the target is the one cube that some reading fills."""
+    if notation and re.fullmatch(r"\s*[ST?]+\s*", text):
+        notation = "joints"  # our own output gives joints, beside the notation that was typed
     _check_text(text, shape, loop, notation)
     volume = len(shape) if shape else None
     found = [r for tokens in tokenisations(text) for r in readings(tokens, loop, notation, volume)]

@@ -70,7 +70,7 @@ def read_shape(value: object) -> Shape:
 
 
 def _pins(value: object) -> tuple[tuple[int, tuple[int, int, int]], ...]:
-    pins = table(value).items()
+    pins = table(values.pairs(value)).items()
     return tuple((values.integer(key) - 1, values.cell_in_space(cell)) for key, cell in pins)
 
 
@@ -83,3 +83,5 @@ _SNAKE: Readers = {
     "loop": values.flag,
     "pins": _pins,
 }
+
+COLUMNS = ("chain", *(key for key in _SNAKE if key not in ("chain", "kind", "source", "shape")))

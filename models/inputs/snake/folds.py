@@ -13,13 +13,17 @@ _FOLD_LETTERS = dict(zip("RLFBUD", shape.DIRECTIONS, strict=True))
 
 
 def read_foldings(text: str, puzzle: SnakePuzzle) -> list[list[Cell]]:
-    if not answers.is_json(text):
+    if answers.is_json(text):
+        found = [
+            folding
+            for record in answers.records_in(text, puzzle.name, "cells")
+            for folding in [record["cells"], *values.items(record.get("foldings", []))]
+        ]
+    elif rows := answers.rows_in(text, puzzle.name, "cubelet"):
+        runs = answers.runs_of(rows, "cubelet")
+        found = [[[row.get(axis, "") for axis in "xyz"] for row in run] for run in runs]
+    else:
         return [read_fold(text, puzzle)]
-    found = [
-        folding
-        for record in answers.records_in(text, puzzle.name, "cells")
-        for folding in [record["cells"], *values.items(record.get("foldings", []))]
-    ]
     foldings = (tuple(map(values.cell_in_space, values.items(folding))) for folding in found)
     return [list(folding) for folding in dict.fromkeys(foldings)]
 

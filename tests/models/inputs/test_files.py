@@ -153,7 +153,7 @@ def test_other_files(saved, name, text, count):
     ],
 )
 def test_maps(drawing, wide, rows):
-    assert read_map(drawing, wide) == rows
+    assert read_map(drawing, wide).rows == rows
 
 
 def test_a_map_as_a_list_of_long_rows(saved):

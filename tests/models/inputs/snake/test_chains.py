@@ -168,7 +168,7 @@ def test_fuzzed_chains_end_in_a_puzzle_or_an_error(chain, box, loop):
 @given(st.text(".#0129 ,\n\tX\u00b2-") | st.text(), st.booleans())
 def test_fuzzed_maps_end_in_a_map_or_an_error(text, wide):
     try:
-        assert len(set(map(len, read_map(text, wide)))) == 1
+        assert len(set(map(len, read_map(text, wide).rows))) == 1
         assert len(read_shape([text])) > 1
     except InputError as error:
         assert str(error)

@@ -1,0 +1,101 @@
+"""Puzzles as a Python program holds them. Neither numpy nor pandas is imported to read theirs."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from cubeworks.models.errors import InputError
+from cubeworks.models.families import Puzzle
+from cubeworks.models.inputs import rows, tables, values
+from cubeworks.models.inputs.files import Entry, Inputs, is_known
+from cubeworks.models.inputs.rows import Warn
+
+
+def is_source(given: object) -> bool:
+    """Whether it stands for puzzles, and so is no model."""
+    kinds = (Puzzle, str, os.PathLike, Mapping, list, tuple)
+    return isinstance(given, kinds) or hasattr(given, "__array__")
+
+
+def load(source: object, warn: Warn) -> Puzzle:
+    if isinstance(source, Puzzle):
+        return source
+    found = entries(source, warn)
+    first = next(found, None)
+    if first is None or next(found, None):
+        what = source if isinstance(source, str | os.PathLike) else "this"
+        how_many = "several" if first else "no"
+        raise InputError(f"{what} holds {how_many} puzzles, where one is needed")
+    return first.puzzle()
+
+
+def entries(source: Any, warn: Warn) -> Iterator[Entry]:
+    """Of a name, a chain, a mapping of fields, a row, a DataFrame, or any collection of these."""
+    if isinstance(source, Puzzle):
+        yield Entry(source.name, "", source)
+    elif isinstance(source, os.PathLike) or (isinstance(source, str) and not _is_chain(source)):
+        yield from Inputs([os.fspath(source)], warn=warn)
+    elif isinstance(source, Mapping):
+        yield Entry("puzzle", "", _plain(source))
+    elif hasattr(source, "columns"):
+        read = rows.row_reader(list(map(tables.title, source.columns)), warn)
+        for label, row in zip(source.index, source.to_dict("records"), strict=True):
+            yield Entry(f"puzzle-{label}", f"row {label}", read(_cells(row)))
+    elif (row := _as_row(source)) is not None:
+        yield Entry("puzzle", "", rows.row_reader(list(map(tables.title, row)), warn)(_cells(row)))
+    elif isinstance(source, Iterable) and not isinstance(source, str | bytes):
+        members = list(source)
+        if members and all(map(_is_entry, members)):
+            yield Entry("puzzle", "", {"chain": _plain(members)})
+        else:
+            yield from (entry for member in members for entry in entries(member, warn))
+    elif isinstance(source, str) or hasattr(source, "__index__"):
+        yield Entry("puzzle", "", {"chain": _plain(source)})
+    else:
+        raise InputError(f"{values.shown(source)} is not a puzzle")
+
+
+def _is_chain(text: str) -> bool:
+    """A chain repeats a few symbols, which a misspelt name doesn't."""
+    if is_known(text) or re.search(r"[/\\][^\W\d]{2}|\w\.[a-z]{3,5}$", text):
+        return False
+    letters = set(filter(str.isalpha, text))
+    return len(text) > 1 and (letters <= set("STUDLRFB") or len(text) >= 3 * len(letters))
+
+
+def _is_entry(member: object) -> bool:
+    """Whether it is part of a chain: a count, a joint or a cell."""
+    member = _plain(member)
+    if isinstance(member, list):
+        return len(member) in (2, 3) and all(isinstance(part, int | float) for part in member)
+    if isinstance(member, str):
+        return len(member) == 1
+    return isinstance(member, int | float) and member < 10**5
+
+
+def _as_row(source: Any) -> dict[object, object] | None:
+    """A row of `iterrows` or `itertuples`. A Series that isn't labelled by columns is a list."""
+    if hasattr(source, "_asdict"):
+        return {key: cell for key, cell in source._asdict().items() if key != "Index"}
+    labelled = hasattr(source, "keys") and set(map(tables.title, source.keys())) & set(rows.KEYS)
+    return dict(source) if labelled else None
+
+
+def _cells(row: Mapping[object, object]) -> dict[str, object]:
+    cells = {
+        tables.title(column): tables.unguarded(cell) if isinstance(cell, str) else cell
+        for column, cell in _plain(row).items()
+    }
+    return {column: cell for column, cell in cells.items() if cell not in (None, "")}
+
+
+def _plain(value: Any) -> Any:
+    """In the types that JSON has. What pandas holds for an empty cell is `None`."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _plain(member) for key, member in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [member if type(member) in (int, str) else _plain(member) for member in value]
+    return None if not isinstance(value, str | int) and str(value) in ("nan", "<NA>") else value

@@ -1,0 +1,73 @@
+"""A row as a puzzle, whether it comes from a file, from pandas or from our own output."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import fields
+from difflib import get_close_matches
+
+from cubeworks.models.errors import InputError
+from cubeworks.models.families import FAMILIES
+from cubeworks.models.inputs import tables, values
+from cubeworks.models.result import Result
+
+Warn = Callable[[str], None]
+Fields = dict[str, object] | InputError
+
+KEYS = {family.columns[0]: family for family in FAMILIES.values()}
+"""The column that shows a table to hold puzzles of a family."""
+COLUMNS = dict.fromkeys(column for family in FAMILIES.values() for column in family.columns)
+OWN = {"file", "segments", "straights", *(field.name for field in fields(Result))}
+"""What a summary, a census or `--json` holds beside the puzzle."""
+
+
+def find_header(text: str) -> tables.Header | None:
+    return tables.find_header(text, KEYS, COLUMNS)
+
+
+def read_table(text: str, warn: Warn) -> Iterator[tuple[int, Fields]]:
+    """The line number of each row, with its puzzle's fields or what is wrong with it."""
+    header = find_header(text) or tables.Header(0, ",", [])
+    read = row_reader(header.columns, warn)
+    for line, cells in tables.read_rows(text, header):
+        yield line, cells if isinstance(cells, InputError) else read(cells)
+
+
+def row_reader(columns: Sequence[str], warn: Warn) -> Callable[[Mapping[str, object]], Fields]:
+    """Checks a table's columns once, and gives what turns a row's filled cells into fields."""
+    families = {family.kind: family for key, family in KEYS.items() if key in columns}
+    if not families:
+        needs = "; ".join(f"{f.kind}: {', '.join(f.columns)}" for f in FAMILIES.values())
+        keys = " or a ".join(map(repr, KEYS))
+        raise InputError(f"no header row has a {keys} column. The columns are, for {needs}")
+    known = [column for family in families.values() for column in family.columns]
+    if twice := [column for column in known if columns.count(column) > 1]:
+        raise InputError(f"the column '{twice[0]}' is there twice")
+    ours = {*OWN, *COLUMNS} if "status" in columns else OWN
+    unused = [column for column in known if column not in columns]
+    if others := [_with_hint(c, unused) for c in columns if c not in ("", *known, *ours)]:
+        warn(f"skipping the column{'s' * (len(others) > 1)} {', '.join(others)}")
+
+    def read(cells: Mapping[str, object]) -> Fields:
+        filled = (kind for kind, family in families.items() if family.columns[0] in cells)
+        kind = next(filled, None) or str(cells.get("kind"))
+        if kind in FAMILIES and kind not in families:
+            key = FAMILIES[kind].columns[0]
+            return InputError(f"it is a {kind} cube, but there is no '{key}' column to rebuild it")
+        family = families.get(kind) or next(iter(families.values()))
+        try:
+            return family.fields_of({key: cells[key] for key in cells if key in family.columns})
+        except InputError as error:
+            return error
+
+    return read
+
+
+def _with_hint(column: str, unused: Collection[str]) -> str:
+    close = get_close_matches(column, unused, n=1)
+    return values.shown(column) + (f" (did you mean '{close[0]}'?)" if close else "")
+
+
+def without_results(record: dict[str, object]) -> dict[str, object]:
+    """The puzzle's own fields, if the record is one of our results or a census's."""
+    if "status" not in record and "straights" not in record:
+        return record
+    return {key: value for key, value in record.items() if key not in OWN - {"kind", *COLUMNS}}
