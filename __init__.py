@@ -68,6 +68,8 @@ def solve(
     count: bool = False,
     all: bool = False,
     limit: int | None = None,
+    twists: bool = False,
+    folded: str | None = None,
 ) -> Result:
     """Solve a puzzle, or a model or graph that you have changed, and check the answer.
 
@@ -81,6 +83,8 @@ def solve(
         count=count,
         all=all,
         limit=limit,
+        twists=twists,
+        folded=folded,
     )
     if objects.is_source(puzzle):
         loaded, own = objects.load(puzzle, warnings.warn), None

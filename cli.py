@@ -96,6 +96,8 @@ class Shared:
     count: Count = False
     raw: Annotated[bool, Option("--raw", help="backtrack: foldings with symmetric twins.")] = False
     trace: Annotated[bool, Option("--trace", help="backtrack: print the search tree.")] = False
+    twists: Annotated[bool, Option("--twists", help="Snakes: an order that never jams.")] = False
+    folded: Annotated[str | None, Option(metavar="MOVES", help="Snakes: made so far.")] = None
     json: Json = False
     csv: Annotated[Path | None, _file("Write the solutions as CSV.")] = None
     summary: Annotated[Path | None, _file("Write a CSV row for each puzzle.")] = None

@@ -21,6 +21,9 @@ P = TypeVar("P", bound="Puzzle")
 Wishes = list[tuple[str, int | None]]
 """Methods to try in turn, each with the effort after which the next takes over."""
 
+Again = Callable[[Any, Options], Result]
+"""Solves a puzzle by the method that was asked for, with no follow-up."""
+
 _modules: dict[str, Any] = {}
 _warm: set[object] = set()
 
@@ -124,6 +127,12 @@ class Family(ABC, Generic[P]):
     def judge(self, puzzle: P, answer: str) -> Verdict:
         """Checks an answer as somebody wrote it. Raises `Illegal` if it breaks a rule."""
 
+    def amended(self, puzzle: P, options: Options) -> P:
+        """The puzzle with the rules that the options add."""
+        if options.folded is not None:
+            raise InputError(f"--folded is for snakes, not for {self.kind} cubes")
+        return puzzle
+
     def impossible(self, puzzle: P, options: Options, reason: str) -> Result:
         """The result of an obstacle."""
         return Result.of(puzzle, Status.UNSOLVABLE, reason)
@@ -132,7 +141,7 @@ class Family(ABC, Generic[P]):
         """The work as shares for several workers, if it is worth sharing."""
         return None
 
-    def follow_up(self, result: Result, options: Options, search: Search) -> Result:
+    def follow_up(self, result: Result, options: Options, search: Search, again: Again) -> Result:
         """Adds whatever is worked out after a solve."""
         return result
 

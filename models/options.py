@@ -28,6 +28,9 @@ class Options:
     limit: int | None = None
     raw: bool = False
     trace: bool = False
+    twists: bool = False
+    folded: str | None = None
+    """The moves already made, in place of the puzzle's own."""
     advise: bool = False
     """Whether to look for a slip in the puzzle. A batch and a program don't."""
     many: bool = False

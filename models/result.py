@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from cubeworks.models.rolling.route import Route
     from cubeworks.models.snake.puzzle import Folding
     from cubeworks.models.snake.shape import Cell
+    from cubeworks.models.snake.twists.linkage import Twist
 
 
 class Status(StrEnum):
@@ -73,6 +74,10 @@ class Result:
     foldings: tuple[Folding, ...] | None = field(default=None, repr=False)
     raw: tuple[tuple[Cell, ...], ...] | None = field(default=None, repr=False)
     suggestions: tuple[Suggestion, ...] | None = None
+    flat: Folding | None = field(default=None, repr=False)
+    twists: tuple[Twist, ...] | None = field(default=None, repr=False)
+    locked: bool | None = None
+    keep: int | None = None
 
     cost: int | None = None
     rolls: int | None = None
@@ -106,7 +111,9 @@ class Result:
             record["raw"] = [_lists(directions) for directions in self.raw]
         if self.suggestions:
             record["suggestions"] = [_present(vars(one)) for one in self.suggestions]
-        return _present(record)
+        if self.flat is not None and self.twists is not None:
+            record.update(flat=_lists(self.flat), twists=[one._asdict() for one in self.twists])
+        return _present({**record, "locked": self.locked, "keep": self.keep})
 
     def _repr_png_(self) -> bytes | None:
         """A notebook shows the answer as a picture."""

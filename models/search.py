@@ -67,6 +67,12 @@ class Search:
         left = None if self.time_limit is None else self.time_limit - self.seconds
         return Search(time_limit=left, effort_limit=effort, interrupt=self.interrupt)
 
+    def left(self) -> float | None:
+        """The seconds until the time limit, if there is one. Raises `Stopped` if it has passed."""
+        spent = self.seconds
+        self.check()
+        return self.time_limit and self.time_limit - spent
+
     def watch(self, work: Callable[[], T]) -> T:
         """Do something that can't look at the clock itself. Stopping leaves it behind."""
         return _in_background(work, self.check)

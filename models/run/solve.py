@@ -23,14 +23,24 @@ def solve(
 
     Raises `Unsupported` if the method can't take the puzzle. A rejected answer is an error Result.
     """
-    family, search = FAMILIES[puzzle.kind], new_search(options, monitor or Monitor())
-    method = method or chosen_method(options.method)
+    family, watcher = FAMILIES[puzzle.kind], monitor or Monitor()
+    method, search = method or chosen_method(options.method), new_search(options, watcher)
+
+    def again(other: Puzzle, asked: Options) -> Result:
+        asked = replace(asked, workers=options.workers, spare_cores=options.spare_cores)
+        return _decide(other, asked, method, new_search(asked, watcher))
+
+    result = _decide(family.amended(puzzle, options), options, method, search)
+    return family.follow_up(result, options, search, again)
+
+
+def _decide(puzzle: Puzzle, options: Options, method: Method | None, search: Search) -> Result:
+    family = FAMILIES[puzzle.kind]
     if method and (reason := method.refusal(puzzle, options.exhaustive)):
         raise refuse(method, reason, puzzle, options.exhaustive)
     if reason := family.obstacle(puzzle):
         search.method = method.name if method else "auto"
-        result = stamped(family.impossible(puzzle, options, reason), search)
-        return family.follow_up(result, options, search)
+        return stamped(family.impossible(puzzle, options, reason), search)
     for tried, effort in [(method, None)] if method else attempts(puzzle, options):
         search.effort, search.effort_limit, search.nodes_by_depth = 0, effort, []
         search.method, search.unit, search.note = tried.name, tried.unit, ""
@@ -39,7 +49,7 @@ def solve(
         if result.status != Status.STOPPED or search.over or enough:
             break
     search.effort_limit = None
-    return family.follow_up(result, options, search)
+    return result
 
 
 def _attempt(puzzle: Puzzle, method: Method, options: Options, search: Search) -> Result:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, permutations, product
 
 from cubeworks.models.snake.puzzle import SnakePuzzle
-from cubeworks.models.snake.shape import Cell, add
+from cubeworks.models.snake.shape import Cell, add, cross, dot, subtract
 
 
 def fault(puzzle: SnakePuzzle, cells: Sequence[Cell]) -> str | None:
@@ -24,6 +24,9 @@ def fault(puzzle: SnakePuzzle, cells: Sequence[Cell]) -> str | None:
         if pins.get(cubelet, cell) != cell:
             return f"cubelet {cubelet + 1} is at {cell}, but is pinned to {pins[cubelet]}"
         taken[cell] = cubelet
+    made = list(accumulate(puzzle.folded, add, initial=(0, 0, 0)))
+    if puzzle.folded and not congruent(made, cells[: len(made)]):
+        return f"the first {len(made)} cubelets don't lie as they are already folded"
     if puzzle.loop:
         return _link_fault(puzzle, cells, size) or _link_fault(puzzle, cells, size + 1)
     return None
@@ -44,6 +47,19 @@ def _link_fault(puzzle: SnakePuzzle, cells: Sequence[Cell], step: int) -> str | 
     if joint == "T" and straight:
         return f"the folding goes straight through cubelet {middle + 1}, whose joint is a turn"
     return None
+
+
+def congruent(a: Sequence[Cell], b: Sequence[Cell]) -> bool:
+    """Whether turning the one chain, without mirroring it, can give the other."""
+    return _in_own_frame(a) == _in_own_frame(b)
+
+
+def _in_own_frame(cells: Sequence[Cell]) -> list[list[int]]:
+    moves = list(map(subtract, cells[1:], cells))
+    frame = moves[:1] + [move for move in moves if not dot(move, moves[0])][:1]
+    if len(frame) == 2:
+        frame.append(cross(*frame))
+    return [[dot(move, way) for way in frame] for move in moves]
 
 
 def set_down(puzzle: SnakePuzzle, moves: Sequence[Cell]) -> list[Cell]:

@@ -3,22 +3,25 @@
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 from cubeworks.models.errors import Illegal, InputError, Stopped
-from cubeworks.models.family import Family, Method, Split, Wishes
+from cubeworks.models.family import Again, Family, Method, Split, Wishes
 from cubeworks.models.inputs.snake import advice
 from cubeworks.models.inputs.snake.chains import Miscopied
 from cubeworks.models.inputs.snake.fields import COLUMNS, read_snake
-from cubeworks.models.inputs.snake.folds import read_foldings
+from cubeworks.models.inputs.snake.folds import partly_folded, read_foldings
 from cubeworks.models.options import Options
-from cubeworks.models.result import Result, Suggestion, Verdict
+from cubeworks.models.result import Result, Status, Suggestion, Verdict
 from cubeworks.models.search import Search
+from cubeworks.models.snake import folded
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.methods import METHODS
 from cubeworks.models.snake.obstacles import obstacle
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Cell
 from cubeworks.models.snake.tally import Tally
+from cubeworks.models.snake.twists.plan import with_twists
 
 
 class SnakeFamily(Family[SnakePuzzle]):
@@ -27,6 +30,9 @@ class SnakeFamily(Family[SnakePuzzle]):
 
     def read(self, fields: Mapping[str, object], name: str) -> SnakePuzzle:
         return read_snake(fields, name)
+
+    def amended(self, puzzle: SnakePuzzle, options: Options) -> SnakePuzzle:
+        return puzzle if options.folded is None else partly_folded(puzzle, options.folded)
 
     def obstacle(self, puzzle: SnakePuzzle) -> str | None:
         return obstacle(puzzle)
@@ -40,16 +46,18 @@ class SnakeFamily(Family[SnakePuzzle]):
         if cubelets <= 64 or options.exhaustive:
             return [("bitboard", None)]
         # A thin or mostly pinned shape is soon exhausted, and only that can prove it unsolvable.
-        if sorted(puzzle.shape.size)[0] <= 2 or puzzle.pins:
+        if sorted(puzzle.shape.size)[0] <= 2 or puzzle.in_place:
             return [("bitboard", 300_000), ("beam", None), ("bitboard", None)]
         return [("beam", None), ("bitboard", None)]
 
     def run(self, puzzle: SnakePuzzle, method: Method, options: Options, search: Search) -> Result:
-        tally, stopped = Tally(puzzle, options, own_rules=method.extends is not None), None
+        own_rules = method.extends is not None
+        tally, stopped = Tally(puzzle, options, own_rules), None
         raw: list[tuple[Cell, ...]] = []
         listeners = {"raw": raw.append} if options.raw else {}
         try:
-            with closing(method.load(puzzle, search)(puzzle, search, **listeners)) as paths:
+            solver = partial(method.load(puzzle, search), **listeners)
+            with closing(folded.foldings(solver, puzzle, search, own_rules)) as paths:
                 tally.take(paths, search)
         except Stopped as stop:
             stopped = str(stop)
@@ -67,15 +75,23 @@ class SnakeFamily(Family[SnakePuzzle]):
 
     def split(self, puzzle: SnakePuzzle, options: Options, search: Search) -> Split | None:
         plain_count = options.count and not options.all and options.method in ("auto", "bitboard")
-        if not plain_count or METHODS["bitboard"].refusal(puzzle):
+        held = puzzle.folded or options.folded is not None or options.twists
+        if held or not plain_count or METHODS["bitboard"].refusal(puzzle):
             return None
         from cubeworks.models.snake.bitboard.parts import SplitCount
 
         split = SplitCount(puzzle, search)
         return split if len(split.shares) > 1 else None
 
-    def follow_up(self, result: Result, options: Options, search: Search) -> Result:
-        return advice.with_suggestions(result, options, search) if options.advise else result
+    def follow_up(self, result: Result, options: Options, search: Search, again: Again) -> Result:
+        puzzle = result.puzzle
+        assert isinstance(puzzle, SnakePuzzle)
+        if puzzle.folded and result.status == Status.UNSOLVABLE:
+            result = folded.with_keep(result, puzzle, search, again)
+        elif options.twists and result.cells:
+            result = with_twists(result, puzzle, search, again)
+        advised = options.advise and not (result.reason or "").startswith(folded.STUCK)
+        return advice.with_suggestions(result, options, search) if advised else result
 
     def advise(self, error: InputError, options: Options, search: Search) -> tuple[Suggestion, ...]:
         typed = error.typed if isinstance(error, Miscopied) else None

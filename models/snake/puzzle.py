@@ -10,7 +10,7 @@ path     a folding given as indices into the shape's cells, which is how methods
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import ClassVar
 
 from cubeworks.models.errors import InputError
@@ -39,6 +39,8 @@ class SnakePuzzle:
     """The chain as its owner wrote it. Slips are looked for in this text."""
     notation_given: bool = field(default=False, compare=False, repr=False)
     """Whether the owner named the notation, or it was worked out."""
+    folded: tuple[Cell, ...] = ()
+    """The moves already made from the first end, as the owner holds the toy."""
 
     def __post_init__(self) -> None:
         if set(self.chain) - {STRAIGHT, TURN, SLOT}:
@@ -78,9 +80,21 @@ class SnakePuzzle:
             ("loop", "a closed loop"): self.loop,
             ("slots", "slotted cubelets"): SLOT in self.chain,
             ("shape", "a shape other than a box"): not self.shape.is_box,
+            ("pins", "a folded part"): self.folded,  # a method gets it as pins
             ("pins", "pins"): self.pins,
         }
         return dict(feature for feature, present in used.items() if present)
+
+    @cached_property
+    def in_place(self) -> frozenset[int]:
+        """The cubelets that are pinned, or folded already."""
+        folded = range(len(self.folded) + 1 if self.folded else 0)
+        return frozenset([*folded, *dict(self.pins)])
+
+    @property
+    def placed(self) -> int:
+        """How many cubelets in a row, from the first, are in place."""
+        return next(cubelet for cubelet in count() if cubelet not in self.in_place)
 
     def folding(self, path: Path) -> Folding:
         return tuple(map(self.shape.cells.__getitem__, path))

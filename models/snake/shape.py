@@ -20,6 +20,14 @@ def subtract(a: Cell, b: Cell) -> Cell:
     return (a[0] - b[0], a[1] - b[1], a[2] - b[2])
 
 
+def dot(a: Cell, b: Cell) -> int:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def cross(a: Cell, b: Cell) -> Cell:
+    return (a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
+
+
 def colour(cell: Cell) -> int:
     """The cell's colour, 0 or 1, on a checkerboard. A chain alternates between the two."""
     return sum(cell) % 2

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import permutations, product
+from math import inf
 
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle
-from cubeworks.models.snake.shape import Cell, Shape, subtract
+from cubeworks.models.snake.shape import DIRECTIONS, Cell, Shape, cross, subtract
 
 Permutation = tuple[int, ...]
 Motion = tuple[tuple[int, ...], tuple[int, ...]]
@@ -17,6 +18,14 @@ MOTIONS: tuple[Motion, ...] = tuple(product(permutations(range(3)), product((1, 
 def move(motion: Motion, cell: Cell) -> Cell:
     (i, j, k), (a, b, c) = motion
     return (a * cell[i], b * cell[j], c * cell[k])
+
+
+@lru_cache(maxsize=64)
+def turnings(moves: tuple[Cell, ...]) -> tuple[tuple[Cell, ...], ...]:
+    """The moves as they are, and then as each other rotation of space leaves them."""
+    x, y, z = DIRECTIONS[::2]
+    rotations = (m for m in MOTIONS if cross(move(m, x), move(m, y)) == move(m, z))
+    return tuple(dict.fromkeys(tuple(move(m, way) for way in moves) for m in rotations))
 
 
 @lru_cache(maxsize=64)
@@ -65,13 +74,17 @@ class Classes:
         self._group = symmetries(puzzle)
         self._orders = renumberings(puzzle.joints, puzzle.loop)
         self._pins = [(cubelet, puzzle.shape.index[cell]) for cubelet, cell in puzzle.pins]
+        self._puzzle = puzzle
+        self._held = {moves: rank for rank, moves in enumerate(turnings(puzzle.folded))}
         self._lowering: dict[Path, list[Permutation]] = {}
 
     def canonical(self, path: Path) -> Path:
-        """The least of the path's symmetric images."""
-        head = path[:3]
+        """The least of the path's symmetric images or, with a folded part, of those that lie
+        most nearly as that is held."""
+        head = path[: max(3, len(self._puzzle.folded) + 1)]
         if head not in self._lowering:
-            images = [[g[cell] for cell in head] for g in self._group]
+            turned = (tuple(g[cell] for cell in head) for g in self._group)
+            images = [(self._askew(image), image) for image in turned]
             least = min(images)
             pairs = zip(self._group, images, strict=True)
             self._lowering[head] = [g for g, image in pairs if image == least]
@@ -82,9 +95,20 @@ class Classes:
         for order in self._orders:
             other = tuple(map(canonical.__getitem__, order))
             pins_hold = all(other[cubelet] == cell for cubelet, cell in self._pins)
-            if pins_hold and self.canonical(other) < canonical:
+            if (
+                pins_hold
+                and (twin := self.canonical(other)) < canonical
+                and self._askew(twin) < inf
+            ):
                 return False
         return True
+
+    def _askew(self, path: Path) -> float:
+        """0 if the path begins as the folded part is held; infinite if no turning makes it so."""
+        if not self._puzzle.folded:
+            return 0
+        cells = self._puzzle.folding(path[: len(self._puzzle.folded) + 1])
+        return self._held.get(tuple(map(subtract, cells[1:], cells)), inf)
 
     def once(self, paths: Iterable[Path]) -> Iterator[Path]:
         """The paths without those that are symmetric images of an earlier one."""

@@ -12,6 +12,9 @@ def brief_text(result: Result) -> str:
         outcome = f"cost {result.cost} in {counted(result.rolls or 0, 'roll')}"
     else:
         outcome = "folds" if result.count is None else counted(result.count, "folding")
+        if result.twists is not None:
+            outcome += f", in {counted(len(result.twists), 'twist')}"
+        outcome += f"; {result.reason}" if result.reason else ""
     chain = f" {result.chain}" if result.chain else ""
     return printable(f"{result.name}{chain}: {outcome} ({result.method})")
 

@@ -4,11 +4,14 @@ The reader sits at the front of the shape: +x is to their right, +y away from th
 """
 
 from collections.abc import Mapping
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from cubeworks.models.snake.puzzle import TURN, Folding, SnakePuzzle
 from cubeworks.models.snake.shape import Cell, Shape, subtract
+from cubeworks.models.snake.twists.linkage import Linkage, segments_of
+from cubeworks.models.snake.twists.plan import plannable
+from cubeworks.models.snake.twists.swivels import Swivel, swivels
 
 WAYS: dict[Cell, str] = {
     (1, 0, 0): "to the right",
@@ -32,27 +35,42 @@ BESIDE: dict[Cell, str] = {
 _WALLS = ((2, "bottom", "top"), (1, "front", "back"), (0, "left", "right"))
 
 
-class Segment(NamedTuple):
-    """A straight run from cubelet `first` to cubelet `last`, counted from 0."""
+MOST_TESTED = 512
+"""The cubelets in the longest chain whose steps are tested for jams, which takes their square."""
+
+
+class Instruction(NamedTuple):
+    """A step that points the segment from cubelet `first` to cubelet `last`, counted from 0."""
 
     first: int
     last: int
+    quarters: int
+    """Its right-handed quarter turns about the segment before. The first step lifts the chain."""
     words: str
+    mark: str = ""
+    """`DONE`, `BLOCKED`, `LONG_WAY` or nothing."""
 
 
-def segments(puzzle: SnakePuzzle, cells: Folding) -> list[Segment]:
-    """The steps that build the folding. A loop's closing link is not one of them."""
+DONE, BLOCKED, LONG_WAY = "done", "blocked", "long way round"
+
+
+def segments(puzzle: SnakePuzzle, cells: Folding) -> list[Instruction]:
+    """The steps that build the folding in chain order. A loop's closing link is not one of them."""
     cubelet_at = {cell: cubelet for cubelet, cell in enumerate(cells)}
-    found: list[Segment] = []
+    tested = plannable(puzzle) and len(cells) <= MOST_TESTED
+    turns = [Swivel(0, False), Swivel(0, False), *swivels(*Linkage.of(cells), tested)]
+    found: list[Instruction] = []
     first = 0
-    for direction, run in groupby(subtract(b, a) for a, b in pairwise(cells)):
-        last = first + len(list(run))
+    for direction, moves, (quarters, blocked) in zip(*segments_of(cells), turns, strict=False):
+        last = first + moves
         if puzzle.loop and last == len(cells) - 1:
             landmark = f"{BESIDE[subtract(cells[last], cells[0])]} cubelet 1"
         else:
             landmark = _neighbour(cells[last], cubelet_at) or place(puzzle.shape, cells[last])
-        words = f"segment {len(found) + 1}: {last - first} {WAYS[direction]}, ending {landmark}"
-        found.append(Segment(first, last, words))
+        words = f"segment {len(found) + 1}: {moves} {WAYS[direction]}, ending {landmark}"
+        done = len(puzzle.in_place.intersection(range(first, last + 1))) > 1
+        mark = DONE if done else BLOCKED if blocked else LONG_WAY if abs(quarters) == 3 else ""
+        found.append(Instruction(first, last, quarters, words, mark))
         first = last
     return found
 
@@ -94,7 +112,7 @@ def holding(puzzle: SnakePuzzle, cells: Folding) -> str:
 def flat_runs(puzzle: SnakePuzzle, cells: Folding | None) -> list[int]:
     """The moves in each segment. Slots are set as in the folding, or straight without one."""
     if cells is not None:
-        return [len(list(run)) for _, run in groupby(subtract(b, a) for a, b in pairwise(cells))]
+        return segments_of(cells)[1]
     last = len(puzzle.joints) - 1
     turns = [cubelet for cubelet in range(1, last) if puzzle.joints[cubelet] == TURN]
     return [b - a for a, b in pairwise([0, *turns, last]) if b > a]

@@ -1,11 +1,15 @@
 """A folding for the terminal: the flat chain, the steps and the layers, in plain ASCII."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from textwrap import wrap
 
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, Folding, SnakePuzzle
 from cubeworks.models.snake.shape import subtract
-from cubeworks.reports.snake.steps import flat_chain, holding, segments
+from cubeworks.models.snake.twists.linkage import Linkage, Twist
+from cubeworks.reports.captions import counted
+from cubeworks.reports.snake.steps import BLOCKED, Instruction, flat_chain, holding, segments
+from cubeworks.reports.snake.twists import BALLS, guide
 
 WIDTH = 80
 INDENT = "  "
@@ -14,16 +18,16 @@ FIRST_END = "first end > "
 JOINT_NAMES = {STRAIGHT: "straight", TURN: "a turn", SLOT: "a slot"}
 
 
-def folding_lines(puzzle: SnakePuzzle, cells: Folding) -> list[str]:
-    """All that somebody with the toy in their hands needs."""
+def folding_lines(
+    puzzle: SnakePuzzle, cells: Folding, twists: Sequence[Twist] | None = None, hint: bool = True
+) -> list[str]:
+    """All that somebody with the toy in their hands needs. The `hint` points to `--twists`."""
     return [
-        *wrap(_chain_heading(puzzle), WIDTH),
-        "",
-        *_chain_lines(flat_chain(puzzle, cells)),
-        "",
-        *wrap(holding(puzzle, cells), WIDTH),
-        "",
-        *_step_lines(puzzle, cells),
+        *(
+            _step_lines(puzzle, cells, hint)
+            if twists is None
+            else _twist_lines(puzzle, cells, twists)
+        ),
         "",
         "The layers from above, with row 1 (the front) on the last line:",
         "",
@@ -64,15 +68,52 @@ def _layer_blocks(puzzle: SnakePuzzle, cells: Folding) -> list[list[str]]:
     return blocks
 
 
-def _step_lines(puzzle: SnakePuzzle, cells: Folding) -> list[str]:
+def _step_lines(puzzle: SnakePuzzle, cells: Folding, hint: bool) -> list[str]:
     steps = segments(puzzle, cells)
-    spans = [f"{step.first + 1}-{step.last + 1}" for step in steps]
-    width = max(len("cubelets"), *map(len, spans))
-    lines = ["cubelets".rjust(width) + "  step"]
-    for span, step in zip(spans, steps, strict=True):
-        lines += wrap(f"{span:>{width}}  {step.words}", WIDTH, subsequent_indent=" " * (width + 4))
+    table = _table(
+        "cubelets", "step", [f"{step.first + 1}-{step.last + 1}" for step in steps], steps
+    )
     if puzzle.loop:
-        lines.append(f"{'':>{width}}  The link back to cubelet 1 closes the loop.")
+        table.append(f"{'':>{table[0].index('step')}}The link back to cubelet 1 closes the loop.")
+    if blocked := sum(step.mark == BLOCKED for step in steps):
+        jams = f"With its tail kept flat, a real toy jams at {counted(blocked, 'step')}."
+        table += ["", *wrap(jams + " For an order that never jams, add --twists." * hint, WIDTH)]
+    return [
+        *wrap(_chain_heading(puzzle), WIDTH),
+        "",
+        *_chain_lines(flat_chain(puzzle, cells)),
+        "",
+        *wrap(holding(puzzle, cells), WIDTH),
+        "",
+        *table,
+    ]
+
+
+def _twist_lines(puzzle: SnakePuzzle, cells: Folding, twists: Sequence[Twist]) -> list[str]:
+    start, steps = guide(puzzle, cells, twists)
+    linkage, _ = Linkage.of(cells)
+    return [
+        *wrap(
+            f"Planned: {counted(len(twists), 'twist')} from flat, each a quarter turn. {BALLS}",
+            WIDTH,
+        ),
+        "",
+        "The chain laid flat as a staircase, with its cubelets numbered:",
+        "",
+        *_chain_lines([(x, -y) for x, y, _ in linkage.cells(linkage.flat)]),
+        "",
+        *wrap(f"{start} Directions are as you see them.", WIDTH),
+        "",
+        *_table("step", "cubelets", [str(k + 1) for k in range(len(steps))], steps),
+    ]
+
+
+def _table(left: str, right: str, labels: list[str], steps: list[Instruction]) -> list[str]:
+    width = max(len(left), *map(len, labels))
+    lines = [f"{left:>{width}}  {right}"]
+    for label, step in zip(labels, steps, strict=True):
+        words = f"{label:>{width}}  {step.words}" + (f" [{step.mark}]" if step.mark else "")
+        lines += wrap(words, WIDTH, subsequent_indent=" " * (width + 4), break_on_hyphens=False)
     return lines
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
+from cubeworks.models.inputs.snake.folds import fold_letters
 from cubeworks.models.inputs.snake.notations import segments_of
-from cubeworks.models.result import Result
+from cubeworks.models.result import Result, Status
 from cubeworks.models.snake.backtrack import naive_space
-from cubeworks.models.snake.puzzle import SLOT, SnakePuzzle
+from cubeworks.models.snake.puzzle import SLOT, Folding, SnakePuzzle
+from cubeworks.models.snake.twists.plan import plannable
 from cubeworks.reports.captions import counted, outcome_lines, suggestion_lines, wrapped
 from cubeworks.reports.snake.text import folding_lines, layer_lines
+from cubeworks.reports.snake.twists import BALLS
 
 COLUMNS = ("name", "folding", "cubelet", "x", "y", "z")
 FOLDINGS_SHOWN = 20
@@ -45,6 +48,7 @@ def text_lines(puzzle: SnakePuzzle, result: Result) -> list[str]:
     if not puzzle.loop and SLOT not in puzzle.chain:
         lines += wrapped("Segments: " + " ".join(map(str, segments_of(puzzle.chain))))
     lines += outcome_lines(result, _naive(result, puzzle)) + _counts(result, puzzle)
+    lines += _on_the_toy(result, puzzle)
     if suggestions := suggestion_lines(result):
         lines += ["", *suggestions]
     if result.raw is not None:
@@ -53,15 +57,31 @@ def text_lines(puzzle: SnakePuzzle, result: Result) -> list[str]:
         lines += [" ".join(f"({x},{y},{z})" for x, y, z in raw) for raw in result.raw]
     elif result.foldings and len(result.foldings) > 1:
         for number, folding in enumerate(result.foldings[:FOLDINGS_SHOWN], 1):
-            shown = folding_lines if number == 1 else layer_lines
-            lines += ["", f"Folding {number}", *shown(puzzle, folding)]
+            shown = _first(result, puzzle, folding) if number == 1 else layer_lines(puzzle, folding)
+            lines += ["", f"Folding {number}", *shown]
         if (more := len(result.foldings) - FOLDINGS_SHOWN) > 0:
             lines += ["", f"... and {more:,} more; --json and --csv give them all."]
     elif result.cells and (
-        result.foldings or (result.count, result.count_at_least) == (None, None)
+        result.foldings or result.flat or (result.count, result.count_at_least) == (None, None)
     ):
-        lines += ["", *folding_lines(puzzle, result.cells)]
+        lines += ["", *_first(result, puzzle, result.cells)]
     return lines
+
+
+def _first(result: Result, puzzle: SnakePuzzle, cells: Folding) -> list[str]:
+    return folding_lines(puzzle, cells, result.twists, hint=not result.reason)
+
+
+def _on_the_toy(result: Result, puzzle: SnakePuzzle) -> list[str]:
+    """How to go on after undoing, or why there is no plan of twists."""
+    if result.keep:
+        kept = fold_letters(puzzle.folded[: result.keep - 1])
+        return wrapped(
+            f"Cubelets 1-{result.keep} can stay. For the steps from there, use --folded {kept}"
+        )
+    if result.status == Status.SOLVED and result.reason:
+        return wrapped(f"No twists: {result.reason}." + f" {BALLS}" * plannable(puzzle))
+    return []
 
 
 def _naive(result: Result, puzzle: SnakePuzzle) -> str:
@@ -81,6 +101,7 @@ def _counts(result: Result, puzzle: SnakePuzzle) -> list[str]:
         return []
     target = "box" if puzzle.shape.is_box else "shape"
     pins = " that keep the pins in place" if puzzle.pins else ""
+    number += " from the folded part on" if puzzle.folded else ""
     numbered = "as given" if puzzle.loop else "from the chain's first end"
     words = (
         f"{number}, counted up to the rotations and mirror images of the {target}{pins}, "

@@ -82,21 +82,25 @@ def test_each_step_is_one_swivel_of_an_unbroken_chain(show):
     tab = show(result)
     flat = centres(tab)
     assert joints_of(flat) == result.puzzle.chain and len({z for _, _, z in flat}) == 1
-    quarters = "Array.from({length: 69}, (_, k) => chain.pose(k / 4).map((one) => one.centre))"
+    quarters = "Array.from({length: 61}, (_, k) => chain.pose(k / 4).map((one) => one.centre))"
     poses = json.loads(tab.evaluate(f"JSON.stringify({quarters})"))
     for pose in poses:
         assert [dist(a, b) for a, b in pairwise(pose)] == pytest.approx([1] * 26)
     for before, after in pairwise(poses):
         moved = [k for k in range(27) if dist(before[k], after[k]) > 1e-9]
         if moved:  # the tail turns as one rigid piece, by an eighth of a turn at most
-            assert dist(after[moved[0]], after[-1]) == pytest.approx(dist(flat[moved[0]], flat[-1]))
+            rigid = dist(before[moved[0]], before[-1])
+            assert dist(after[moved[0]], after[-1]) == pytest.approx(rigid)
             assert dist(before[moved[0]], after[moved[0]]) < 0.8
 
 
-def test_a_step_marks_its_segment_and_leaves_the_tail_faint(show):
-    tab = show(classic())
+def test_without_a_plan_a_step_marks_its_segment_and_leaves_the_tail_faint(show):
+    tab = show(replace(classic(), locked=True))
+    assert "proved locked" in tab.text_content("#caveat")
+    tab.keyboard.press("c")
     tab.get_by_role("button", name="segment 6:").click()
-    assert tab.text_content("#words") == "segment 6: 1 down, ending on top of cubelet 6"
+    words = "cubelets 10-11, segment 6: 1 down, ending on top of cubelet 6 [blocked]"
+    assert tab.text_content("#words") == words
     assert tab.evaluate(f"{CUBELETS}.filter((box) => box.rim).map((box) => box.cubelet)") == [9, 10]
     solid = tab.evaluate(f"{CUBELETS}.filter((box) => box.alpha > 0.2).map((box) => box.cubelet)")
     assert solid == list(range(11))
@@ -107,19 +111,19 @@ def test_the_buttons_the_keys_and_the_slider_step(show):
     tab = show(classic())
     for button, key, step in [
         ("Next step", "ArrowRight", 1),
-        ("Last step", "End", 17),
-        ("Previous step", "ArrowLeft", 16),
+        ("Last step", "End", 15),
+        ("Previous step", "ArrowLeft", 14),
         ("First step", "Home", 0),
     ]:
         before = tab.input_value("#slider")
         tab.get_by_role("button", name=button).click()
-        assert tab.text_content("#counter") == f"{step} / 17"
+        assert tab.text_content("#counter") == f"{step} / 15"
         tab.fill("#slider", before)
         tab.locator("#slider").blur()
         tab.keyboard.press(key)
-        assert tab.text_content("#counter") == f"{step} / 17"
+        assert tab.text_content("#counter") == f"{step} / 15"
     tab.press("#slider", "ArrowRight")
-    assert tab.text_content("#counter") == "1 / 17"
+    assert tab.text_content("#counter") == "1 / 15"
 
 
 def test_playing_pauses_and_runs_to_the_end(show):

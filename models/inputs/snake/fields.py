@@ -8,6 +8,7 @@ from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, values
 from cubeworks.models.inputs.fields import COMMON, Readers, section, table
 from cubeworks.models.inputs.snake.chains import chain_text, read_chain
+from cubeworks.models.inputs.snake.folds import partly_folded
 from cubeworks.models.inputs.snake.notations import NOTATIONS
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
@@ -15,7 +16,7 @@ from cubeworks.models.snake.shape import Shape
 
 def read_snake(fields: object, name: str) -> SnakePuzzle:
     found = section(fields, _SNAKE, ("chain",))
-    return read_chain(
+    puzzle = read_chain(
         found["chain"],
         _shape(found),
         loop=found.get("loop", False),
@@ -24,6 +25,7 @@ def read_snake(fields: object, name: str) -> SnakePuzzle:
         name=found.get("name") or name,
         source=found.get("source"),
     )
+    return partly_folded(puzzle, found["folded"]) if "folded" in found else puzzle
 
 
 def read_target(fields: object) -> tuple[Shape, bool]:
@@ -31,8 +33,8 @@ def read_target(fields: object) -> tuple[Shape, bool]:
     found = section(fields, _SNAKE)
     if (shape := _shape(found)) is None:
         raise InputError("it has neither a shape nor a box")
-    if "pins" in found:
-        raise InputError("a new chain can't be designed round pins")
+    if "pins" in found or "folded" in found:
+        raise InputError("a new chain can't be designed round pins or a folded part")
     return shape, found.get("loop", False)
 
 
@@ -82,6 +84,7 @@ _SNAKE: Readers = {
     "notation": partial(values.choice, choices=NOTATIONS),
     "loop": values.flag,
     "pins": _pins,
+    "folded": chain_text,
 }
 
 COLUMNS = ("chain", *(key for key in _SNAKE if key not in ("chain", "kind", "source", "shape")))

@@ -1,12 +1,13 @@
 """Foldings as people write them."""
 
-from itertools import pairwise
+from dataclasses import replace
+from itertools import accumulate, pairwise
 
 from cubeworks.models.errors import Illegal, InputError
 from cubeworks.models.inputs import answers, limits, values
 from cubeworks.models.snake import shape
 from cubeworks.models.snake.check import set_down
-from cubeworks.models.snake.puzzle import TURN, SnakePuzzle
+from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, SnakePuzzle
 from cubeworks.models.snake.shape import Cell
 
 _FOLD_LETTERS = dict(zip("RLFBUD", shape.DIRECTIONS, strict=True))
@@ -38,10 +39,7 @@ def read_fold(text: str, puzzle: SnakePuzzle) -> list[Cell]:
         if not set(moves) <= set(shape.DIRECTIONS):
             return moves
     else:
-        groups = answers.groups_in(text, "".join(_FOLD_LETTERS))
-        if not groups or sum(len(letters) * times for letters, times in groups) > limits.CUBELETS:
-            raise InputError(f"a fold has from 1 to {limits.CUBELETS:,} moves")
-        moves = [_FOLD_LETTERS[letter] for letters, times in groups for letter in letters * times]
+        moves = _lettered(text)
     runs = puzzle.joints[1:-1].split(TURN)
     if len(moves) == len(runs) and all(a != b for a, b in pairwise(moves)):
         moves = [move for move, run in zip(moves, runs, strict=True) for _ in range(len(run) + 1)]
@@ -50,3 +48,59 @@ def read_fold(text: str, puzzle: SnakePuzzle) -> list[Cell]:
             raise Illegal("the moves don't bring the loop back to its first cubelet")
         moves.pop()
     return set_down(puzzle, moves)
+
+
+def _lettered(text: str) -> list[Cell]:
+    groups = answers.groups_in(text, "".join(_FOLD_LETTERS))
+    if not groups or sum(len(letters) * times for letters, times in groups) > limits.CUBELETS:
+        raise InputError(f"a fold has from 1 to {limits.CUBELETS:,} moves")
+    return [_FOLD_LETTERS[letter] for letters, times in groups for letter in letters * times]
+
+
+def fold_letters(moves: tuple[Cell, ...]) -> str:
+    return "".join(list(_FOLD_LETTERS)[shape.DIRECTIONS.index(move)] for move in moves)
+
+
+def partly_folded(puzzle: SnakePuzzle, text: str) -> SnakePuzzle:
+    """With the moves already made: a letter of UDLRFB for each move, or for each segment."""
+    try:
+        moves = _lettered(answers.tidy(text)) if text.strip() else []
+        if all(a != b for a, b in pairwise(moves)):
+            moves = _by_segments(puzzle, moves)
+        _check_made(puzzle, moves)
+    except InputError as error:
+        raise InputError(f"folded: {error}") from None
+    return replace(puzzle, folded=tuple(moves))
+
+
+def _by_segments(puzzle: SnakePuzzle, ways: list[Cell]) -> list[Cell]:
+    """Letters that fit as single moves mean the same as segments, but for the last one's length."""
+    moves: list[Cell] = []
+    last = len(puzzle.joints) - 1
+    for number, way in enumerate(ways, 1):
+        if len(moves) == last:
+            raise InputError(f"it has {len(ways)} segments, but the chain has only {number - 1}")
+        if puzzle.joints[len(moves)] == SLOT and len(moves) > number - 1:
+            raise InputError("the chain has slots, so write a letter for each move")
+        moves.append(way)
+        while len(moves) < last and puzzle.joints[len(moves)] == STRAIGHT:
+            moves.append(way)
+    return moves
+
+
+def _check_made(puzzle: SnakePuzzle, moves: list[Cell]) -> None:
+    if len(moves) >= len(puzzle.joints):
+        raise InputError(f"it has {len(moves)} moves, and the most is {len(puzzle.joints) - 1}")
+    for cubelet, (a, b) in enumerate(pairwise(moves), 1):
+        if puzzle.joints[cubelet] == (TURN if a == b else STRAIGHT):
+            does, joint = (
+                ("goes straight through", "a turn") if a == b else ("turns at", "straight")
+            )
+            raise InputError(
+                f"read as a letter for each move, it {does} cubelet {cubelet + 1}, whose joint is "
+                f"{joint}; is it written from the chain's first end?"
+            )
+    taken: dict[Cell, int] = {}
+    for cubelet, cell in enumerate(accumulate(moves, shape.add, initial=(0, 0, 0)), 1):
+        if taken.setdefault(cell, cubelet) != cubelet:
+            raise InputError(f"it runs cubelet {cubelet} into cubelet {taken[cell]}")

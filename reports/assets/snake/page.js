@@ -2,7 +2,8 @@
 
 const MARK = [40, 135, 255];
 const CORD = [150, 142, 130];
-const FAINT = 0.11;
+const FAINT = 0.08;
+const NUMBERED = 19; // the pixels that a cubelet needs to bear its number
 const SPREAD = [0.7, 0.7, Math.min(0.5 * (data.size[0] + data.size[1]), 6)];
 
 const scene = new Scene(byId("scene"), 0.5, 0.48);
@@ -17,28 +18,35 @@ const spread = (point) => point.map((at, i) => at + (at - middle[i]) * SPREAD[i]
 
 function draw() {
   const { position } = player;
+  const [step, t] = [Math.ceil(position), position % 1 || 1];
   const pose = chain.pose(position).map((one) => ({ ...one, centre: spread(one.centre) }));
-  const target = data.shape.map(spread);
-  const flat = chain.pose(0).map(({ centre }) => spread(centre));
-  const room = 1.15 - 0.4 * clamp(position - player.last + 1, 0, 1);
   const lifted = Math.min(position, 1);
   scene.begin(0.5 * (1 - lifted));
-  const whole = scene.fit(flat.flatMap((centre) => corners([centre], 0.7)));
-  scene.look(flat[0], whole, scene.fit(corners(target, room)), lifted);
-  if (position > 0) drawFloor(target, lifted);
+  const [from, to] = [Math.max(0, step - 1), step].map(view);
+  scene.look(between(from.focus, to.focus, t), from, to, t);
+  if (position > 0) drawFloor(data.shape.map(spread), lifted);
   scene.paint(boxes(pose, position));
-  if (position < player.last) showThrough(scene.painted.filter(({ rim }) => rim));
+  if (step > stepsDone() && isOn("clear")) drawSwing(scene, chain, step, spread);
+  if (isOn("numbers") && scene.scale < NUMBERED) tag(pose, step);
 }
 
-/** Outlines the marked segment again, so that the folded part never quite hides it. */
-function showThrough(marked) {
-  for (const box of marked) {
-    const covered = (axis, sign) => {
-      const beyond = plus(box.centre, (box.axes ?? [X, Y, Z])[axis], sign);
-      return marked.some(({ centre }) => Math.hypot(...minus(centre, beyond)) < 0.01);
-    };
-    scene.box({ ...box, covered, hollow: true, alpha: 0.7 });
-  }
+/** The whole flat chain; or the shape and a step's segment, both before and after it. */
+function view(step) {
+  const [first, last] = chain.span(step);
+  const cells = chain.rests[step].map(spread);
+  if (step === 0)
+    return { focus: cells[0], ...scene.fit(cells.flatMap((cell) => corners([cell], 0.7))) };
+  const ends = [cells[first], cells[last], spread(chain.rests[step - 1][last])];
+  const room = step === player.last ? 0.75 : 1.15;
+  const around = ends.flatMap((end) => corners([end], 0.75));
+  return { focus: cells[first], ...scene.fit([...corners(data.shape.map(spread), room), ...around]) };
+}
+
+function tag(pose, step) {
+  const centres = pose.map(({ centre }) => centre);
+  const fifths = [...centres.keys()].filter((cubelet) => cubelet % 5 === 4);
+  const cubelets = step === 0 ? [0, centres.length - 1, ...fifths] : [...chain.span(step), 0];
+  drawTags(scene, centres, cubelets, { colour: themed("--on-accent"), ground: themed("--accent") });
 }
 
 /** The shape's footprint, with the nearer sides named as the steps name them. */
@@ -70,30 +78,33 @@ function drawFloor(target, alpha) {
 function boxes(pose, position) {
   const step = Math.ceil(position);
   const [first, last] = chain.span(step);
-  const tail = 1 - (1 - FAINT) * Math.min(position, 1);
-  const folded = new Set(pose.slice(0, first).map(({ centre }) => String(centre)));
-  const numbers = isOn("numbers");
-  const numbered = (cubelet, axis) => numbers && (step === 0 ? axis === 2 : cubelet <= last);
+  const loose = (cubelet) => step > 0 && !folding.planned && cubelet > last;
+  const solid = chain.rests[step].filter((_, cubelet) => !loose(cubelet)).map(spread);
+  const cleared = isOn("clear") ? inTheWay(solid, [first, last], scene.near) : new Set();
+  const faint = (cubelet) => loose(cubelet) || cleared.has(cubelet);
+  const still = (cubelet) => !pose[cubelet].axes && !faint(cubelet);
+  const taken = new Set(pose.filter((_, k) => still(k)).map(({ centre }) => String(centre)));
+  const numbered = (cubelet, axis) => isOn("numbers") && !faint(cubelet) && (step || axis === 2);
   const cubelets = pose.map((one, cubelet) => ({
     ...one,
     ...WOODS[cubelet % 2],
     cubelet,
     size: [1, 1, 1],
-    alpha: cubelet > last ? tail : 1,
+    alpha: faint(cubelet) ? 1 - (1 - FAINT) * Math.min(position, 1) : 1,
     rim: first <= cubelet && cubelet <= last ? MARK : undefined,
     label: (axis) => numbered(cubelet, axis) && String(cubelet + 1),
     covered: (axis, sign) =>
-      cubelet < first && folded.has(String(plus(one.centre, [X, Y, Z][axis], sign))),
+      still(cubelet) && taken.has(String(plus(one.centre, [X, Y, Z][axis], sign))),
   }));
   if (exploded === 0) return cubelets;
-  const held = pose.slice(0, step === 0 ? undefined : last + 1).map(({ centre }) => centre);
+  const held = pose.slice(0, solid.length).map(({ centre }) => centre);
   if (data.loop && position === player.last) held.push(held[0]);
   return [...cubelets, ...held.slice(1).map((centre, index) => cord(held[index], centre))];
 }
 
 /** The stretch of cord that shows between two cubelets. */
 function cord(a, b) {
-  const length = Math.hypot(...minus(b, a));
+  const length = distance(a, b);
   const along = scaled(minus(b, a), 1 / length);
   const side = cross(along, Math.abs(along[2]) < 0.9 ? Z : X);
   const across = scaled(side, 1 / Math.hypot(...side));
@@ -105,26 +116,38 @@ function cord(a, b) {
   };
 }
 
+/** The words for a toy that is partly folded come at the last step that is done. */
 function announce(step) {
   const closing = data.loop && step === player.last ? ", which closes the loop" : "";
-  const flat = folding
-    ? "The chain lies flat. Press play, or step through it."
-    : "The chain, laid flat.";
-  byId("words").textContent = step === 0 ? flat : folding.words[step - 1] + closing;
-  panel?.mark(step, chain.span(step));
+  const now = chain.steps[step - 1];
+  const words = now ? worded(now) + closing : "The chain, laid flat.";
+  const starting = folding && step === stepsDone();
+  byId("words").textContent = starting ? folding.start : words;
+  byId("words").classList.toggle("start", Boolean(starting));
+  panel?.mark(step, chain.span(step), chain.rests[step]);
 }
+
+const stepsDone = () => [...chain.steps, {}].findIndex(({ mark }) => mark !== "done");
 
 /** A finished folding gives way to a finished one, so that foldings are easy to compare. */
 function choose(index) {
   const finished = player.step > 0 && player.step === player.last;
   folding = data.foldings[index];
-  chain = new Chain((folding ?? data).runs, folding?.cells);
-  panel = folding && new SnakePanel(folding, (step) => player.go(step));
-  player.load(chain.swivels.length, 750, finished ? chain.swivels.length : 0);
+  chain = new Chain((folding ?? data).runs, folding);
+  panel = folding && new SnakePanel(folding, chain.steps, show);
+  byId("caveat").textContent = folding?.caveat ?? "";
+  player.load(chain.steps.length, 750, finished ? chain.steps.length : stepsDone());
+}
+
+/** On a phone the list is below the picture, which may have scrolled out of sight. */
+function show(step) {
+  player.go(step);
+  document.querySelector(".stage").scrollIntoView({ block: "nearest" });
 }
 
 byId("chooser")?.addEventListener("change", ({ target }) => choose(target.selectedIndex));
 onSwitch("numbers", "n", draw);
+onSwitch("clear", "c", draw);
 onSwitch("explode", "e", () => {
   const [from, to] = [exploded, Number(isOn("explode"))];
   cancelExploding();

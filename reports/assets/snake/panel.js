@@ -10,21 +10,29 @@ function reveal(list, item) {
   list?.scrollTo(0, (item?.offsetTop ?? 0) - list.clientHeight / 2);
 }
 
+const worded = ({ words, mark }) => (mark ? `${words} [${mark}]` : words);
+
 class SnakePanel {
-  /** Without a folding the layers show the empty shape. */
-  constructor(folding, go) {
-    this.steps = (folding?.words ?? []).map((words, index) =>
-      element("button", { textContent: words, tabIndex: -1, onclick: () => go(index + 1) }),
+  constructor(folding, steps, go) {
+    this.cells = folding.cells;
+    this.planned = folding.planned;
+    this.steps = steps.map((step, index) =>
+      element("button", {
+        textContent: (folding.planned ? `${index + 1}. ` : "") + worded(step),
+        className: step.mark,
+        tabIndex: -1,
+        onclick: () => go(index + 1),
+      }),
     );
     const layers = Array.from({ length: data.size[2] }, () =>
       element("div", { className: "layer" }),
     );
-    this.cubelets = (folding?.cells ?? data.shape).map(([x, y, z], cubelet) => {
-      const square = element("span", { textContent: folding ? cubelet + 1 : "" });
+    this.cubelets = folding.cells.map(([x, y, z], cubelet) => {
+      const square = element("span", { textContent: cubelet + 1 });
       const { colour, ink } = WOODS[cubelet % 2];
       square.style.cssText = `--wood: rgb(${colour}); --engraving: ${ink}`;
       square.style.gridArea = `${data.size[1] - y} / ${x + 1}`;
-      square.classList.toggle("pinned", Boolean(folding) && data.pins.includes(cubelet));
+      square.classList.toggle("pinned", data.pins.includes(cubelet));
       layers[z].style.gridTemplateRows = `repeat(${data.size[1]}, 1.75rem)`;
       layers[z].append(square);
       return square;
@@ -35,15 +43,16 @@ class SnakePanel {
         element("figure", {}, [element("figcaption", {}, [caption(z)]), layer]),
       ),
     );
-    if (!folding) return;
-    byId("holding").textContent = folding.holding;
+    byId("holding").textContent = folding.start;
     byId("steps").replaceChildren(...this.steps.map((button) => element("li", {}, [button])));
   }
 
-  /** Marks a step, and the cubelets from `first` to `last` that it places. */
-  mark(step, [first, last]) {
+  /** Marks a step, its segment, and the cubelets that are in their places for good or for now. */
+  mark(step, [first, last], cells) {
+    const astray = cells.findIndex((cell, cubelet) => distance(cell, this.cells[cubelet]) > 0);
+    const placed = step && this.planned ? (astray < 0 ? cells.length : astray) : last + 1;
     this.cubelets.forEach((square, cubelet) => {
-      square.classList.toggle("placed", cubelet <= last);
+      square.classList.toggle("placed", cubelet < placed);
       square.classList.toggle("current", first <= cubelet && cubelet <= last);
     });
     this.steps.forEach((button, index) => {

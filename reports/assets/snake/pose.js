@@ -1,52 +1,59 @@
-// Where every cubelet is, part of the way from the flat chain to a folding.
+// Where every cubelet is, part of the way from the flat staircase to a folding.
 //
-// The loose tail is a flat staircase: its segments point `along` and `across` by turns. A step
-// swivels it about the last folded segment until `along` points the way that the folding goes.
-
-const OPEN_SIDE = [1, -1, 1]; // a half turn could go either way, and swings by this side
+// The first step lifts the whole chain. Each later one turns everything from its `first` cubelet
+// on, about the link that leads to that cubelet.
 
 class Chain {
-  /** `runs` are the moves in each segment. Without `cells` the chain can only lie flat. */
-  constructor(runs, cells) {
-    this.runs = runs;
-    this.firsts = [0];
-    this.swivels = [];
-    for (const run of runs) this.firsts.push(this.firsts.at(-1) + run);
-    this.origin = cells?.[0] ?? [0, 0, 0];
-    let [along, across] = [X, Y];
-    for (const first of cells ? this.firsts.slice(0, -1) : []) {
-      const way = minus(cells[first + 1], cells[first]);
-      const axis = first === 0 && way[2] === 0 ? Z : across;
-      const halfTurn = Math.PI * Math.sign(dot(cross(axis, along), OPEN_SIDE));
-      const angle = dot(along, way) < 0 ? halfTurn : (Math.PI / 2) * dot(cross(along, way), axis);
-      this.swivels.push({ along, across, axis, angle, way });
-      [along, across] = [rotated(across, axis, angle).map(Math.round), way];
-    }
+  /** `runs` are the moves in each segment. Without a folding the chain can only lie flat. */
+  constructor(runs, folding) {
+    const flat = [folding?.cells[0] ?? [0, 0, 0]];
+    runs.forEach((run, segment) => {
+      for (let move = 0; move < run; move++) flat.push(plus(flat.at(-1), segment % 2 ? Y : X));
+    });
+    this.rests = [flat];
+    this.steps = (folding?.steps ?? []).map(([first, last, quarters, words, mark], index) => {
+      const cells = this.rests.at(-1);
+      const turn =
+        index === 0
+          ? lifting(folding.frame)
+          : { axis: minus(cells[first], cells[first - 1]), angle: (quarters * Math.PI) / 2 };
+      const step = { first, last, words, mark, ...turn };
+      this.rests.push(swung(cells, step, 1).map((cell) => cell.map((at) => Math.round(at) + 0)));
+      return step;
+    });
   }
 
   /** The centre of each cubelet, and its axes if it is swinging, after `position` steps. */
   pose(position) {
-    const current = Math.max(0, Math.ceil(position) - 1);
-    const { along = X, across = Y, axis = Z, angle = 0 } = this.swivels[current] ?? {};
-    const tail = [along, across].map((way) => rotated(way, axis, angle * (position - current)));
-    const turned = position % 1 ? [...tail, cross(...tail)] : undefined; // at rest all are square
-    const cubelets = [{ centre: this.origin }];
-    this.runs.forEach((run, segment) => {
-      const loose = segment >= current;
-      const way = loose ? tail[(segment - current) % 2] : this.swivels[segment].way;
-      if (segment === current) cubelets.at(-1).axes = turned;
-      for (let move = 0; move < run; move++) {
-        cubelets.push({
-          centre: plus(cubelets.at(-1).centre, way),
-          axes: loose ? turned : undefined,
-        });
-      }
-    });
-    return cubelets;
+    const [cells, t] = [this.rests[Math.floor(position)], position % 1];
+    if (t === 0) return cells.map((centre) => ({ centre }));
+    const step = this.steps[Math.floor(position)];
+    const axes = [X, Y, Z].map((way) => rotated(way, step.axis, step.angle * t));
+    return swung(cells, step, t).map((centre, cubelet) =>
+      cubelet < step.first ? { centre } : { centre, axes },
+    );
   }
 
-  /** The first and the last cubelet of the segment that a step moves. Step 0 moves none. */
+  /** The first and the last cubelet of the segment that a step points. Step 0 has none. */
   span(step) {
-    return step === 0 ? [0, -1] : [this.firsts[step - 1], this.firsts[step]];
+    return step === 0 ? [0, -1] : [this.steps[step - 1].first, this.steps[step - 1].last];
   }
+}
+
+/** The cells a share `t` of the way through a step. */
+function swung(cells, { first, axis, angle }, t) {
+  const about = (cell) => plus(cells[first], rotated(minus(cell, cells[first]), axis, angle * t));
+  return cells.map((cell, cubelet) => (cubelet > first ? about(cell) : cell));
+}
+
+/** The least turn that points the staircase's two directions as the folding's first segments. */
+function lifting(frame) {
+  const signs = [0, 1, -1];
+  const axes = signs.flatMap((x) => signs.flatMap((y) => signs.map((z) => [x, y, z]))).slice(1);
+  const turns = [0, 1 / 2, 2 / 3, 1].flatMap((share) =>
+    axes.map((axis) => ({ axis: scaled(axis, 1 / Math.hypot(...axis)), angle: share * Math.PI })),
+  );
+  return turns.find(({ axis, angle }) =>
+    frame.every((way, i) => distance(rotated([X, Y][i], axis, angle), way) < 1e-9),
+  );
 }

@@ -1,0 +1,63 @@
+"""Tidies a free sequence of swings: joins those at one hinge, and sorts them along the chain."""
+
+from collections.abc import Iterator, Sequence
+
+from cubeworks.models.search import Search
+from cubeworks.models.snake.twists.linkage import Linkage, Pose, Swing
+
+WAYS_ROUND = ((0,), (1,), (2, -2), (-1,))
+"""The shortest swings that change an angle by 0, 1, 2 and 3."""
+
+
+def folding_order(
+    linkage: Linkage, folded: Pose, opened: Pose, opening: Sequence[Swing], search: Search
+) -> list[Swing]:
+    """The swings of an opening, undone. A pass each way lets a pair meet at either one's place."""
+    opening = _sorted(linkage, folded, opening, search, from_far_end=True)
+    return _sorted(linkage, opened, [swing.undone for swing in reversed(opening)], search)
+
+
+def _sorted(
+    linkage: Linkage,
+    pose: Pose,
+    swings: Sequence[Swing],
+    search: Search,
+    from_far_end: bool = False,
+) -> list[Swing]:
+    """Takes next the nearest hinge that can go next, which is at worst the one that was to."""
+    made, rest = [], list(swings)
+    while rest:
+        search.check()
+        hinges = sorted({swing.hinge for swing in rest}, reverse=from_far_end)
+        first, *rest = next(
+            way for hinge in hinges for way in _brought_forward(linkage, pose, rest, hinge)
+        )
+        if first.quarters:
+            made.append(first)
+            pose = first.after(pose)
+    return made
+
+
+def _brought_forward(
+    linkage: Linkage, pose: Pose, swings: list[Swing], hinge: int
+) -> Iterator[list[Swing]]:
+    """Free sequences that begin with the hinge's swings joined into one: all, or the first few."""
+    for place in reversed([place for place, swing in enumerate(swings) if swing.hinge == hinge]):
+        passed = swings[: place + 1]
+        joined = Swing(hinge, sum(swing.quarters for swing in passed if swing.hinge == hinge))
+        others = [swing for swing in passed if swing.hinge != hinge]
+        if head := _made_free(linkage, pose, [joined, *others]):
+            yield head + swings[place + 1 :]
+
+
+def _made_free(linkage: Linkage, pose: Pose, swings: list[Swing]) -> list[Swing] | None:
+    """The swings with each half turn going whichever way is free, if all can be."""
+    made = []
+    for hinge, quarters in swings:
+        ways = (Swing(hinge, way) for way in WAYS_ROUND[quarters % 4])
+        swing = next((way for way in ways if not way.quarters or linkage.free(pose, way)), None)
+        if swing is None:
+            return None
+        made.append(swing)
+        pose = swing.after(pose)
+    return made
