@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from cubeworks.models.errors import Illegal, Stopped, Unsolvable
-from cubeworks.models.family import Family, Method, Wishes
+from cubeworks.models.family import Again, Family, Method, Wishes
 from cubeworks.models.inputs.rolling.fields import COLUMNS, nested, read_rolling
 from cubeworks.models.inputs.rolling.routes import read_claims
 from cubeworks.models.options import Options
@@ -73,7 +73,7 @@ class RollingFamily(Family[RollingPuzzle]):
         cost, rolls = min((_cost(puzzle, route, claimed), route.rolls) for route, claimed in claims)
         return Verdict(legal=True, cost=cost, rolls=rolls)
 
-    def follow_up(self, result: Result, options: Options, search: Search) -> Result:
+    def follow_up(self, result: Result, options: Options, search: Search, again: Again) -> Result:
         """A maze's author may have had the mirror image of the die in hand."""
         puzzle = result.puzzle
         if options.advise and result.status == Status.UNSOLVABLE:

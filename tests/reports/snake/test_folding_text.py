@@ -47,7 +47,7 @@ def cells_at(words, shape):
 @each_result
 def test_following_the_steps_rebuilds_the_folding_past_true_landmarks(result):
     puzzle = result.puzzle
-    lines = folding_lines(puzzle, result.cells)
+    lines = [re.sub(r" \[.*\]$", "", line) for line in folding_lines(puzzle, result.cells)]
     built = [result.cells[0]]
     assert built[0] in cells_at(re.search(r"it will be (.+?)\.", " ".join(lines))[1], puzzle.shape)
     for number, step in enumerate(filter(None, map(STEP.fullmatch, lines)), 1):
