@@ -7,17 +7,19 @@ imported when they are first needed.
 from __future__ import annotations
 
 import os
+import sys
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cubeworks.models.errors import InputError, Stopped
-from cubeworks.models.families import Puzzle
+from cubeworks.models.errors import InputError
+from cubeworks.models.families import FAMILIES, Puzzle
 from cubeworks.models.inputs import objects, values
-from cubeworks.models.options import Options
+from cubeworks.models.model_file import ModelFile
+from cubeworks.models.options import Options, as_params
 from cubeworks.models.result import Result, Status
-from cubeworks.models.rolling.plane.window import FIRST_MARGIN
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.run import model_files as _variants
 from cubeworks.models.run.methods import METHODS, chosen_method, refuse
@@ -28,12 +30,14 @@ from cubeworks.models.snake.puzzle import SnakePuzzle
 if TYPE_CHECKING:
     import pandas as pd
 
-    from cubeworks.models.rolling.model import Graph
-    from cubeworks.models.snake.model import SnakeModel
+    from cubeworks.models.rolling.graphs import Graph
+    from cubeworks.models.snake.cpsat.strengthenings import Strengthened as SnakeModel
 
 __all__ = [
     "InputError",
     "Result",
+    "RollingPuzzle",
+    "SnakePuzzle",
     "Status",
     "build_graph",
     "build_model",
@@ -41,7 +45,9 @@ __all__ = [
     "export",
     "load",
     "load_all",
+    "main",
     "solve",
+    "strengthen",
 ]
 
 _Named = str | os.PathLike[str] | Mapping[str, object] | Iterable[Any]
@@ -60,7 +66,7 @@ def load_all(source: Puzzle | _Named) -> list[Puzzle]:
 
 def solve(
     puzzle: Puzzle | _Named | SnakeModel | Graph,
-    method: str = "auto",
+    method: str | os.PathLike[str] = "auto",
     *,
     time_limit: float | None = None,
     seed: int = 0,
@@ -70,13 +76,17 @@ def solve(
     limit: int | None = None,
     twists: bool = False,
     folded: str | None = None,
+    params: Mapping[str, object] | None = None,
+    log: bool = False,
+    export: str | os.PathLike[str] | None = None,
+    explain: bool = False,
 ) -> Result:
     """Solve a puzzle, or a model or graph that you have changed, and check the answer.
 
     Ctrl-C gives a stopped result with what had been found.
     """
     options = Options(
-        method=method,
+        method=os.fspath(method),
         time_limit=time_limit,
         seed=seed,
         workers=workers,
@@ -85,6 +95,10 @@ def solve(
         limit=limit,
         twists=twists,
         folded=folded,
+        params=as_params(params),
+        log=log,
+        export=export is not None,
+        explain=explain,
     )
     if objects.is_source(puzzle):
         loaded, own = objects.load(puzzle, warnings.warn), None
@@ -93,7 +107,14 @@ def solve(
         chosen_method(options.method)
         if options.method not in ("auto", own.name):
             raise InputError(f"this model is solved by {own.name}, not by {options.method}")
+        if explain:
+            raise InputError("explain builds the model again and again, so it needs a model file")
     with Monitor().catching_ctrl_c() as monitor:
+        if export is not None:
+            from cubeworks.reports.files import check_outputs, write
+
+            check_outputs([Path(export)])
+            monitor.export = partial(write, Path(export))
         return _solve(loaded, options, monitor, own)
 
 
@@ -113,7 +134,11 @@ def compare(
     from cubeworks.reports.compare.table import comparison_table
 
     options = Options(time_limit=time_limit, seed=seed, workers=workers, count=count)
-    names = methods.split(",") if isinstance(methods, str) else methods
+    names = (
+        methods.split(",")
+        if isinstance(methods, str)
+        else methods and list(map(os.fspath, methods))
+    )
     contest = Contest(options=options, methods=names, variants=variants or {}, repeats=repeats)
     loaded = load_all(puzzles)
     with Monitor().catching_ctrl_c() as monitor:
@@ -126,28 +151,50 @@ def build_model(
     *,
     symmetry_breaking: bool = False,
     strengthenings: Collection[str] | None = None,
-) -> SnakeModel:
-    """A snake's unsolved CP-SAT model. `strengthenings` names those to add; by default, all."""
+) -> Any:
+    """A snake's unsolved CP-SAT model. `strengthenings` names those to add: by default all, unless
+    our model file has been edited."""
     snake = _for_model("cpsat", puzzle)
-    assert isinstance(snake, SnakePuzzle)
-    from cubeworks.models.snake import model
+    if getattr(snake, "folded", ()):
+        raise InputError("a folded part takes a model for each way of setting it down; use pins")
+    model = _file("cpsat").build(snake)
+    if _file("cpsat").stock or symmetry_breaking or strengthenings:
+        default = None if _file("cpsat").stock else ()
+        chosen = default if strengthenings is None else strengthenings
+        return strengthen(model, symmetry_breaking=symmetry_breaking, strengthenings=chosen)
+    return model
 
-    chosen = model.STRENGTHENINGS if strengthenings is None else strengthenings
-    return model.build_model(snake, symmetry_breaking=symmetry_breaking, strengthenings=chosen)
+
+def strengthen(
+    model: Any, *, symmetry_breaking: bool = False, strengthenings: Collection[str] | None = None
+) -> Any:
+    """A snake's model with the strengthenings named, or all. They assume the stock rules, and
+    symmetry breaking also that every rule is symmetric."""
+    from cubeworks.models.snake.cpsat import strengthenings as ours
+
+    return ours.strengthen(model, strengthenings, symmetry_breaking)
 
 
-def build_graph(puzzle: Puzzle | _Named, *, margin: int = FIRST_MARGIN) -> Graph:
+def build_graph(
+    puzzle: Puzzle | _Named, *, margin: int | None = None, shortcuts: bool = True
+) -> Graph:
     """A rolling cube's state graph. An endless board is folded `margin` cells past the stops."""
+    from cubeworks.models.rolling.plane.graph import window_graph
+
     rolling = _for_model("graph", puzzle)
     assert isinstance(rolling, RollingPuzzle)
-    from cubeworks.models.rolling import model
+    margin = None if margin is None else values.positive(margin)
+    graph: Graph = window_graph(rolling, _file("graph").build, margin, shortcuts)
+    return graph
 
-    if values.positive(margin) % 2:
-        raise InputError(f"the margin must be even, to keep the parity of cells, not {margin}")
-    try:
-        return model.build_graph(rolling, margin=margin)
-    except Stopped:
-        raise InputError(f"a margin of {margin} makes the graph too big to hold") from None
+
+def main() -> None:
+    """At the foot of a model file, makes it a script with the usual options."""
+    names = sys._getframe(1).f_globals
+    if names["__name__"] == "__main__":
+        from cubeworks.cli import run_model
+
+        run_model(names)
 
 
 def export(what: SnakeModel | Graph | Result, path: str | os.PathLike[str]) -> None:
@@ -159,7 +206,7 @@ def export(what: SnakeModel | Graph | Result, path: str | os.PathLike[str]) -> N
     if isinstance(what, Result):
         write_result(what, Path(path))
     else:
-        write(Path(path), _variants.exported(what))
+        write(Path(path), FAMILIES[_variants.puzzle_of(what).kind].exported(what))
 
 
 def _for_model(method: str, given: Puzzle | _Named) -> Puzzle:
@@ -167,3 +214,9 @@ def _for_model(method: str, given: Puzzle | _Named) -> Puzzle:
     if reason := METHODS[method].refusal(puzzle):
         raise refuse(METHODS[method], reason, puzzle, exhaustive=False)
     return puzzle
+
+
+def _file(method: str) -> ModelFile:
+    file = METHODS[method].file
+    assert file is not None
+    return file

@@ -4,6 +4,7 @@ Solvers, pandas and matplotlib are imported by the commands that use them, so th
 complaints about bad input come at once.
 """
 
+import copy
 import functools
 import gc
 import inspect
@@ -12,30 +13,33 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any, NoReturn, get_args
 
 import typer
 from typer import Argument, Option
 
 from cubeworks.models.errors import InputError, Stopped, Unsolvable
+from cubeworks.models.families import FAMILIES
 from cubeworks.models.family import Method
 from cubeworks.models.inputs import values
 from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, only_entry
 from cubeworks.models.inputs.rolling.typed import typed_fields
 from cubeworks.models.inputs.snake.fields import read_box, read_target
 from cubeworks.models.inputs.snake.notations import NOTATIONS
-from cubeworks.models.options import Options
+from cubeworks.models.model_file import describe
+from cubeworks.models.options import Options, as_params
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch.journal import partial_path
 from cubeworks.models.run.batch.puzzles import MANY, Job, solve_all, solve_one
 from cubeworks.models.run.batch.tasks import Batch
 from cubeworks.models.run.batch.workers import Workers
-from cubeworks.models.run.methods import METHODS, chosen_method
+from cubeworks.models.run.methods import chosen_method
+from cubeworks.models.run.model_files import script_method
 from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import new_search
 from cubeworks.models.search import BACKGROUND_THREAD, INTERRUPTED
@@ -75,6 +79,10 @@ Seed = Annotated[int, Option(help="The same seed gives the same answer.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object to a line.")]
 Loop = Annotated[bool, Option("--loop", help="The last cubelet is joined to the first.")]
 Count = Annotated[bool, Option("--count", help="Snakes: count the foldings.")]
+Threads = Annotated[int | None, Option("--workers", help="Solver threads.")]
+Params = Annotated[
+    list[str] | None, Option(metavar="NAME=VALUE", help="Any CP-SAT parameter. It may be repeated.")
+]
 Jobs = Annotated[int, Option(help="Work in this many processes.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Resume = Annotated[bool, Option("--resume", help="Do only what FILE.partial lacks.")]
@@ -88,7 +96,9 @@ def _file(help: str) -> Any:
 class Shared:
     """The options of `solve`, `snake`, `roll` and the model scripts."""
 
-    method: Annotated[str, Option(help="auto, or one that `cubeworks list` shows.")] = "auto"
+    method: Annotated[
+        str, Option(help="auto, one that `cubeworks list` shows, or a model file.")
+    ] = "auto"
     time_limit: TimeLimit = None
     seed: Seed = 0
     all: Annotated[bool, Option("--all", help="Snakes: every folding.")] = False
@@ -98,6 +108,11 @@ class Shared:
     trace: Annotated[bool, Option("--trace", help="backtrack: print the search tree.")] = False
     twists: Annotated[bool, Option("--twists", help="Snakes: an order that never jams.")] = False
     folded: Annotated[str | None, Option(metavar="MOVES", help="Snakes: made so far.")] = None
+    workers: Threads = None
+    param: Params = None
+    log: Annotated[bool, Option("--log", help="Show CP-SAT's log on standard error.")] = False
+    export: Annotated[Path | None, _file("Write the model, as a text proto or GraphML.")] = None
+    explain: Annotated[bool, Option("--explain", help="Say why a chain can't be folded.")] = False
     json: Json = False
     csv: Annotated[Path | None, _file("Write the solutions as CSV.")] = None
     summary: Annotated[Path | None, _file("Write a CSV row for each puzzle.")] = None
@@ -110,11 +125,25 @@ class Shared:
                 **{f.name: vars(self)[f.name] for f in fields(record) if f.name in vars(self)}
             )
 
-        return part(Options), part(Outputs)
+        options = replace(part(Options), params=as_params(self.param), export=bool(self.export))
+        return options, part(Outputs)
 
 
-def command(to: typer.Typer, name: str) -> Callable[[Command], Command]:
-    """Declares a command. A parameter called `shared` stands for all the options of `Shared`."""
+def command(
+    to: typer.Typer, name: str, hidden: Collection[str] = ()
+) -> Callable[[Command], Command]:
+    """Declares a command. A parameter called `shared` stands for all the options of `Shared`.
+
+    Its help leaves out the `hidden` ones, which mean nothing to it.
+    """
+
+    def listed(parameter: inspect.Parameter) -> inspect.Parameter:
+        if parameter.name in hidden:
+            kind, option = get_args(parameter.annotation)
+            option = copy.copy(option)
+            option.hidden = True
+            parameter = parameter.replace(annotation=Annotated[kind, option])
+        return parameter.replace(kind=parameter.KEYWORD_ONLY)
 
     def declare(function: Command) -> Command:
         own = dict(inspect.signature(function).parameters)
@@ -127,7 +156,7 @@ def command(to: typer.Typer, name: str) -> Callable[[Command], Command]:
                 given["shared"] = Shared(**{option: given.pop(option) for option in shared})
             raise typer.Exit(_guarded(lambda: function(**given), bool(as_json)).exit_code)
 
-        every = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own.values(), *shared.values())]
+        every = list(map(listed, (*own.values(), *shared.values())))
         run.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in every}
         to.command(name)(run)
@@ -138,6 +167,7 @@ def command(to: typer.Typer, name: str) -> Callable[[Command], Command]:
 
 def _guarded(work: Callable[[], Status], as_json: bool) -> Status:
     """Every failure becomes a message and a status. A crash must never read as unsolvable."""
+    traceback = None
     try:
         return work()
     except InputError as error:
@@ -147,8 +177,8 @@ def _guarded(work: Callable[[], Status], as_json: bool) -> Status:
     except (Stopped, KeyboardInterrupt) as stop:
         status, reason = Status.STOPPED, str(stop) or INTERRUPTED
     except Exception as error:
-        status, reason = Status.ERROR, f"internal error: {type(error).__name__}: {error}"
-    terminal.complain(reason)
+        status, (reason, traceback) = Status.ERROR, describe(error)
+    terminal.complain(reason, *(traceback or "").splitlines())
     if as_json:
         terminal.say(json.dumps(Result(name="", status=status, reason=reason).to_dict()))
     return status
@@ -190,13 +220,16 @@ def _solve(
     method, first = method or chosen_method(options.method), list(islice(entries, 2))
     count = 1 if len(first) == 1 else sum(1 for _ in entries)
     batch = batch or Batch(output=outputs.journalled)
-    outputs.check(entries.paths if isinstance(entries, Inputs) else [], count)
+    inputs = entries.paths if isinstance(entries, Inputs) else []
+    model = method and method.file and method.file.path
+    outputs.check([*inputs, model] if model else inputs, count)
     if options.trace and batch.workers.parallel:
         raise InputError("--trace can't be combined with --jobs or --scheduler")
     options, outputs = replace(options, many=count > MANY), replace(outputs, brief=count > MANY)
     printer = Printer(outputs, terminal)
     with watching() as monitor:
         monitor.trace = printer.trace
+        monitor.export = functools.partial(files.write, outputs.export) if outputs.export else None
         if count > 1:
             job = Job(options, method, outputs.report, outputs.form)
             return _solve_all(entries, count, job, batch, printer, monitor)
@@ -221,6 +254,11 @@ def _solve_all(
             return Status.worst([*printer.statuses, Status.STOPPED])
         printer.outputs.write_tables(lambda: (Report(*v) for v in journal), printer.kinds)
     return Status.worst(printer.statuses)
+
+
+def _foreign(kind: str) -> list[str]:
+    """The options of the other families."""
+    return [name for other in FAMILIES.values() if other.kind != kind for name in other.options]
 
 
 @command(app, "solve")
@@ -264,7 +302,7 @@ def snake(
     return _solve([entry], options, outputs)
 
 
-@command(app, "roll")
+@command(app, "roll", hidden=_foreign("rolling"))
 def roll(
     shared: Shared,
     die: Annotated[
@@ -305,6 +343,12 @@ def check(
     return Status.SOLVED if verdict.legal else Status.UNSOLVABLE
 
 
+def _listed(methods: str) -> list[str]:
+    """Parted by commas or spaces, though the path of a model file may have spaces of its own."""
+    parts = [part.strip() for part in methods.split(",")]
+    return [name for part in parts for name in ([part] if os.path.isfile(part) else part.split())]  # noqa: PTH113
+
+
 @command(app, "compare")
 def compare(
     puzzles: Puzzles = None,
@@ -315,6 +359,7 @@ def compare(
         float | None, Option(metavar="SECONDS", help="For each run. Default: 60; 5 with --scaling.")
     ] = None,
     seed: Seed = 0,
+    workers: Threads = None,
     csv: Annotated[Path | None, _file("Write the table as CSV.")] = None,
     html: Annotated[Path | None, _file("Write the table with charts.")] = None,
     scaling: Annotated[bool, Option("--scaling", help="Use puzzles of growing size.")] = False,
@@ -329,8 +374,8 @@ def compare(
     if time_limit is None:
         time_limit = (growing if scaling else comparison).TIME_LIMIT
     contest = comparison.Contest(
-        options=Options(time_limit=time_limit, seed=seed, count=count),
-        methods=None if methods is None else re.findall(r"[^,\s]+", methods),
+        options=Options(time_limit=time_limit, seed=seed, count=count, workers=workers),
+        methods=None if methods is None else _listed(methods),
         repeats=repeats,
     )
     if scaling and puzzles:
@@ -443,22 +488,35 @@ def design(
     return Status.SOLVED
 
 
-def run_script(name: str, entry: Callable[..., Any]) -> NoReturn:
-    """A model script's command line. It runs the model in that file, even in an edited copy."""
-    script = _app()
+def run_model(names: dict[str, Any]) -> NoReturn:
+    """The command line of the model file that is running as a script, and defines these names."""
+    try:
+        method = script_method(names)
+    except InputError as error:
+        terminal.complain(str(error))
+        sys.exit(Status.INVALID.exit_code)
+    script, obeyed = _app(), method.options.split()
+    unused = [name for name in ("param", "log", "export") if name not in obeyed]
+    unused += [] if "param" in obeyed else ["workers", "seed"]
 
-    @command(script, name)
+    @command(script, method.name, ["method", "raw", "trace", *unused, *_foreign(method.kind)])
     def solve_with_model(shared: Shared, puzzles: Puzzles = None) -> Status:
         """Solve puzzles with the model in this file."""
         options, outputs = shared.split()
-        if options.method not in ("auto", name):
+        if options.method not in ("auto", method.name):
             raise InputError(
-                f"this script runs {name}; for {options.method}, use `cubeworks solve`"
+                f"this script runs {method.name}; for {options.method}, use `cubeworks solve`"
             )
-        method = replace(METHODS[name], entry=entry)
         return _solve(_inputs(puzzles), options, outputs, method=method)
 
     _run(script)
+
+
+def run_script(name: str, entry: Callable[..., Any]) -> NoReturn:
+    """How copies of the first release's scripts start."""
+    names = sys._getframe(1).f_globals
+    names.update(__method__=name, __entry__=entry)
+    run_model(names)
 
 
 def main() -> NoReturn:

@@ -1,87 +1,179 @@
 """Runs CP-SAT so that it keeps to the clock and Ctrl-C, and hands over solutions as they come."""
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from ortools.sat.python import cp_model
 
-from cubeworks.models.errors import InputError, Stopped
+from cubeworks.models.errors import InputError, ModelError, Stopped, Unproved, did_you_mean
+from cubeworks.models.options import cores, spelt
 from cubeworks.models.search import Search
 
 T = TypeVar("T")
+Decode = Callable[[Callable[[Any], int]], T]
+"""Makes an answer of a solution, given the function that evaluates an expression in it."""
+
+_COUNTING = {
+    "enumerate_all_solutions": True,
+    "keep_all_feasible_solutions_in_presolve": True,
+    "num_workers": 1,  # with more, enumeration drops solutions and still reports OPTIMAL
+    "num_search_workers": 0,
+}
 
 
-def solutions(
-    model: cp_model.CpModel, decode: Callable[[Callable[[Any], bool]], T], search: Search
-) -> Iterator[T]:
+def solutions(model: cp_model.CpModel, decode: Decode[T], search: Search) -> Iterator[T]:
     """One solution, or all of them if the search is exhaustive. Ending quietly is a proof.
 
-    If the model has an objective, the one solution is a best one.
+    With an objective, the one solution is a best one; a limit raises `Unproved` with the best yet.
     """
-    if not model.has_objective():
-        yield from _as_found(model, decode, search)
-    elif search.exhaustive:
-        raise InputError("a model with an objective has one best folding, not a count or a list")
-    else:
-        yield from list(_as_found(model, decode, search))[-1:]
+    proto = model.proto
+    size = {"variables": len(proto.variables), "constraints": len(proto.constraints)}
+    search.stats = {**size, "build_seconds": round(search.seconds, 6), **search.stats}
+    if export := search.export:
+        search.prepare(lambda: export(str(proto)))
+    if model.has_objective() and search.exhaustive:
+        raise InputError("a model with an objective has one best answer, not a count or a list")
+    with closing(_as_found(model, new_solver(search), decode, search)) as found:
+        if search.exhaustive:
+            yield from found
+            return
+        last: list[T] = []
+        try:
+            for solution in found:
+                last = [solution]
+                if not model.has_objective():
+                    break
+        except Stopped as stop:
+            raise Unproved(str(stop), *last) if last else stop from None
+    yield from last
+
+
+def conflict(model: cp_model.CpModel, search: Search) -> set[int] | None:
+    """The indices of some assumptions that leave no solution, or `None` if there is a solution."""
+    solver = new_solver(search)
+    with closing(_as_found(model, solver, lambda _: True, search)) as found:
+        return None if any(found) else set(solver.sufficient_assumptions_for_infeasibility())
+
+
+def workers(search: Search) -> int:
+    """One unless more were asked for, so that a seed fixes the answer."""
+    return search.workers if search.may_race and not search.exhaustive else 1
+
+
+def new_solver(search: Search) -> cp_model.CpSolver:
+    solver = cp_model.CpSolver()
+    settings = solver.parameters
+    settings.catch_sigint_signal = False
+    settings.random_seed, settings.num_workers = search.seed % 2**31, workers(search)
+    for name, value in (_COUNTING if search.exhaustive else {}).items():
+        setattr(settings, name, value)
+    for name, given in search.params.items():
+        _set(settings, name, spelt(given))
+        if search.exhaustive and getattr(settings, name) != _COUNTING.get(
+            name, getattr(settings, name)
+        ):
+            raise InputError(f"with {name}={given}, CP-SAT would miss solutions in a count")
+    if search.log or settings.log_search_progress:
+        settings.log_search_progress, settings.log_to_stdout = True, False
+        solver.log_callback = lambda line: print(line, file=sys.stderr)
+    return solver
+
+
+def _set(settings: Any, name: str, text: str) -> None:
+    known = [key.removeprefix("clear_") for key in dir(settings) if key.startswith("clear_")]
+    known += [
+        key for key in ("subsolvers", "extra_subsolvers", "ignore_subsolvers") if key not in known
+    ]
+    if name not in known:
+        advice = did_you_mean(name[:80], known)
+        advice = advice if advice.startswith("did") else "its sat_parameters.proto lists them"
+        raise InputError(f"CP-SAT has no parameter {name[:80]!r}; {advice}")
+    kind = type(getattr(settings, name))
+    words = {"TRUE": True, "FALSE": False} if kind is bool else getattr(kind, "__members__", {})
+    choices = {**words, **{str(int(value)): value for value in words.values()}}
+    try:
+        if hasattr(kind, "extend"):
+            getattr(settings, name).extend(text.split(","))
+        else:
+            setattr(settings, name, choices[text.upper()] if choices else kind(text))
+    except (KeyError, TypeError, ValueError):
+        wanted = " or ".join(words) or {int: "a whole number", float: "a number"}.get(
+            kind, "others"
+        )
+        raise InputError(f"the parameter {name} takes {wanted}, not {text[:80]!r}") from None
 
 
 def _as_found(
-    model: cp_model.CpModel, decode: Callable[[Callable[[Any], bool]], T], search: Search
-) -> Iterator[T]:
-    solver = _solver(model, search)
-    found: SimpleQueue[T | None] = SimpleQueue()
+    model: cp_model.CpModel, solver: cp_model.CpSolver, decode: Decode[T], search: Search
+) -> Generator[T, None, None]:
+    found: SimpleQueue[tuple[T, float] | Exception | None] = SimpleQueue()
 
     class Collector(cp_model.CpSolverSolutionCallback):
         def on_solution_callback(self) -> None:
-            found.put(decode(self.boolean_value))
+            try:
+                found.put((decode(self.value), _objective(model, self)))
+            except Exception as error:
+                found.put(error)
 
     with ThreadPoolExecutor(1) as pool:
         solving = pool.submit(solver.solve, model, Collector())
         solving.add_done_callback(lambda _: found.put(None))
         try:
-            while True:
-                search.check()
-                try:
-                    solution = found.get(timeout=0.05)
-                except Empty:
-                    continue
-                if solution is None:
-                    break
-                yield solution
+            while event := _next(found, search):
+                if isinstance(event, Exception):
+                    raise event
+                search.objective = event[1] if model.has_objective() else None
+                yield event[0]
         finally:
             # A request to stop that comes before the solver has started is lost, so repeat it.
             while not solving.done():
                 solver.stop_search()
                 wait([solving], timeout=0.01)
             status = solving.result()
-            search.effort += solver.num_branches
+            _record(model, solver, search)
     if status == cp_model.MODEL_INVALID:
-        raise RuntimeError(f"CP-SAT rejected the model: {model.validate()}")
-    if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-        raise Stopped(f"CP-SAT ended undecided ({solver.status_name(status)})")
+        if problem := model.validate():
+            raise ModelError(f"CP-SAT rejected the model: {problem[:500]}")
+        raise InputError(f"CP-SAT rejected its parameters: {solver.solution_info()}")
+    if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE) or search.bound != search.objective:
+        raise Stopped("CP-SAT stopped at a limit among its parameters")
 
 
-def _solver(model: cp_model.CpModel, search: Search) -> cp_model.CpSolver:
-    solver = cp_model.CpSolver()
-    settings = solver.parameters
-    settings.catch_sigint_signal = False
-    settings.random_seed = search.seed % 2**31
-    settings.enumerate_all_solutions = search.exhaustive
-    # With more than one worker, enumeration drops solutions and still reports OPTIMAL.
-    settings.num_workers = search.workers if search.may_race and not search.exhaustive else 1
-    if settings.num_workers > 1:
-        # Left alone, CP-SAT would give some of them to local search, which never finds a folding.
-        settings.num_full_subsolvers = settings.num_workers
-        settings.subsolvers.extend(["fixed", "quick_restart_no_lp", "no_lp"])
-        settings.use_lns = settings.use_rins_lns = False
-        settings.use_feasibility_jump = settings.use_feasibility_pump = False
-    # The model is plain clauses, on which simplifying, probing and linear relaxations all cost
-    # more than they save.
-    settings.cp_model_presolve = settings.use_sat_inprocessing = False
-    settings.cp_model_probing_level = settings.symmetry_level = settings.linearization_level = 0
-    if model.proto.search_strategy:
-        settings.search_branching = cp_model.FIXED_SEARCH
-    return solver
+def _next(found: "SimpleQueue[T]", search: Search) -> T:
+    while True:
+        search.check()
+        with suppress(Empty):
+            return found.get(timeout=0.05)
+
+
+def _objective(model: cp_model.CpModel, solution: cp_model.CpSolverSolutionCallback) -> float:
+    """Exact if it is whole, which `objective_value`, a float, needn't be."""
+    if not model.proto.has_objective():
+        return solution.objective_value if model.has_objective() else 0
+    goal, values = model.proto.objective, list(solution.response_proto.solution)
+    terms = zip(goal.coeffs, goal.vars, strict=True)
+    return _scaled(goal, sum(c * (values[v] if v >= 0 else -values[~v]) for c, v in terms))
+
+
+def _scaled(goal: Any, inner: int) -> float:
+    offset, scale = (int(x) if x == int(x) else x for x in (goal.offset, goal.scaling_factor or 1))
+    return (inner + offset) * scale
+
+
+def _record(model: cp_model.CpModel, solver: cp_model.CpSolver, search: Search) -> None:
+    settings, response = solver.parameters, solver.response_proto
+    search.effort += solver.num_branches
+    search.threads = settings.num_search_workers or settings.num_workers or cores()
+    for name, spent in (("conflicts", solver.num_conflicts), ("branches", solver.num_branches)):
+        search.stats[name] = search.stats.get(name, 0) + spent
+    if search.objective is None:
+        return
+    if model.proto.has_objective():
+        search.bound = _scaled(model.proto.objective, response.inner_objective_lower_bound)
+    else:  # CP-SAT proves a fractional objective to within its tolerance
+        close = abs(solver.best_objective_bound - search.objective) <= 1e-4
+        search.bound = search.objective if close else solver.best_objective_bound

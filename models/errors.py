@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
 
 
 class InputError(ValueError):
@@ -19,9 +20,25 @@ class Unsolvable(Exception):
 class Illegal(Exception):
     """An answer breaks a rule of its puzzle."""
 
+    def __init__(self, reason: str, answer: Any = None) -> None:
+        super().__init__(reason)
+        self.answer = answer
+
+
+class ModelError(RuntimeError):
+    """The solver can't take a model as it is written."""
+
 
 class Stopped(Exception):
     """A method gave up without a proof: a limit, Ctrl-C, or a search that can't be exhaustive."""
+
+
+class Unproved(Stopped):
+    """A method stopped while holding an answer that may not be the best."""
+
+    def __init__(self, reason: str, best: Any) -> None:
+        super().__init__(reason)
+        self.best = best
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

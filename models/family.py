@@ -5,10 +5,12 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from cubeworks.models.errors import InputError
+from cubeworks.models.model_file import ModelFile
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status, Suggestion, Verdict
 from cubeworks.models.search import Search
@@ -46,8 +48,22 @@ class Method:
     exhaustive: bool = True
     """Whether it may be asked for more than one answer."""
     exact: bool = True
-    extends: Method | None = None
-    """For a modeller's variant, the model that it changes. It may have rules of its own."""
+    file: ModelFile | None = None
+    """The model that it builds, which its function takes as a third argument."""
+    options: str = ""
+    """Those of `Options.of_a_model` that it obeys."""
+    named_only: bool = False
+    """Whether `auto` and `compare` leave it out unless it is asked for."""
+
+    @property
+    def own(self) -> bool:
+        """Whether it may have rules of its own, so that nothing may assume the stock ones."""
+        return self.file is not None and not self.file.stock
+
+    def ignores(self, options: Options) -> str | None:
+        """Why it can't obey the options, if it can't."""
+        lacking = [f"--{name}" for name in options.of_a_model if name not in self.options.split()]
+        return f"it has no use for {' or '.join(lacking)}" if lacking else None
 
     def refusal(self, puzzle: Puzzle, exhaustive: bool = False) -> str | None:
         """Why it can't take the puzzle, if it can't."""
@@ -61,8 +77,6 @@ class Method:
 
     def load(self, puzzle: Puzzle, search: Search) -> Callable[..., Any]:
         """The method's function, imported and compiled with the clock stopped."""
-        if self.extends:
-            self.extends.load(puzzle, search)
         if callable(self.entry):
             return self.entry
         name, function = f"cubeworks.models.{self.kind}.{self.entry}".split(":")
@@ -74,6 +88,9 @@ class Method:
             search.prepare(lambda: module.warm_up(puzzle))
             _warm.add(variant)
         loaded: Callable[..., Any] = getattr(module, function)
+        if file := self.file:
+            search.prepare(lambda: file.names)
+            return partial(loaded, file=file)
         return loaded
 
 
@@ -100,8 +117,8 @@ class Family(ABC, Generic[P]):
     methods: Mapping[str, Method]
     columns: Sequence[str]
     """What a table may say of a puzzle. The first shows that it holds this kind."""
-    model: str
-    """The method that a modeller's variant stands in for."""
+    options: tuple[str, ...] = ()
+    """Of the command line, that mean nothing to other families."""
 
     @abstractmethod
     def read(self, fields: Mapping[str, object], name: str) -> P:
@@ -132,6 +149,14 @@ class Family(ABC, Generic[P]):
         if options.folded is not None:
             raise InputError(f"--folded is for snakes, not for {self.kind} cubes")
         return puzzle
+
+    @abstractmethod
+    def showing(self, result: Result, answer: Any) -> Result:
+        """The result with the answer that an `Illegal` holds."""
+
+    @abstractmethod
+    def exported(self, model: Any) -> str:
+        """An unsolved model as text."""
 
     def impossible(self, puzzle: P, options: Options, reason: str) -> Result:
         """The result of an obstacle."""

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 
 from cubeworks.models.errors import InputError
@@ -12,6 +13,29 @@ def cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def is_file(method: str) -> bool:
+    """Whether a method is given as the path of a model file."""
+    return method.lower().endswith(".py") or "/" in method or os.sep in method
+
+
+def as_params(given: Iterable[str] | Mapping[str, object] | None) -> tuple[tuple[str, str], ...]:
+    """From `NAME=VALUE` words, or from a mapping."""
+    if isinstance(given, Mapping):
+        return tuple((name, spelt(value)) for name, value in given.items())
+    parts = [word.partition("=") for word in given or ()]
+    for name, equals, _ in parts:
+        if not equals:
+            raise InputError(f"--param takes NAME=VALUE, not {name!r}")
+    return tuple((name.strip(), value.strip()) for name, _, value in parts)
+
+
+def spelt(value: object) -> str:
+    """A parameter's value as it would be typed."""
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return str(getattr(value, "name", value))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,13 +55,18 @@ class Options:
     twists: bool = False
     folded: str | None = None
     """The moves already made, in place of the puzzle's own."""
+    params: tuple[tuple[str, str], ...] = ()
+    """CP-SAT's parameters, with their values as they are typed."""
+    log: bool = False
+    export: bool = False
+    explain: bool = False
     advise: bool = False
     """Whether to look for a slip in the puzzle. A batch and a program don't."""
     many: bool = False
     """Whether so many puzzles follow that start-up doesn't matter to `auto`."""
 
     def __post_init__(self) -> None:
-        method = self.method.strip().lower()
+        method = self.method if is_file(self.method) else self.method.strip().lower()
         if self.raw or self.trace:
             if method not in ("auto", "backtrack"):
                 raise InputError(f"--raw and --trace belong to backtrack, not to {method}")
@@ -54,6 +83,12 @@ class Options:
     @property
     def exhaustive(self) -> bool:
         return self.all or self.count or self.raw
+
+    @property
+    def of_a_model(self) -> list[str]:
+        """The options in use that only a model can obey."""
+        used = {"param": self.params, "log": self.log, "export": self.export}
+        return [option for option, value in used.items() if value]
 
     @property
     def changed(self) -> dict[str, object]:

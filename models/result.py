@@ -48,9 +48,12 @@ class Suggestion:
     """The bundled toy that has this chain."""
 
 
+NO_SOLUTION = "the model, as it is written, has no solution"
+
 SCALAR_KEYS = (
     *("name", "kind", "method", "seconds", "status", "reason", "chain", "notation"),
     *("count", "distinct", "count_at_least", "cost", "rolls", "route", "best_cost"),
+    *("objective", "bound", "conflict"),
 )
 
 
@@ -78,14 +81,27 @@ class Result:
     twists: tuple[Twist, ...] | None = field(default=None, repr=False)
     locked: bool | None = None
     keep: int | None = None
+    conflict: str | None = None
+    conflict_pins: tuple[int, ...] | None = None
+    conflict_minimal: bool | None = None
 
     cost: int | None = None
     rolls: int | None = None
     route: Route | None = None
     best_cost: int | None = None
 
+    stats: dict[str, float] | None = field(default=None, repr=False)
+    objective: float | None = None
+    bound: float | None = None
+
     # Not in the JSON.
     puzzle: Puzzle | None = field(default=None, repr=False)
+    own_rules: bool = False
+    """Whether it is the answer of a model that may differ from the puzzle's rules."""
+    traceback: str | None = field(default=None, repr=False)
+    """Of an error in a modeller's file."""
+    workers: int | None = None
+    """The threads that the method kept busy."""
     effort: int = 0
     """Nodes, states or branches, whichever the method counts."""
     nodes_by_depth: tuple[int, ...] = field(default=(), repr=False)
@@ -113,7 +129,9 @@ class Result:
             record["suggestions"] = [_present(vars(one)) for one in self.suggestions]
         if self.flat is not None and self.twists is not None:
             record.update(flat=_lists(self.flat), twists=[one._asdict() for one in self.twists])
-        return _present({**record, "locked": self.locked, "keep": self.keep})
+        record["conflict_pins"] = list(self.conflict_pins) if self.conflict_pins else None
+        plain = ("locked", "keep", "stats", "conflict_minimal")
+        return _present(record | {key: getattr(self, key) for key in plain})
 
     def _repr_png_(self) -> bytes | None:
         """A notebook shows the answer as a picture."""

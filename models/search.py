@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -30,6 +30,11 @@ class Search:
     effort_limit: int | None = None
     interrupt: threading.Event = field(default_factory=threading.Event)
     on_progress: Callable[["Search"], None] | None = None
+    params: dict[str, object] = field(default_factory=dict)
+    """For CP-SAT, by name."""
+    log: bool = False
+    export: Callable[[str], None] | None = None
+    """Takes the model as text, before it is solved."""
     trace: Callable[[int], None] | None = None
     """Hears the depth of each node, from a method that can tell."""
 
@@ -41,6 +46,12 @@ class Search:
     """Snake searches: the nodes that had 1, 2, 3, ... cubelets placed."""
     note: str = ""
     """A few words on how far the method has come, for the progress line."""
+    threads: int = 1
+    """The most that the method really kept busy."""
+    stats: dict[str, float] = field(default_factory=dict)
+    objective: float | None = None
+    bound: float | None = None
+    """These three are a model's: its size and its solver's work, and the value of its answer."""
     _started: float = field(default_factory=time.perf_counter, init=False)
 
     @property
@@ -73,9 +84,13 @@ class Search:
         self.check()
         return self.time_limit and self.time_limit - spent
 
+    def suggest(self, params: Mapping[str, object]) -> None:
+        """Parameters that give way to those already chosen."""
+        self.params = {**params, **self.params}
+
     def watch(self, work: Callable[[], T]) -> T:
-        """Do something that can't look at the clock itself. Stopping leaves it behind."""
-        return _in_background(work, self.check)
+        """Do something that can't look at the clock itself. Stopping breaks it off."""
+        return _in_background(work, self.check, break_off=True)
 
     def prepare(self, work: Callable[[], T]) -> T:
         """Import or compile something with the clock stopped. Ctrl-C leaves it behind."""
@@ -94,7 +109,7 @@ class Search:
             self.on_progress(self)
 
 
-def _in_background(work: Callable[[], T], check: Callable[[], None]) -> T:
+def _in_background(work: Callable[[], T], check: Callable[[], None], break_off: bool = False) -> T:
     outcome: Future[T] = Future()
 
     def run() -> None:
@@ -103,7 +118,14 @@ def _in_background(work: Callable[[], T], check: Callable[[], None]) -> T:
         except BaseException as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=run, name=BACKGROUND_THREAD, daemon=True).start()
-    while not wait([outcome], timeout=0.05).done:
-        check()
+    thread = threading.Thread(target=run, name=BACKGROUND_THREAD, daemon=True)
+    thread.start()
+    try:
+        while not wait([outcome], timeout=0.05).done:
+            check()
+    finally:
+        if break_off and not outcome.done():  # or it would slow whatever is solved next
+            from ctypes import c_ulong, py_object, pythonapi
+
+            pythonapi.PyThreadState_SetAsyncExc(c_ulong(thread.ident or 0), py_object(SystemExit))
     return outcome.result()

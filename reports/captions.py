@@ -57,11 +57,26 @@ def suggestion_lines(result: Result) -> list[str]:
 
 
 def outcome_lines(result: Result, aside: str = "") -> list[str]:
-    """How the search ended, and what it took."""
+    """How the search ended and what it took, and what a model and its solver came to."""
+    lines, stats = _ending(result, aside), dict(result.stats or {})
+    if stats:
+        built = f"built in {stats.pop('build_seconds'):.3f} s"
+        counts = ", ".join(f"{name} {number:,}" for name, number in stats.items())
+        lines += wrapped(f"The model, {built}: {counts}.")
+    if result.objective is not None:
+        proved = (
+            "the best" if result.bound == result.objective else f"with a bound of {result.bound}"
+        )
+        lines += wrapped(f"Its objective is {result.objective}, {proved}.")
+    return lines
+
+
+def _ending(result: Result, aside: str) -> list[str]:
     method = METHODS.get(result.method or "")
-    if not result.effort and result.status == Status.UNSOLVABLE:
+    if not (result.effort or result.stats) and result.status == Status.UNSOLVABLE:
         return wrapped(f"Unsolvable: {result.reason}.")
-    effort = f"{result.effort:,} {method.unit if method else 'steps'}{aside}"
+    unit = "branches" if "branches" in (result.stats or ()) else "states"
+    effort = f"{result.effort:,} {method.unit if method else unit}{aside}"
     how = f"by {result.method} in {result.seconds:.3f} s ({effort})"
     if result.status == Status.SOLVED:
         return wrapped(f"Solved {how}.")

@@ -1,7 +1,7 @@
 """Where the results of a solve go, and each result in the forms that those places need."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,6 +31,7 @@ class Outputs:
     summary: Path | None = None
     html: Path | None = None
     plot: Path | None = None
+    export: Path | None = None
     timus: bool = False
     brief: bool = False
 
@@ -45,11 +46,13 @@ class Outputs:
         return {"csv": self.csv is not None, "timus": self.timus}
 
     def check(self, inputs: list[Path], puzzles: int) -> None:
-        if puzzles > 1 and (self.html or self.plot):
-            raise InputError(f"--html and --plot show one puzzle, and there are {puzzles:,}")
+        if puzzles > 1 and (self.html or self.plot or self.export):
+            raise InputError(
+                f"--html, --plot and --export show one puzzle, and there are {puzzles:,}"
+            )
         if self.plot and self.plot.suffix.lower() not in (".png", ".svg"):
             raise InputError(f"--plot writes a .png or an .svg file, not {self.plot}")
-        paths = [self.csv, self.summary, self.html, self.plot]
+        paths = [self.csv, self.summary, self.html, self.plot, self.export]
         files.check_outputs(paths, inputs)
         if puzzles > 1 and self.journalled:
             by_kind = self._by_kind(FAMILIES).values()
@@ -58,8 +61,12 @@ class Outputs:
 
     def report(self, result: Result) -> Report:
         if result.status in (Status.INVALID, Status.ERROR):
-            words = "\n".join([printable(result.reason or ""), *suggestion_lines(result)])
-        elif self.timus and result.status == Status.SOLVED:
+            lines = [printable(result.reason or ""), *suggestion_lines(result)]
+            if result.puzzle:
+                lines += view(result.puzzle.kind).rejected_lines(result.puzzle, result)
+            lines += (result.traceback or "").splitlines()
+            return Report(result.to_dict(), "\n".join(lines), [])
+        if self.timus and result.status == Status.SOLVED:
             from cubeworks.reports.rolling.view import timus_text
 
             words = timus_text(result)
@@ -80,6 +87,8 @@ class Outputs:
             tables.write_csv(path, view(kind).COLUMNS, rows)
 
     def write_pictures(self, result: Result) -> None:
+        if result.status == Status.ERROR:  # an answer that breaks the rules can't be drawn
+            result = replace(result, cells=None, route=None, rolls=None)
         if self.html and result.puzzle:
             from cubeworks.reports.page import page
 

@@ -23,6 +23,8 @@ class View(Protocol):
     summary: Callable[[Puzzle, Result], str]
     """The puzzle and what was found, in a sentence or two."""
     text_lines: Callable[[Puzzle, Result], list[str]]
+    rejected_lines: Callable[[Puzzle, Result], list[str]]
+    """The answer of a modeller's model, where it breaks a rule."""
 
 
 def view(kind: str) -> View:

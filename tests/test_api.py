@@ -1,19 +1,15 @@
 """The Python interface, and what modellers can do with it."""
 
+import re
+
 import networkx as nx
 import pytest
 from ortools.sat.python import cp_model
 
 import cubeworks
-from cubeworks.models.snake.model import STRENGTHENINGS
+from cubeworks.models.snake.cpsat.strengthenings import STRENGTHENINGS
+from support.cases import ROOT
 from support.snakes import brute_force, random_snake
-
-
-def test_the_public_names():
-    assert cubeworks.__all__ == [
-        *("InputError", "Result", "Status", "build_graph", "build_model"),
-        *("compare", "export", "load", "load_all", "solve"),
-    ]
 
 
 def test_a_rule_that_is_not_symmetric_still_finds_its_folding():
@@ -118,3 +114,8 @@ def test_a_result_is_exported_by_the_suffix(tmp_path):
 
 def test_a_notebook_shows_the_picture():
     assert cubeworks.solve("tiny")._repr_png_().startswith(b"\x89PNG")
+
+
+def test_every_public_name_is_in_the_manual():
+    manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    assert [name for name in cubeworks.__all__ if not re.search(rf"`{name}[`(]", manual)] == []

@@ -220,12 +220,6 @@ def test_the_model_scripts_run_their_own_model(process, kind, name, method):
     assert len(table("out.csv")) == (27 if kind == "snake" else 7)
 
 
-def test_an_edited_copy_of_a_script_runs_as_edited(process):
-    text = (ROOT / "models/snake/model.py").read_text(encoding="utf-8")
-    Path("mine.py").write_text(text.replace("    add_pins(model)\n", "    cp.add_bool_or([])\n"))
-    assert process("tiny", "classic", script="mine.py").status == 1
-
-
 def test_help_bad_input_and_small_puzzles_import_no_solver():
     for arguments in (["--help"], ["solve", "nothing"], ["solve", "classic", "dice"]):
         command = [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments]

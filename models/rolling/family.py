@@ -4,25 +4,26 @@ import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
-from cubeworks.models.errors import Illegal, Stopped, Unsolvable
+from cubeworks.models.errors import Illegal, Stopped, Unproved, Unsolvable
 from cubeworks.models.family import Again, Family, Method, Wishes
 from cubeworks.models.inputs.rolling.fields import COLUMNS, nested, read_rolling
 from cubeworks.models.inputs.rolling.routes import read_claims
 from cubeworks.models.options import Options
-from cubeworks.models.result import Result, Status, Verdict
+from cubeworks.models.result import NO_SOLUTION, Result, Status, Verdict
 from cubeworks.models.rolling import capacity
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.methods import METHODS
 from cubeworks.models.rolling.plane import reach
 from cubeworks.models.rolling.plane.window import Window
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.route import Route, Unproved
+from cubeworks.models.rolling.route import Route
 from cubeworks.models.search import Search
 
 
 class RollingFamily(Family[RollingPuzzle]):
-    kind, methods, model = "rolling", METHODS, "graph"
+    kind, methods = "rolling", METHODS
     columns = COLUMNS
 
     def read(self, fields: Mapping[str, object], name: str) -> RollingPuzzle:
@@ -52,9 +53,10 @@ class RollingFamily(Family[RollingPuzzle]):
             with _without_collector():
                 route, cost = method.load(puzzle, search)(puzzle, search)
         except Unsolvable as proof:
-            return Result.of(puzzle, Status.UNSOLVABLE, str(proof))
+            return Result.of(puzzle, Status.UNSOLVABLE, NO_SOLUTION if method.own else str(proof))
         except Unproved as stop:
-            route, cost = stop.best.route, _cost(puzzle, *stop.best)
+            route, cost = stop.best
+            cost = _cost(puzzle, route, None if method.own else cost)
             stopped = Result.of(puzzle, Status.STOPPED, str(stop))
             return replace(stopped, route=route, rolls=route.rolls, best_cost=cost)
         except Stopped as stop:
@@ -62,11 +64,19 @@ class RollingFamily(Family[RollingPuzzle]):
         solved = replace(Result.of(puzzle, Status.SOLVED), route=route, rolls=route.rolls)
         try:
             # Changed edge costs steer the route, but its cost is the puzzle's to say.
-            return replace(solved, cost=_cost(puzzle, route, None if method.extends else cost))
+            return replace(solved, cost=_cost(puzzle, route, None if method.own else cost))
         except Illegal as illegal:
             if method.exact:
                 raise
             return replace(solved, cost=cost, reason=str(illegal))
+
+    def showing(self, result: Result, answer: Any) -> Result:
+        return replace(result, route=answer, rolls=answer.rolls)
+
+    def exported(self, model: Any) -> str:
+        from cubeworks.models.rolling.graphml import graphml
+
+        return graphml(model)
 
     def judge(self, puzzle: RollingPuzzle, answer: str) -> Verdict:
         claims = read_claims(answer, puzzle)
@@ -103,7 +113,7 @@ def _cost(puzzle: RollingPuzzle, route: Route, claimed: int | None) -> int:
     """By the checker. Raises `Illegal` if the route breaks a rule, or the claim is false."""
     replayed = replay(puzzle, route)
     if replayed.fault:
-        raise Illegal(replayed.fault)
+        raise Illegal(replayed.fault, route)
     if claimed not in (None, replayed.cost):
         spelt = f" {route}" if len(route) < 100 else ""
         raise Illegal(

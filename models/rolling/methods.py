@@ -5,6 +5,7 @@ proof that there is no route, or `Stopped` to give up.
 """
 
 from cubeworks.models.family import Method
+from cubeworks.models.model_file import ModelFile
 from cubeworks.models.rolling import capacity
 
 _RULES = "via charge never_top goal_shows must_move"
@@ -12,8 +13,10 @@ _ANY_BOARD = "plane strip board map fences"
 
 # fmt: off
 METHODS = {method.name: method for method in (
-    Method("graph", "rolling", "model:solve", "states", "the networkx state graph",
-           f"{_ANY_BOARD} {_RULES}", capacity.graph),
+    Method("graph", "rolling", "graphs:solve", "states", "the networkx state graph",
+           f"{_ANY_BOARD} {_RULES}", capacity.graph, options="export",
+           file=ModelFile("build_graph", "rolling.model",
+                          ("117d7190183acd0e", "42f0cd32c1255b5f"))),
     Method("dijkstra", "rolling", "baselines:dijkstra", "states", "the plain baseline",
            f"{_ANY_BOARD} {_RULES}", capacity.baseline),
     Method("astar", "rolling", "baselines:astar", "states", "the baseline, led towards the goal",

@@ -1,5 +1,6 @@
 """The rolling cube puzzle, and the one statement of its rules that every method works from."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, Literal
@@ -10,6 +11,8 @@ from cubeworks.models.rolling.die import MOVES, ORIENTATIONS, ROLL, Cell, Die
 
 Charge = Literal["bottom", "top", "rolls"]
 Numbers = Literal["weight", "top-before", "top-after", "bottom-after"]
+Exit = tuple[str, Cell, int]
+"""A roll, the cell that it leads to, and that cell's number."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Rules:
 @dataclass(frozen=True)
 class RollingPuzzle:
     kind: ClassVar[str] = "rolling"
+    turns: ClassVar[Sequence[Mapping[str, int]]] = ROLL
+    """`turns[orientation][roll]` is the orientation after the roll."""
 
     die: Die
     start: Cell
@@ -97,17 +102,40 @@ class RollingPuzzle:
             return 0
         return self.charges[0] * self.weight(self.board.number(self.start))
 
-    def roll(self, cell: Cell, orientation: int, roll: str) -> tuple[Cell, int, int] | None:
-        """The cell and orientation after a roll, and its cost; `None` if a rule forbids it."""
+    def exits(self, cell: Cell) -> Sequence[Exit]:
+        """The rolls from a cell that the board allows, however the die stands."""
+        if not self.board.finite:
+            raise InputError(f"the {self.board} has no end; cubeworks.solve takes a window on it")
+        if cell not in self._exits:
+            self._exits[cell] = tuple(filter(None, (self.exit(cell, roll) for roll in MOVES)))
+        return self._exits[cell]
+
+    @cached_property
+    def _exits(self) -> dict[Cell, Sequence[Exit]]:
+        return {}
+
+    def exit(self, cell: Cell, roll: str) -> Exit | None:
         dx, dy = MOVES[roll]
         target = (cell[0] + dx, cell[1] + dy)
-        after = ROLL[orientation][roll]
         number = self.board.number(target)
-        if number == WALL or not self.allowed[after] or self.board.fenced(cell, target):
+        return None if number == WALL or self.board.fenced(cell, target) else (roll, target, number)
+
+    def may_land(self, before: int, after: int, number: int) -> bool:
+        """Whether a roll between two orientations may enter a cell with this number."""
+        return self.allowed[after] and (
+            number == OPEN or self._labels[before][after] in (None, number)
+        )
+
+    @cached_property
+    def _labels(self) -> list[dict[int, int | None]]:
+        return [{to: self.label(at, to) for to in row.values()} for at, row in enumerate(ROLL)]
+
+    def roll(self, cell: Cell, orientation: int, roll: str) -> tuple[Cell, int, int] | None:
+        """The cell and orientation after a roll, and its cost; `None` if a rule forbids it."""
+        after = ROLL[orientation][roll]
+        if (way := self.exit(cell, roll)) is None or not self.may_land(orientation, after, way[2]):
             return None
-        if number != OPEN and self.label(orientation, after) not in (None, number):
-            return None
-        return target, after, self.charges[after] * self.weight(number)
+        return way[1], after, self.charges[after] * self.weight(way[2])
 
     def leg_after(self, leg: int, cell: Cell) -> int:
         """The leg, which is the number of `via` cells visited, after standing on a cell."""

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from cubeworks.models.errors import Stopped
-
 SPELLED_OUT = 200
 """Routes up to this many rolls are always written as plain letters."""
 
@@ -59,11 +57,3 @@ class Rolled(NamedTuple):
 
     route: Route
     cost: int
-
-
-class Unproved(Stopped):
-    """A method stopped while holding a legal route that may not be the best."""
-
-    def __init__(self, reason: str, best: Rolled) -> None:
-        super().__init__(reason)
-        self.best = best

@@ -16,6 +16,8 @@ class Monitor:
     """Hears how one search is going."""
     on_step: Callable[[int, int], None] = lambda done, total: None
     """Hears how many of a batch's tasks are done."""
+    export: Callable[[str], None] | None = None
+    """Takes a model as text, if the options ask for that."""
     trace: Callable[[int], None] | None = None
     """Hears the depth of each node of `backtrack`, if the options ask for that."""
 

@@ -6,6 +6,7 @@ from cubeworks.models.errors import Illegal, InputError, Unsupported
 from cubeworks.models.families import FAMILIES, Puzzle
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
+from cubeworks.models.model_file import describe
 from cubeworks.models.options import Options, cores
 from cubeworks.models.result import Result, Status, Verdict
 from cubeworks.models.run.methods import attempts, chosen_method, refuse
@@ -31,6 +32,7 @@ def solve(
         return _decide(other, asked, method, new_search(asked, watcher))
 
     result = _decide(family.amended(puzzle, options), options, method, search)
+    options = replace(options, advise=options.advise and not result.own_rules)
     return family.follow_up(result, options, search, again)
 
 
@@ -38,7 +40,10 @@ def _decide(puzzle: Puzzle, options: Options, method: Method | None, search: Sea
     family = FAMILIES[puzzle.kind]
     if method and (reason := method.refusal(puzzle, options.exhaustive)):
         raise refuse(method, reason, puzzle, options.exhaustive)
-    if reason := family.obstacle(puzzle):
+    if method and (reason := method.ignores(options)):
+        raise Unsupported(f"{method.name} can't be run like this: {reason}")
+    as_written = options.of_a_model or (method and method.own)
+    if not as_written and (reason := family.obstacle(puzzle)):
         search.method = method.name if method else "auto"
         return stamped(family.impossible(puzzle, options, reason), search)
     for tried, effort in [(method, None)] if method else attempts(puzzle, options):
@@ -49,13 +54,18 @@ def _decide(puzzle: Puzzle, options: Options, method: Method | None, search: Sea
         if result.status != Status.STOPPED or search.over or enough:
             break
     search.effort_limit = None
-    return result
+    return replace(result, own_rules=tried.own)
 
 
 def _attempt(puzzle: Puzzle, method: Method, options: Options, search: Search) -> Result:
+    family = FAMILIES[puzzle.kind]
     try:
-        return FAMILIES[puzzle.kind].run(puzzle, method, options, search)
+        return family.run(puzzle, method, options, search)
     except Illegal as problem:
+        if method.own:
+            reason = f"the model's answer breaks a rule of the puzzle: {problem}"
+            result = Result.of(puzzle, Status.ERROR, reason)
+            return result if problem.answer is None else family.showing(result, problem.answer)
         reason = f"the checker rejected the answer of {method.name}: {problem}"
         return Result.of(puzzle, Status.ERROR, reason)
     except Unsupported as reason:
@@ -73,6 +83,9 @@ def new_search(options: Options, monitor: Monitor) -> Search:
         exhaustive=options.exhaustive,
         interrupt=monitor.interrupt,
         on_progress=monitor.on_progress,
+        params=dict(options.params),
+        log=options.log,
+        export=monitor.export if options.export else None,
         trace=monitor.trace if options.trace else None,
     )
 
@@ -82,6 +95,10 @@ def stamped(result: Result, search: Search) -> Result:
         result,
         method=search.method,
         seconds=search.seconds,
+        stats={**search.stats, "workers": search.threads} if search.stats else None,
+        objective=search.objective,
+        bound=search.bound,
+        workers=search.threads,
         effort=search.effort,
         nodes_by_depth=tuple(search.nodes_by_depth),
     )
@@ -95,12 +112,13 @@ def solve_entry(
         return solve(entry.puzzle(), options, monitor, method)
     except InputError as error:
         result = failure(entry, Status.INVALID, str(error))
-        if options.advise and result.kind:
+        if options.advise and result.kind and not (method and method.own):
             found = FAMILIES[result.kind].advise(error, options, new_search(options, monitor))
             return replace(result, suggestions=found or None)
         return result
-    except Exception as error:  # our own fault, which mustn't take the rest of a batch with it
-        return failure(entry, Status.ERROR, f"internal error: {type(error).__name__}: {error}")
+    except Exception as error:  # it mustn't take the rest of a batch with it
+        reason, traceback = describe(error)
+        return replace(failure(entry, Status.ERROR, reason), traceback=traceback)
 
 
 def failure(entry: Entry, status: Status, reason: str) -> Result:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from cubeworks.models.errors import Illegal, InputError, Stopped
+from cubeworks.models.errors import Illegal, InputError, Stopped, Unproved
 from cubeworks.models.family import Again, Family, Method, Split, Wishes
 from cubeworks.models.inputs.snake import advice
 from cubeworks.models.inputs.snake.chains import Miscopied
@@ -25,7 +26,8 @@ from cubeworks.models.snake.twists.plan import with_twists
 
 
 class SnakeFamily(Family[SnakePuzzle]):
-    kind, methods, model = "snake", METHODS, "cpsat"
+    kind, methods = "snake", METHODS
+    options = ("explain", "folded", "raw", "trace", "twists")
     columns = COLUMNS
 
     def read(self, fields: Mapping[str, object], name: str) -> SnakePuzzle:
@@ -51,16 +53,17 @@ class SnakeFamily(Family[SnakePuzzle]):
         return [("beam", None), ("bitboard", None)]
 
     def run(self, puzzle: SnakePuzzle, method: Method, options: Options, search: Search) -> Result:
-        own_rules = method.extends is not None
-        tally, stopped = Tally(puzzle, options, own_rules), None
+        tally, stopped = Tally(puzzle, options, method.own), None
         raw: list[tuple[Cell, ...]] = []
         listeners = {"raw": raw.append} if options.raw else {}
         try:
             solver = partial(method.load(puzzle, search), **listeners)
-            with closing(folded.foldings(solver, puzzle, search, own_rules)) as paths:
+            with closing(folded.foldings(solver, puzzle, search, method.own)) as paths:
                 tally.take(paths, search)
         except Stopped as stop:
             stopped = str(stop)
+            if isinstance(stop, Unproved):
+                tally.add(stop.best)
         return replace(tally.result(stopped), raw=tuple(raw) if options.raw else None)
 
     def judge(self, puzzle: SnakePuzzle, answer: str) -> Verdict:
@@ -69,6 +72,12 @@ class SnakeFamily(Family[SnakePuzzle]):
             if problem := fault(puzzle, cells):
                 raise Illegal(f"folding {number}: {problem}" if len(foldings) > 1 else problem)
         return Verdict(legal=True)
+
+    def showing(self, result: Result, answer: Any) -> Result:
+        return replace(result, cells=answer)
+
+    def exported(self, model: Any) -> str:
+        return str(model.cp.proto)
 
     def impossible(self, puzzle: SnakePuzzle, options: Options, reason: str) -> Result:
         return replace(Tally(puzzle, options).result(), reason=reason)
@@ -88,8 +97,12 @@ class SnakeFamily(Family[SnakePuzzle]):
         assert isinstance(puzzle, SnakePuzzle)
         if puzzle.folded and result.status == Status.UNSOLVABLE:
             result = folded.with_keep(result, puzzle, search, again)
-        elif options.twists and result.cells:
+        elif options.twists and result.cells and result.status != Status.ERROR:
             result = with_twists(result, puzzle, search, again)
+        if options.explain and result.status == Status.UNSOLVABLE:
+            from cubeworks.models.snake.explain import explained
+
+            result = explained(result, puzzle, search, again)
         advised = options.advise and not (result.reason or "").startswith(folded.STUCK)
         return advice.with_suggestions(result, options, search) if advised else result
 

@@ -11,7 +11,7 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import accumulate
 
-from cubeworks.models.errors import Illegal, Stopped
+from cubeworks.models.errors import Illegal, InputError, Stopped
 from cubeworks.models.family import Again
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status
@@ -110,8 +110,10 @@ def _checked(solver: Solver, way: SnakePuzzle, search: Search) -> Paths:
     index = way.shape.index
     with closing(solver(way, search)) as paths:
         for path in paths:
+            if search.objective is not None:  # the best for one way needn't be the best of all
+                raise InputError("a model with an objective can't take a folded part; use pins")
             if any(path[cubelet] != index[cell] for cubelet, cell in way.pins):
-                raise Illegal(fault(way, way.folding(path)))
+                raise Illegal(fault(way, way.folding(path)) or "", way.folding(path))
             yield path
 
 

@@ -4,7 +4,10 @@ A method is a generator `(puzzle, search)` of paths, one for each class of foldi
 its proof that there are no more, and raising `Stopped` is how it gives up.
 """
 
+from dataclasses import replace
+
 from cubeworks.models.family import Method
+from cubeworks.models.model_file import ModelFile
 from cubeworks.models.snake import layout
 from cubeworks.models.snake.puzzle import SnakePuzzle
 
@@ -30,8 +33,23 @@ def _bit_sets(puzzle: SnakePuzzle) -> str | None:
 _RULES = "loop slots shape pins"
 
 # fmt: off
+_CPSAT = Method(
+    "cpsat", "snake", "cpsat.solve:foldings", "branches", "the CP-SAT model", _RULES, _model_size,
+    file=ModelFile("build_model", "snake.model", ("76676e171fd4122f", "0e690b363f1a6d17")),
+    options="param log export",
+)
+
+
+def _formulation(name: str, summary: str) -> Method:
+    file = ModelFile("build_model", f"snake.formulations.{name}")
+    return replace(_CPSAT, name=f"cpsat-{name}", summary=summary, file=file, named_only=True)
+
+
 METHODS = {method.name: method for method in (
-    Method("cpsat", "snake", "model:foldings", "branches", "the CP-SAT model", _RULES, _model_size),
+    _CPSAT,
+    _formulation("integers", "the same with coordinates and AllDifferent"),
+    _formulation("segments", "the same as an exact cover by segments"),
+    _formulation("circuit", "the same as a circuit through the cells"),
     Method("backtrack", "snake", "backtrack:foldings", "nodes", "the plain depth-first baseline",
            _RULES),
     Method("bitboard", "snake", "bitboard.search:foldings", "nodes", "the tuned exhaustive search",

@@ -92,6 +92,21 @@ class Shape:
         return tuple(tuple(cell for cell in row if cell is not None) for row in self.steps)
 
     @cached_property
+    def beside(self) -> dict[Cell, list[Cell]]:
+        """Each cell's neighbours in the shape."""
+        rows = zip(self.cells, self.neighbours, strict=True)
+        return {cell: [self.cells[other] for other in row] for cell, row in rows}
+
+    @cached_property
+    def lines(self) -> list[tuple[Cell, Cell, Cell]]:
+        """Each three cells in a line, from both directions. The third may be outside the shape."""
+        return [
+            (behind, cell, add(cell, subtract(cell, behind)))
+            for cell, neighbours in self.beside.items()
+            for behind in neighbours
+        ]
+
+    @cached_property
     def longest_line(self) -> int:
         """The most cells in one straight, unbroken line."""
         longest = 1

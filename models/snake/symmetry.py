@@ -90,18 +90,18 @@ class Classes:
             self._lowering[head] = [g for g, image in pairs if image == least]
         return min(tuple(map(g.__getitem__, path)) for g in self._lowering[head])
 
-    def stands_for_its_look(self, canonical: Path) -> bool:
-        """True for exactly one of the foldings that differ only in how cubelets are numbered."""
+    def look(self, canonical: Path) -> Path:
+        """The least of the foldings that differ from this only in how cubelets are numbered."""
+        least = canonical
         for order in self._orders:
             other = tuple(map(canonical.__getitem__, order))
             pins_hold = all(other[cubelet] == cell for cubelet, cell in self._pins)
-            if (
-                pins_hold
-                and (twin := self.canonical(other)) < canonical
-                and self._askew(twin) < inf
-            ):
-                return False
-        return True
+            if pins_hold and self._askew(twin := self.canonical(other)) < inf:
+                least = min(least, twin)
+        return least
+
+    def stands_for_its_look(self, canonical: Path) -> bool:
+        return not self._orders or self.look(canonical) == canonical
 
     def _askew(self, path: Path) -> float:
         """0 if the path begins as the folded part is held; infinite if no turning makes it so."""

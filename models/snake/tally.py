@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cubeworks.models.errors import Illegal, Stopped
 from cubeworks.models.options import Options
-from cubeworks.models.result import Result, Status
+from cubeworks.models.result import NO_SOLUTION, Result, Status
 from cubeworks.models.search import Search
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.puzzle import Folding, Path, SnakePuzzle
@@ -20,15 +20,18 @@ MOST_KEPT = 50_000_000
 
 class Tally:
     def __init__(self, puzzle: SnakePuzzle, options: Options, own_rules: bool = False) -> None:
-        """A modeller's `own_rules` may not be symmetric, so those foldings stay as they come."""
+        """A modeller's `own_rules` may not be symmetric, so those foldings stay as they come, and
+        one is dropped if an image of it has come before. Every one of them is checked."""
         self._puzzle, self._options, self._own_rules = puzzle, options, own_rules
         self._classes = Classes(puzzle)
         self._kept: list[Path] = []
+        self._seen: set[Path] = set()
+        self._looks: set[Path] = set()
         self.count = self.distinct = 0
 
     def take(self, paths: Iterable[Path], search: Search) -> None:
         """Until there are enough; raises `Stopped` if more than the limit turn up."""
-        for path in paths:
+        for path in filter(self._is_new, paths) if self._own_rules else paths:
             if self.count == self._options.limit:
                 raise Stopped(f"there are more foldings than the limit of {self.count:,}")
             if len(self._kept) * len(path) > MOST_KEPT:
@@ -39,21 +42,33 @@ class Tally:
             if self.count % 256 == 0:
                 search.check()
 
+    def _is_new(self, path: Path) -> bool:
+        self._check(path)
+        known = len(self._seen)
+        self._seen.add(self._classes.canonical(path))
+        return len(self._seen) > known
+
+    def _check(self, path: Path) -> None:
+        if problem := fault(self._puzzle, cells := self._puzzle.folding(path)):
+            raise Illegal(problem, cells)
+
     def add(self, path: Path) -> None:
         if not self._own_rules:
             path = self._classes.canonical(path)
         # A count shows its least folding, which doesn't depend on the order of the search.
         keep = self._options.all or not self._kept or path < self._kept[0]
-        if (keep or self.count < CHECKED_IN_A_COUNT) and (
-            problem := fault(self._puzzle, self._puzzle.folding(path))
-        ):
-            raise Illegal(problem)
+        if keep or self.count < CHECKED_IN_A_COUNT:
+            self._check(path)
         if self._options.all:
             self._kept.append(path)
         elif keep:
             self._kept = [path]
         self.count += 1
-        self.distinct += self._classes.stands_for_its_look(path)
+        if self._own_rules:
+            self._looks.add(self._classes.look(self._classes.canonical(path)))
+            self.distinct = len(self._looks)
+        else:
+            self.distinct += self._classes.stands_for_its_look(path)
 
     def result(self, stopped: str | None = None) -> Result:
         puzzle, exhaustive = self._puzzle, self._options.exhaustive
@@ -63,7 +78,9 @@ class Tally:
         elif self.count:
             result = Result.of(puzzle, Status.SOLVED)
         else:
-            result = Result.of(puzzle, Status.UNSOLVABLE, NO_FOLDING)
+            result = Result.of(
+                puzzle, Status.UNSOLVABLE, NO_SOLUTION if self._own_rules else NO_FOLDING
+            )
         counted = exhaustive and not stopped
         return replace(
             result,
@@ -72,7 +89,7 @@ class Tally:
             cells=foldings[0] if foldings else None,
             foldings=foldings if self._options.all else None,
             count=self.count if counted else None,
-            distinct=self.distinct if counted and not self._own_rules else None,
+            distinct=self.distinct if counted else None,
             count_at_least=self.count if exhaustive and stopped else None,
         )
 

@@ -1,7 +1,7 @@
 """The pandas table of a comparison."""
 
 import platform
-from collections.abc import Iterable
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -49,13 +49,14 @@ def settings_text(contest: Contest) -> str:
     return "; ".join(f"{key} {value}" for key, value in settings(contest).items()) + "."
 
 
-def comparison_table(rows: Iterable[Row], contest: Contest) -> pd.DataFrame:
+def comparison_table(rows: Sequence[Row], contest: Contest) -> pd.DataFrame:
     table = pd.DataFrame([_record(row) for row in rows], columns=list(MEASURES), dtype="object")
-    return table.astype(MEASURES).assign(**settings(contest))
+    workers = pd.array([row.measured.result.workers for row in rows], "Int64")
+    return table.astype(MEASURES).assign(**{**settings(contest), "workers": workers})
 
 
 def _record(row: Row) -> dict[str, Any]:
-    result, wrong = row.measured.result, row.agrees is False and not row.method.extends
+    result, wrong = row.measured.result, row.agrees is False and not row.method.own
     return {
         "name": result.name,
         "kind": result.kind,

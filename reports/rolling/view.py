@@ -62,3 +62,7 @@ def timus_text(result: Result) -> str:
     assert isinstance(result.puzzle, RollingPuzzle) and result.route is not None
     cells = path_of(result.puzzle.start, letters(result.route))
     return " ".join([str(result.cost), *(f"{chr(ord('a') + x)}{y + 1}" for x, y in cells)])
+
+
+def rejected_lines(_puzzle: RollingPuzzle, result: Result) -> list[str]:
+    return [] if result.route is None else wrapped(f"Its route is {result.route or 'empty'}")

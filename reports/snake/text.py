@@ -81,7 +81,7 @@ def _step_lines(puzzle: SnakePuzzle, cells: Folding, hint: bool) -> list[str]:
     return [
         *wrap(_chain_heading(puzzle), WIDTH),
         "",
-        *_chain_lines(flat_chain(puzzle, cells)),
+        *chain_lines(flat_chain(puzzle, cells)),
         "",
         *wrap(holding(puzzle, cells), WIDTH),
         "",
@@ -100,7 +100,7 @@ def _twist_lines(puzzle: SnakePuzzle, cells: Folding, twists: Sequence[Twist]) -
         "",
         "The chain laid flat as a staircase, with its cubelets numbered:",
         "",
-        *_chain_lines([(x, -y) for x, y, _ in linkage.cells(linkage.flat)]),
+        *chain_lines([(x, -y) for x, y, _ in linkage.cells(linkage.flat)]),
         "",
         *wrap(f"{start} Directions are as you see them.", WIDTH),
         "",
@@ -130,22 +130,25 @@ def _chain_heading(puzzle: SnakePuzzle) -> str:
     return words + ":"
 
 
-def _chain_lines(spots: list[tuple[int, int]]) -> list[str]:
+def chain_lines(spots: list[tuple[int, int]], labels: Sequence[str] = ()) -> list[str]:
     """The band of the flat chain, cut into strips that fit the terminal."""
-    digits = len(str(len(spots)))
-    pitch = digits + 2
+    labels = labels or [str(cubelet + 1) for cubelet in range(len(spots))]
+    pitch = max(map(len, labels)) + 2
     lines: list[str] = []
     start, margin = 0, INDENT + FIRST_END
     while start < len(spots):
         beyond = spots[start][0] + (WIDTH - len(margin)) // pitch
         stop = next((k for k in range(start, len(spots)) if spots[k][0] >= beyond), len(spots))
-        lines += [*_strip(spots, range(start, stop), margin, digits), ""]
+        lines += [*_strip(spots, range(start, stop), margin, labels), ""]
         start, margin = stop, INDENT + "--"
     return lines[:-1]
 
 
-def _strip(spots: list[tuple[int, int]], cubelets: range, margin: str, digits: int) -> list[str]:
+def _strip(
+    spots: list[tuple[int, int]], cubelets: range, margin: str, labels: list[str]
+) -> list[str]:
     """Some of the chain. `margin` leads up to the first cubelet, and dashes on from the last."""
+    digits = max(map(len, labels))
     left, top = spots[cubelets[0]][0], max(spots[k][1] for k in cubelets)
     bottom = min(spots[k][1] for k in cubelets)
     canvas = [[" "] * WIDTH for _ in range(2 * (top - bottom) + 1)]
@@ -165,5 +168,5 @@ def _strip(spots: list[tuple[int, int]], cubelets: range, margin: str, digits: i
     if cubelets[-1] < len(spots) - 1:
         write(row, end + 2, "--")
     for cubelet in cubelets:
-        write(*anchor(cubelet), str(cubelet + 1))
+        write(*anchor(cubelet), labels[cubelet])
     return ["".join(line).rstrip() for line in canvas]

@@ -10,6 +10,7 @@ from cubeworks.models.snake.backtrack import naive_space
 from cubeworks.models.snake.puzzle import SLOT, Folding, SnakePuzzle
 from cubeworks.models.snake.twists.plan import plannable
 from cubeworks.reports.captions import counted, outcome_lines, suggestion_lines, wrapped
+from cubeworks.reports.snake.conflict import conflict_lines
 from cubeworks.reports.snake.text import folding_lines, layer_lines
 from cubeworks.reports.snake.twists import BALLS
 
@@ -51,6 +52,8 @@ def text_lines(puzzle: SnakePuzzle, result: Result) -> list[str]:
     lines += _on_the_toy(result, puzzle)
     if suggestions := suggestion_lines(result):
         lines += ["", *suggestions]
+    if result.conflict is not None:
+        lines += ["", *conflict_lines(puzzle, result)]
     if result.raw is not None:
         fixed = "with only the start and first direction fixed, as a direction for each segment"
         lines += ["", *wrapped(f"{counted(len(result.raw), 'folding')} {fixed}:")]
@@ -84,6 +87,16 @@ def _on_the_toy(result: Result, puzzle: SnakePuzzle) -> list[str]:
     return []
 
 
+def rejected_lines(puzzle: SnakePuzzle, result: Result) -> list[str]:
+    if result.cells is None:
+        return []
+    cells = " ".join(f"{k}:({x},{y},{z})" for k, (x, y, z) in enumerate(result.cells, 1))
+    lines = wrapped(f"Its cubelets are at {cells}")
+    if sorted(result.cells) == list(puzzle.shape.cells):
+        lines += ["", *layer_lines(puzzle, result.cells)]
+    return lines
+
+
 def _naive(result: Result, puzzle: SnakePuzzle) -> str:
     if result.method != "backtrack":
         return ""
@@ -107,6 +120,8 @@ def _counts(result: Result, puzzle: SnakePuzzle) -> list[str]:
         f"{number}, counted up to the rotations and mirror images of the {target}{pins}, "
         f"with the cubelets numbered {numbered}."
     )
+    if result.own_rules:
+        words += " A folding counts if any of its images is a solution of the model."
     if result.distinct not in (None, result.count):
         words += f" Renumbering leaves {result.distinct:,} distinct."
     return wrapped(words)

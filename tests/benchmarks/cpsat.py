@@ -4,7 +4,7 @@ from statistics import geometric_mean, median
 
 import cubeworks
 from benchmarks.measuring import GOALS, against, figure, show
-from cubeworks.models.snake.model import STRENGTHENINGS
+from cubeworks.models.snake.cpsat.strengthenings import STRENGTHENINGS
 from cubeworks.models.snake.puzzle import STRAIGHT
 from cubeworks.models.snake.shape import colour
 from support.cases import rows

@@ -9,14 +9,14 @@ done again unless a bound rules it out. docs/far-goals.md gives the whole argume
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from cubeworks.models.errors import Stopped, Unsolvable, Unsupported
+from cubeworks.models.errors import Stopped, Unproved, Unsolvable, Unsupported
 from cubeworks.models.rolling import capacity
 from cubeworks.models.rolling.die import Cell
 from cubeworks.models.rolling.flow.prices import Prices
 from cubeworks.models.rolling.flow.walks import Network, Walks, Way
 from cubeworks.models.rolling.plane.cycles import Graph, Region
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.route import Rolled, Route, Unproved
+from cubeworks.models.rolling.route import Rolled, Route
 from cubeworks.models.search import Search
 
 

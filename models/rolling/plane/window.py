@@ -13,14 +13,14 @@ optimal; and if the window has no route at all, there is none.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, count, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cubeworks.models.errors import Stopped, Unsolvable
 from cubeworks.models.rolling.die import MOVES, Cell
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Rolled, Route
 
-FIRST_MARGIN = 2
+FIRST_MARGIN, OWN_MARGIN = 2, 12
 ORIENTATIONS_PER_CELL = 12
 NO_ROUTE = "every state that the die can reach was searched, and none finishes the puzzle"
 
@@ -43,7 +43,7 @@ class Trail(NamedTuple):
 
     states: Sequence[State]
     rolls: str
-    cost: int
+    cost: Any
 
     @property
     def real(self) -> bool:
@@ -89,11 +89,11 @@ class Window:
         for roll in MOVES:
             if outcome := puzzle.roll(cell, state.orientation, roll):
                 target, orientation, cost = outcome
-                for landing in self._landings(cell, target):
+                for landing in self.landings(cell, target):
                     leg = puzzle.leg_after(state.leg, landing)
                     yield roll, State(*landing, orientation, leg), cost
 
-    def _landings(self, cell: Cell, target: Cell) -> list[Cell]:
+    def landings(self, cell: Cell, target: Cell) -> list[Cell]:
         axis = 0 if cell[0] != target[0] else 1
         if not self._endless[axis]:
             return [target]
@@ -108,23 +108,26 @@ class Window:
         return [target, shortcut] if leaving_the_rim else [target]
 
 
-def margins() -> Iterator[int]:
+def margins(first: int = FIRST_MARGIN) -> Iterator[int]:
     """2, 4, 12, 24, 48, ...: a rolling die repeats itself every 2, 3 or 4 cells, and a rim whose
     width is a multiple of that keeps the repeats in step."""
-    yield from (FIRST_MARGIN, 4)
+    yield from (margin for margin in (FIRST_MARGIN, 4) if margin >= first)
     yield from (12 << doublings for doublings in count())
 
 
-def settle(puzzle: RollingPuzzle, best_trail: Callable[[Window], Trail | None]) -> Rolled:
+def settle(
+    puzzle: RollingPuzzle, best_trail: Callable[[Window], Trail | None], own_rules: bool = False
+) -> Rolled:
     """Search wider and wider windows until the best trail is a real route.
 
-    `best_trail` raises `Stopped` once a window is too big for it.
+    `best_trail` raises `Stopped` once a window is too big for it. The proof takes the rim to be
+    like all that lies beyond it, so a modeller's `own_rules` get a wide margin to be uneven in.
     """
-    for margin in margins():
-        trail = best_trail(Window(puzzle, margin)) if puzzle.allowed[0] else None
+    for margin in margins(OWN_MARGIN if own_rules else FIRST_MARGIN):
+        trail = best_trail(Window(puzzle, margin)) if own_rules or puzzle.allowed[0] else None
         if trail is None:
             raise Unsolvable(NO_ROUTE)
-        if trail.real:
+        if puzzle.board.finite or trail.real:
             return Rolled(Route.of(trail.rolls), puzzle.start_cost + trail.cost)
     raise AssertionError("the margins never end")
 

@@ -9,6 +9,7 @@ from typing import Any
 from cubeworks.models.errors import InputError
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
+from cubeworks.models.model_file import digest
 from cubeworks.models.options import Options, cores
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch.journal import Journal, RunName
@@ -28,7 +29,7 @@ def solve_one(
     entry: Entry, options: Options, method: Method | None, batch: Batch, monitor: Monitor
 ) -> Result:
     puzzle = None
-    if batch.workers.parallel or batch.resume:
+    if (batch.workers.parallel or batch.resume) and not options.of_a_model:
         with suppress(InputError):
             puzzle = entry.puzzle()
     in_parts = puzzle and solve_in_parts(puzzle, options, batch, monitor)
@@ -47,7 +48,12 @@ class Job:
     """What those values depend on, by name."""
 
     def name(self, entries: Iterable[Entry]) -> RunName:
-        terms = {"options": self.options.changed, "form": [k for k, v in self.form.items() if v]}
+        terms: dict[str, object] = {
+            "options": self.options.changed,
+            "form": [k for k, v in self.form.items() if v],
+        }
+        if self.method and self.method.file and self.method.own:
+            terms["model"] = digest(self.method.file.text)
         inputs = ({"name": entry.name, "content": entry.content} for entry in entries)
         return RunName(chain([terms], inputs), self._as_version_1(entries))
 

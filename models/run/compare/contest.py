@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from cubeworks.models.errors import InputError, Unsupported
 from cubeworks.models.families import Puzzle
@@ -31,18 +32,27 @@ class Contest:
     repeats: int = REPEATS
 
     def __post_init__(self) -> None:
-        for name in self.methods or ():
-            method_named(name)
+        labels = [method.name for method in self.named]
+        if twice := {label for label in labels if [*labels, *self.variants].count(label) > 1}:
+            raise InputError(f"two methods have the label {min(twice)!r}; rename one's file")
         if taken := set(self.variants) & set(METHODS):
             raise InputError(f"the label {min(taken)!r} is the name of a method")
         if self.repeats < 1:
             raise InputError(f"repeats must be 1 or more, not {self.repeats}")
 
+    @cached_property
+    def named(self) -> list[Method]:
+        return list(map(method_named, dict.fromkeys(self.methods or ())))
+
     def entrants(self, puzzle: Puzzle) -> list[Method]:
         if self.methods is None:
-            chosen = [m for m in METHODS.values() if not m.refusal(puzzle, self.options.count)]
+            chosen = [
+                m
+                for m in METHODS.values()
+                if not (m.named_only or m.refusal(puzzle, self.options.count))
+            ]
         else:
-            chosen = [m for m in map(method_named, self.methods) if m.kind == puzzle.kind]
+            chosen = [m for m in self.named if m.kind == puzzle.kind]
         return chosen + [variant(label, build, puzzle) for label, build in self.variants.items()]
 
 
@@ -57,7 +67,7 @@ class Row:
     @property
     def failed(self) -> bool:
         """Whether this shows a fault of ours."""
-        ours = self.method.exact and not self.method.extends
+        ours = self.method.exact and not self.method.own
         return self.measured.result.status == Status.ERROR or (ours and self.agrees is False)
 
 
@@ -79,7 +89,7 @@ def entered(entries: Iterable[Entry], contest: Contest) -> tuple[list[Puzzle], l
 def compare_one(puzzle: Puzzle, contest: Contest, monitor: Monitor) -> list[Row]:
     rows = list(_run(puzzle, contest, monitor))
     decided = [row for row in rows if row.measured.result.status.decided]
-    trusted = [r.measured.result for r in decided if r.method.exact and not r.method.extends]
+    trusted = [r.measured.result for r in decided if r.method.exact and not r.method.own]
     if decided and not trusted:
         try:
             trusted = [r for r in [solve(puzzle, contest.options, monitor)] if r.status.decided]

@@ -17,6 +17,7 @@ import psutil
 from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.families import Puzzle
 from cubeworks.models.family import Method
+from cubeworks.models.model_file import describe
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch.workers import processes
@@ -44,17 +45,25 @@ def measure(
     waiting = Search(method=method.name, note=puzzle.name, interrupt=monitor.interrupt)
     waiting.on_progress = monitor.on_progress
     with processes(1) as pool:
-        running = pool.executor.submit(_measure_here, puzzle, method, options, repeats)
+        running = pool.executor.submit(_guarded, puzzle, method, options, repeats)
         try:
             measured: Measurement = waiting.watch(running.result)
         except Stopped as stop:
             return Measurement(Result.of(puzzle, Status.STOPPED, str(stop)))
-        except InputError as error:
-            return Measurement(Result.of(puzzle, Status.INVALID, str(error)))
         except Exception as error:
             reason = f"its process failed: {type(error).__name__}: {error}"
             return Measurement(Result.of(puzzle, Status.ERROR, reason.splitlines()[0]))
     return replace(measured, result=replace(measured.result, puzzle=puzzle))
+
+
+def _guarded(puzzle: Puzzle, method: Method, options: Options, repeats: int) -> Measurement:
+    try:
+        return _measure_here(puzzle, method, options, repeats)
+    except InputError as error:
+        return Measurement(Result.of(puzzle, Status.INVALID, str(error)))
+    except Exception as error:
+        reason, traceback = describe(error)
+        return Measurement(replace(Result.of(puzzle, Status.ERROR, reason), traceback=traceback))
 
 
 def _measure_here(puzzle: Puzzle, method: Method, options: Options, repeats: int) -> Measurement:

@@ -2,4 +2,4 @@
 
 from cubeworks.models.cpsat import solutions
 
-__all__ = ["solutions"]
+__all__ = ["solutions"]  # copies of the first release's script call it here

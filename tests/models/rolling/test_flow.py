@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from cubeworks.models.errors import Stopped, Unsolvable, Unsupported
+from cubeworks.models.errors import Stopped, Unproved, Unsolvable, Unsupported
 from cubeworks.models.rolling import baselines, capacity
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.check import replay
@@ -17,7 +17,6 @@ from cubeworks.models.rolling.flow import walks as flow_walks
 from cubeworks.models.rolling.grid import search as grid
 from cubeworks.models.rolling.plane import reach
 from cubeworks.models.rolling.puzzle import RollingPuzzle, Rules
-from cubeworks.models.rolling.route import Unproved
 from cubeworks.models.search import Search
 from support.cases import ROOT, rows
 from support.dice import EXAMPLE, random_endless, random_rules

@@ -7,8 +7,9 @@ from dataclasses import replace
 import pytest
 
 import cubeworks
+from cubeworks.models.errors import Unproved
 from cubeworks.models.options import Options
-from cubeworks.models.rolling.route import Rolled, Route, Unproved
+from cubeworks.models.rolling.route import Rolled, Route
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import solve
@@ -62,7 +63,7 @@ def documented():
 
 def test_the_table_of_rules_against_methods_is_true():
     table = list(documented())
-    exact = [method for method in METHODS.values() if method.exact]
+    exact = [method for method in METHODS.values() if method.exact and not method.named_only]
     assert {row[:2] for row in table} == {
         (f, m.name) for m in exact for f in WITH_FEATURE if kind(f) == m.kind
     }

@@ -1,0 +1,85 @@
+"""Builds a snake's model file, solves it, and decodes the foldings."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from cubeworks.models import cpsat
+from cubeworks.models.errors import Illegal, InputError
+from cubeworks.models.model_file import ModelFile
+from cubeworks.models.search import Search
+from cubeworks.models.snake.check import fault
+from cubeworks.models.snake.cpsat.strengthenings import strengthen
+from cubeworks.models.snake.puzzle import Path, SnakePuzzle
+
+# Each of these assumes the stock rules, so in an edited copy of the first release's script it does
+# nothing, unless it has been edited itself.
+_ASSUMING = {
+    "add_symmetry_breaking": "0c53c2e88895eaef",
+    "add_straight_cells": "b6843669b3a9b151",
+    "add_cell_degrees": "f155692ce0c36e09",
+}
+_JOINED_MENTIONS = 12
+
+
+def foldings(puzzle: SnakePuzzle, search: Search, file: ModelFile) -> Iterator[Path]:
+    """Only the stock model gets our symmetry breaking, strengthenings and settings unasked."""
+    if file.stock:
+        search.suggest(settings(search))
+    if file.released_entry:
+        _solve_as_written(file)
+        yield from file.released_entry(puzzle, search)
+        return
+    model = search.watch(lambda: _built(puzzle, file))
+    search.suggest(getattr(model, "parameters", {}))
+    yield from cpsat.solutions(model.cp, partial(_decode, puzzle, model), search)
+
+
+def settings(search: Search) -> dict[str, object]:
+    """The stock model is plain clauses, on which simplifying, probing and linear relaxations all
+    cost more than they save."""
+    chosen: dict[str, object] = {
+        **dict.fromkeys(["cp_model_presolve", "use_sat_inprocessing"], False),
+        **dict.fromkeys(["cp_model_probing_level", "symmetry_level", "linearization_level"], 0),
+        "search_branching": "FIXED_SEARCH",
+    }
+    if (workers := cpsat.workers(search)) > 1:
+        # Left alone, CP-SAT would give some of them to local search, which never finds a folding.
+        local = ["use_lns", "use_rins_lns", "use_feasibility_jump", "use_feasibility_pump"]
+        chosen |= dict.fromkeys(local, False)
+        chosen |= {"num_full_subsolvers": workers, "subsolvers": "fixed,quick_restart_no_lp,no_lp"}
+    return chosen
+
+
+def _built(puzzle: SnakePuzzle, file: ModelFile) -> Any:
+    model = file.build(puzzle)
+    if file.stock:
+        return strengthen(model, symmetry_breaking=True)
+    cubelets = getattr(model, "at", None) or getattr(model, "positions", ())
+    if not hasattr(model, "cp") or len(cubelets) != len(puzzle.joints):
+        raise InputError(
+            "build_model must return an object with `cp`, and with `at` or `positions` "
+            f"for each of the {len(puzzle.joints)} cubelets"
+        )
+    return model
+
+
+def _decode(puzzle: SnakePuzzle, model: Any, value: Callable[[Any], int]) -> Path:
+    if getattr(model, "at", None):
+        cells = []
+        for cubelet, at in enumerate(model.at, 1):
+            if len(taken := [cell for cell, there in at.items() if value(there)]) != 1:
+                raise Illegal(f"cubelet {cubelet} is on {len(taken)} cells, not on one")
+            cells += taken
+    else:
+        cells = [tuple(map(value, position)) for position in model.positions]
+    if not all(cell in puzzle.shape.index for cell in cells):
+        raise Illegal(fault(puzzle, cells) or "", tuple(cells))
+    return tuple(puzzle.shape.index[cell] for cell in cells)
+
+
+def _solve_as_written(file: ModelFile) -> None:
+    uses_degrees = file.text.count("joined") != _JOINED_MENTIONS
+    for name in [] if file.stock else file.unchanged(_ASSUMING):
+        if not (name == "add_cell_degrees" and uses_degrees):
+            file.names[name].__code__ = (lambda _: None).__code__

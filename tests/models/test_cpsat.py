@@ -1,0 +1,76 @@
+"""Seeing the solver: its figures, parameters, log and model."""
+
+from pathlib import Path
+
+import pytest
+from ortools.sat.python import cp_model
+
+import cubeworks
+
+
+def test_stats_and_the_workers_that_were_really_used(cli):
+    stats = cli("solve", "classic", "--method", "cpsat", "--workers", 2, "--json").record["stats"]
+    assert stats["variables"] > 27 * 27 and stats["workers"] == 2
+    assert {"constraints", "conflicts", "branches", "build_seconds"} < set(stats)
+    assert cubeworks.solve("tiny", "cpsat", workers=2, count=True).stats["workers"] == 1
+    assert cubeworks.solve("tiny", params={"num_workers": 3}).workers == 3
+    graph, stats = cubeworks.build_graph("chessboard"), cubeworks.solve("chessboard", "graph").stats
+    assert (stats["nodes"], stats["edges"]) == (len(graph), len(graph.edges))
+
+
+def test_the_log_goes_to_standard_error_and_shows_the_parameters(cli):
+    ran = cli("solve", "tiny", "--log", "--param", "search_branching=portfolio_search", "--json")
+    assert ran.record["method"] == "cpsat" and "search_branching: PORTFOLIO_SEARCH" in ran.err
+
+
+def test_parameters_in_python_may_be_values(capsys):
+    params = {
+        "search_branching": cp_model.FIXED_SEARCH,
+        "cp_model_presolve": True,
+        "subsolvers": ["fixed"],
+    }
+    assert cubeworks.solve("tiny", params=params, log=True).status == "solved"
+    assert 'subsolvers: "fixed"' in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("tiny --param linearisation_level=2", "did you mean 'linearization_level'?"),
+        ("tiny --param num_workers", "NAME=VALUE"),
+        ("tiny --param num_workers=many", "takes a whole number"),
+        ("tiny --param num_workers=-2", "rejected its parameters"),
+        ("tiny --param cp_model_presolve=maybe", "TRUE or FALSE"),
+        ("tiny --count --param num_workers=8", "would miss solutions"),
+        ("tiny --count --param enumerate_all_solutions=false", "would miss solutions"),
+        ("tiny --method backtrack --log", "no use for --log"),
+        ("dice --param num_workers=1", "no use for --param"),
+        ("tiny dice --export m.txt", "one puzzle"),
+    ],
+)
+def test_bad_settings(cli, options, words):
+    ran = cli("solve", *options.split())
+    assert ran.status == 2 and words in ran.err
+
+
+@pytest.mark.parametrize("param", ["stop_after_first_solution=true", "max_time_in_seconds=0"])
+def test_a_limit_among_the_parameters_proves_nothing(cli, param):
+    record = cli("solve", "cubra-red", "--count", "--param", param, "--json").record
+    assert record["status"] == "stopped" and "count" not in record
+
+
+@pytest.mark.parametrize("scale", [10**15 + 1, 0.25])
+def test_the_objective_is_exact(scale):
+    model = cubeworks.build_model("classic")
+    model.cp.maximize(sum(at * scale * 5 * z for (_, _, z), at in model.at[0].items()))
+    result = cubeworks.solve(model)
+    assert (result.status, result.objective, result.bound) == ("solved", 10 * scale, 10 * scale)
+
+
+def test_export_writes_the_model_that_is_solved(cli):
+    assert cli("solve", "tiny", "--export", "a.txt").status == 0
+    cubeworks.export(cubeworks.build_model("tiny", symmetry_breaking=True), "b.txt")
+    assert Path("a.txt").read_text() == Path("b.txt").read_text()
+    cubeworks.solve("chessboard", export="a.graphml")
+    cubeworks.export(cubeworks.build_graph("chessboard"), "b.graphml")
+    assert Path("a.graphml").read_text() == Path("b.graphml").read_text()
