@@ -52,6 +52,9 @@ from cubeworks.reports.outputs import Outputs, Report
 
 Command = Callable[..., Status]
 
+NO_OPTION = "\u2060"
+"""Keeps a word from passing for an option. Unlike a space, it doesn't shift a drawing."""
+
 
 def _app(help: str | None = None) -> typer.Typer:
     settings = {"help_option_names": ["-h", "--help"]}
@@ -290,7 +293,7 @@ def snake(
     options, outputs = shared.split()
     given: dict[str, object] = {"box": box, "loop": loop, "notation": notation}
     if chain and chain != ["-"]:
-        entry = Entry("snake", "", {**given, "chain": " ".join(chain)})
+        entry = Entry("snake", "", {**given, "chain": " ".join(chain).replace(NO_OPTION, "")})
     elif not chain and sys.stdin and sys.stdin.isatty():
         from cubeworks.reports.console.prompt import ask_for_snake
 
@@ -523,12 +526,21 @@ def main() -> NoReturn:
     _run(app)
 
 
+def _is_no_option(word: str) -> bool:
+    """A chain may start with a dash, and so may a route through negative cells."""
+    letters = set(re.findall("[a-z]", word))
+    return (
+        word.startswith("-")
+        and len(word) > 5
+        and len(letters) < 3
+        and not re.fullmatch(r"-\d+\.?\d*", word)
+    )
+
+
 def _run(application: typer.Typer) -> NoReturn:
     # Start-up makes many objects and little garbage.
     gc.set_threshold(200_000)
-    # A chain drawn in dashes and dots, or a route through negative cells, is no option.
-    drawn = re.compile(r"-[-.\s,]{3}|-\.|-\d+, ?-?\d+[ ;]")
-    words = [f" {word}" if drawn.match(word) else word for word in sys.argv[1:]]
+    words = [NO_OPTION * _is_no_option(word) + word for word in sys.argv[1:]]
     try:
         application(words or ["--help"])
     except SystemExit as leaving:

@@ -45,7 +45,7 @@ def suggestion_lines(result: Result) -> list[str]:
     if result.status in (Status.SOLVED, Status.STOPPED):
         heading = "This chain is one slip away from a toy on sale. If that is your toy, recount:"
     else:
-        heading = "One slip would explain it. These chains do fold; recount at the place named:"
+        heading = "Miscopying would explain it. These chains do fold; recount where named:"
     lines = [heading]
     for number, suggestion in enumerate(result.suggestions, 1):
         toy = f". This gives {suggestion.toy}" if suggestion.toy else ""

@@ -17,6 +17,7 @@ from cubeworks.models.families import Puzzle, family_of
 from cubeworks.models.inputs import fields, rows, tables
 from cubeworks.models.inputs.bundled import bundled_files
 from cubeworks.models.inputs.documents import parse_json, parse_toml
+from cubeworks.models.inputs.rolling.mazes import refuse_maze
 from cubeworks.models.inputs.rolling.timus import timus_fields
 from cubeworks.models.inputs.rows import Warn
 from cubeworks.models.inputs.source import Source
@@ -127,6 +128,7 @@ class Inputs:
             yield Entry(source.stem, source.label, text, format)
         elif format == "txt":
             chain = re.sub(r"(?m)^\s*#\s*[^\W\d]{2}.*$", "", text)  # without comment lines
+            refuse_maze(chain, str(source.path) if source.path else None)
             yield Entry(source.stem, source.label, {"chain": chain})
         elif isinstance(document := parse_json(text), list):
             for n, item in enumerate(document, 1):
@@ -147,9 +149,17 @@ def _sniff(text: str, format: str) -> str:
         return "jsonl"
     if format == "json" or re.match(r'\[?\s*\{\s*"[^"]*"\s*:', head):
         return "json"
-    if re.search(r"(?mi)^[ \t]*(kind|chain|start|goal|die)[ \t]*=", head):
-        return "toml"
+    keys = re.findall(r"(?m)^[ \t]*(\w+)[ \t]*=", head.lower())
+    # A chain alone may as well have been cut from a program.
+    if {"kind", "chain", "start", "goal", "die"} & set(keys):
+        return "txt" if keys == ["chain"] and not _is_toml(text) else "toml"
     return "csv" if rows.find_header(text) else "txt"
+
+
+def _is_toml(text: str) -> bool:
+    with suppress(InputError):
+        return bool(parse_toml(text))
+    return False
 
 
 def is_known(name: str) -> bool:

@@ -18,11 +18,15 @@ _LOOKALIKES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212"
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
 
 
-def plain(text: str) -> str:
+def ordinary(text: str) -> str:
     """The text with full-width characters, odd spaces and typographic dashes made ordinary."""
-    if not text.isascii():
-        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).translate(_LOOKALIKES)
-    return text.strip()
+    if text.isascii():
+        return text
+    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).translate(_LOOKALIKES)
+
+
+def plain(text: str) -> str:
+    return ordinary(text).strip()
 
 
 def integer(value: object, least: int = -limits.NUMBER) -> int:

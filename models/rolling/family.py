@@ -1,6 +1,7 @@
 """The rolling cube, as the runner sees it."""
 
 import gc
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,6 +21,9 @@ from cubeworks.models.rolling.plane.window import Window
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 from cubeworks.models.search import Search
+
+MIRROR_SECONDS = 10
+"""The most that is spent on trying a mirrored die."""
 
 
 class RollingFamily(Family[RollingPuzzle]):
@@ -90,23 +94,13 @@ class RollingFamily(Family[RollingPuzzle]):
             assert isinstance(puzzle, RollingPuzzle)
             for sides in (("left", "right"), ("front", "back")):
                 die = puzzle.die.mirrored(*sides)
-                if self._solves(replace(puzzle, die=die), search):
+                left = (search.time_limit or math.inf) - search.seconds
+                asked = Options(time_limit=min(max(left, 0.001), MIRROR_SECONDS))
+                if again(replace(puzzle, die=die), asked).status == Status.SOLVED:
                     hint = f"with {' and '.join(sides)} swapped (die {','.join(map(str, die))})"
                     reason = f"{result.reason}; the mirrored die, {hint}, would solve it"
                     return replace(result, reason=reason)
         return result
-
-    def _solves(self, puzzle: RollingPuzzle, search: Search) -> bool:
-        """Whether `auto` finds a route with about the effort that the search has had."""
-        if self.obstacle(puzzle):
-            return False
-        for name, effort in self.wishes(puzzle, Options()):
-            if not METHODS[name].refusal(puzzle):
-                trial = search.trial(effort or 4 * search.effort + 100_000)
-                status = self.run(puzzle, METHODS[name], Options(), trial).status
-                if status.decided:
-                    return status == Status.SOLVED
-        return False
 
 
 def _cost(puzzle: RollingPuzzle, route: Route, claimed: int | None) -> int:

@@ -26,14 +26,19 @@ def solve(
     """
     family, watcher = FAMILIES[puzzle.kind], monitor or Monitor()
     method, search = method or chosen_method(options.method), new_search(options, watcher)
+    result = _decide(family.amended(puzzle, options), options, method, search)
+    return followed_up(result, options, watcher, search, method)
 
+
+def followed_up(
+    result: Result, options: Options, monitor: Monitor, search: Search, method: Method | None = None
+) -> Result:
     def again(other: Puzzle, asked: Options) -> Result:
         asked = replace(asked, workers=options.workers, spare_cores=options.spare_cores)
-        return _decide(other, asked, method, new_search(asked, watcher))
+        return _decide(other, asked, method, new_search(asked, monitor))
 
-    result = _decide(family.amended(puzzle, options), options, method, search)
     options = replace(options, advise=options.advise and not result.own_rules)
-    return family.follow_up(result, options, search, again)
+    return FAMILIES[str(result.kind)].follow_up(result, options, search, again)
 
 
 def _decide(puzzle: Puzzle, options: Options, method: Method | None, search: Search) -> Result:

@@ -99,16 +99,17 @@ class SnakeFamily(Family[SnakePuzzle]):
             result = folded.with_keep(result, puzzle, search, again)
         elif options.twists and result.cells and result.status != Status.ERROR:
             result = with_twists(result, puzzle, search, again)
+        result = advice.without_guessed_verdict(result, puzzle, search)
         if options.explain and result.status == Status.UNSOLVABLE:
             from cubeworks.models.snake.explain import explained
 
             result = explained(result, puzzle, search, again)
         advised = options.advise and not (result.reason or "").startswith(folded.STUCK)
-        return advice.with_suggestions(result, options, search) if advised else result
+        return advice.with_suggestions(result, puzzle, search) if advised else result
 
     def advise(self, error: InputError, options: Options, search: Search) -> tuple[Suggestion, ...]:
         typed = error.typed if isinstance(error, Miscopied) else None
-        return advice.suggest(typed, options, search) if typed else ()
+        return advice.suggest(typed, search) if typed else ()
 
 
 SNAKE = SnakeFamily()

@@ -7,7 +7,7 @@ from typing import Any
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, values
 from cubeworks.models.inputs.fields import COMMON, Readers, section, table
-from cubeworks.models.inputs.snake.chains import chain_text, read_chain
+from cubeworks.models.inputs.snake.chains import TypedChain, chain_text, read_chain
 from cubeworks.models.inputs.snake.folds import partly_folded
 from cubeworks.models.inputs.snake.notations import NOTATIONS
 from cubeworks.models.snake.puzzle import SnakePuzzle
@@ -16,15 +16,9 @@ from cubeworks.models.snake.shape import Shape
 
 def read_snake(fields: object, name: str) -> SnakePuzzle:
     found = section(fields, _SNAKE, ("chain",))
-    puzzle = read_chain(
-        found["chain"],
-        _shape(found),
-        loop=found.get("loop", False),
-        notation=found.get("notation"),
-        pins=found.get("pins", ()),
-        name=found.get("name") or name,
-        source=found.get("source"),
-    )
+    loop, notation, pins = found.get("loop", False), found.get("notation"), found.get("pins", ())
+    typed = TypedChain(found["chain"], _shape(found), loop, notation, pins)
+    puzzle = read_chain(typed, found.get("name") or name, found.get("source"))
     return partly_folded(puzzle, found["folded"]) if "folded" in found else puzzle
 
 

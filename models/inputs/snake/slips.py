@@ -1,94 +1,112 @@
-"""The chains that are one slip of the pen away from a typed one."""
+"""The chains that are a slip of the pen or a few away from a typed one."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 
-from cubeworks.models.errors import InputError
+from cubeworks.models.inputs.snake import notations
 from cubeworks.models.inputs.snake.chains import TypedChain
-from cubeworks.models.inputs.snake.notations import (
-    NOT_STRAIGHT,
-    OPPOSITE,
-    Reading,
-    Tokens,
-    readings,
-    segments_of,
-    tokenisations,
-)
-from cubeworks.models.snake.obstacles import longest_segment
-from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, SnakePuzzle
+from cubeworks.models.inputs.snake.notations import NOT_STRAIGHT, Reading, Tokens, segments_of
+from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN
 
-LONGEST = 250
-"""No slips are looked for in chains with more cubelets: none could be confirmed in time."""
+MOST_EDITS = 3
+"""How far a toy on sale may be from a chain that is taken for it."""
+
+_JOINTS = {STRAIGHT: "straight joint", TURN: "turn", SLOT: "slot"}
+_RUNS = {1: "a run is too short", -1: "a run is too long", 0: "two runs were swapped"}
 
 Edit = tuple[Tokens, int, str]
 """The entries after undoing a slip, where it was, and what it was."""
 
 
-def repairs(typed: TypedChain) -> Iterator[tuple[SnakePuzzle, str]]:
-    """Each puzzle that undoing one slip gives, with the slip in words. The likelier come first."""
-    if len(typed.shape) > LONGEST:
-        return
-    seen = set()
-    for chain, slip in _candidates(typed):
-        if len(chain) + (0 if typed.loop else 2) != len(typed.shape) or chain in seen:
+def repairs(typed: TypedChain) -> dict[str, str]:
+    """Each chain that undoing one slip gives, with the slip in words. The likelier come first."""
+    found: dict[str, str] = {}
+    near = _near(typed)
+    for reading, slip in (*_in_the_text(typed, near), *_in_the_counting(typed, near)):
+        if reading.chain not in found and not typed.miss(reading) and not typed.overhang(reading):
+            found[reading.chain] = slip
+    return found
+
+
+def nearest(typed: TypedChain, toys: Mapping[str, str]) -> dict[str, str]:
+    """The toys that take the fewest edits to reach, if few do, and where they differ."""
+    from rapidfuzz.distance import OSA, Levenshtein
+
+    def edits(reading: Reading, chain: str) -> int:
+        by_joints = OSA.distance(reading.chain, chain)
+        return min(by_joints, OSA.distance(segments_of(reading.chain), segments_of(chain)))
+
+    pairs = [(edits(reading, chain), chain, reading) for reading in _near(typed) for chain in toys]
+    fewest, found = min([MOST_EDITS, *(pair[0] for pair in pairs)]), dict[str, str]()
+    for count, chain, reading in pairs:
+        if count == fewest and toys[chain] not in map(toys.get, found):
+            places = (
+                op.src_pos + 2 - typed.loop for op in Levenshtein.editops(reading.chain, chain)
+            )
+            cubelets = ", ".join(map(str, dict.fromkeys(places)))
+            found[chain] = f"cubelets {cubelets}: {count} slips in all"
+    return found
+
+
+def _near(typed: TypedChain) -> list[Reading]:
+    """The readings that a few slips could have spoilt."""
+    near = []
+    for reading in sorted(typed.readings, key=lambda reading: reading.marked_ends):
+        room = MOST_EDITS * (typed.target(reading).longest_line - 1)
+        if max(typed.miss(reading), typed.overhang(reading)) <= room:
+            near.append(reading)
+    return near
+
+
+def _in_the_text(typed: TypedChain, near: list[Reading]) -> list[tuple[Reading, str]]:
+    """A count may be off by one, but no symbol is put in that wasn't typed."""
+    as_typed = {reading.chain for reading in typed.fitting if not reading.marked_ends}
+    counted = {reading.notation for reading in near} - {"joints", "directions"}
+    found = []
+    for tokens in typed.written.spellings:
+        symbols = list(dict.fromkeys(tokens))
+        if len(tokens) > len(typed.shape or ()) + 1:
             continue
-        seen.add(chain)
-        if longest_segment(chain, typed.loop)[0] <= typed.shape.longest_line:
-            with suppress(InputError):
-                yield SnakePuzzle(chain, typed.shape, typed.loop, typed.pins), slip
-
-
-def _candidates(typed: TypedChain) -> Iterator[tuple[str, str]]:
-    """Slips in the text as typed, and then in the counting of the joints and of the segments."""
-    volume, line = len(typed.shape), typed.shape.longest_line
-
-    def read(tokens: Tokens) -> list[Reading]:
-        return readings(tokens, typed.loop, typed.notation, volume) if tokens else []
-
-    spellings = [tokens for tokens in tokenisations(typed.text) if len(tokens) <= volume + 1]
-    near = [r for t in spellings for r in read(t) if abs(r.cubelets(typed.loop) - volume) <= line]
-    near = [r for r in near if longest_segment(r.chain, typed.loop)[0] <= 2 * line]
-    near.sort(key=lambda reading: reading.marked_ends)
-    as_typed = {r.chain for r in near if r.cubelets(typed.loop) == volume and not r.marked_ends}
-    later = []
-    for tokens in spellings:
-        for edited, at, slip in _edits(tokens, _alphabet(tokens, line)):
-            for reading in read(edited):
-                if reading.chain not in as_typed:
+        for edited, at, slip in _edits(tokens, symbols[:7]):
+            for reading in typed.read(edited):
+                known = reading.notation in counted or set(edited) <= set(symbols)
+                if known and reading.chain not in as_typed and not typed.miss(reading):
                     place = f"entry {at + 1}, near cubelet {_cubelet(reading, edited, at)}"
-                    later.append((reading.marked_ends % 2, reading.chain, f"{place}: {slip}"))
-    # A mark for just one end is the rarest way to write joints.
-    for _, chain, slip in sorted(later, key=lambda candidate: candidate[0]):
-        yield chain, slip
+                    found.append((reading, f"{place}: {slip}"))
+    # A mark for just one end is the rarest way to write joints, and pieces the rarest counts.
+    return sorted(found, key=lambda f: (f[0].marked_ends % 2, f[0].notation == "pieces"))
 
+
+def _in_the_counting(typed: TypedChain, near: list[Reading]) -> Iterator[tuple[Reading, str]]:
+    """Slips among the joints and then the segments, told in words as they weren't typed so."""
     for reading in near:
-        for edited, at, slip in _edits(tuple(reading.chain), (STRAIGHT, TURN)):
-            yield "".join(edited), f"the joint of cubelet {at + (1 if typed.loop else 2)}: {slip}"
-    for reading in [] if typed.loop else [r for r in near if SLOT not in r.chain]:
-        lengths = tuple(map(str, segments_of(reading.chain)))
-        for edited, at, slip in _edits(lengths, _alphabet(lengths, line)):
-            for chain, *_ in readings(edited, False, "segments", volume) if edited else ():
-                first = _cubelet(Reading(chain, "segments"), edited, at)
-                yield chain, f"segment {at + 1}, near cubelet {first}: {slip}"
+        joints = tuple(_JOINTS[joint] for joint in reading.chain)
+        letters = {word: joint for joint, word in _JOINTS.items()}
+        for edited, at, slip in _edits(joints, (_JOINTS[STRAIGHT], _JOINTS[TURN]), "a "):
+            chain = "".join(letters[word] for word in edited)
+            yield Reading(chain, "joints"), f"cubelet {at + 2 - typed.loop}: {slip}"
+    for reading in near:
+        if typed.loop or SLOT in reading.chain:
+            continue
+        lengths = [str(n) for n in range(2, typed.target(reading).longest_line + 1)]
+        for edited, at, _ in _edits(tuple(map(str, segments_of(reading.chain))), lengths):
+            for found in notations.readings(edited, False, "segments", None) if edited else ():
+                more = len(found.chain) - len(reading.chain)
+                whole = "a run was left out" if more > 0 else "a run is one too many"
+                place = f"segment {at + 1}, near cubelet {_cubelet(found, edited, at)}"
+                yield found, f"{place}: {_RUNS.get(more, whole)}"
 
 
-def _alphabet(tokens: Tokens, line: int) -> list[str]:
-    """What an entry that was left out or misread might have been."""
-    if all(token.isdecimal() for token in tokens):
-        return [str(number) for number in range(line + 1)]
-    common = OPPOSITE if set(tokens) <= set(OPPOSITE) else {}
-    native = (STRAIGHT, TURN) if {STRAIGHT, TURN} & set(tokens) else ()
-    return list(dict.fromkeys([*native, *common, *tokens]))[:7]
-
-
-def _edits(tokens: Tokens, alphabet: Sequence[str]) -> Iterator[Edit]:
+def _edits(tokens: Tokens, alphabet: Sequence[str], a: str = "") -> Iterator[Edit]:
     for at, token in enumerate(tokens):
         number = token.isdecimal() and len(token) < 6
-        others = [str(int(token) + off) for off in (-1, 1)] if number else alphabet
-        for other in others:
+        nearby = [str(int(token) + off) for off in (-1, 1)] if number else []
+        for other in dict.fromkeys(
+            [*nearby, *(alphabet if len(alphabet) < 3 or not number else ())]
+        ):
             if other not in (token, "-1"):
-                yield (*tokens[:at], other, *tokens[at + 1 :]), at, f"{token} should be {other}"
+                edited = (*tokens[:at], other, *tokens[at + 1 :])
+                yield edited, at, f"{a}{token} should be {a}{other}"
     for at in range(len(tokens) + 1):
         for other in alphabet:
             yield (*tokens[:at], other, *tokens[at:]), at, f"a {other} was left out"
@@ -97,15 +115,18 @@ def _edits(tokens: Tokens, alphabet: Sequence[str]) -> Iterator[Edit]:
         slip = f"a {token} was written twice" if doubled else f"this {token} is one too many"
         yield tokens[:at] + tokens[at + 1 :], at, slip
     for at in range(len(tokens) - 1):
-        a, b = tokens[at : at + 2]
-        if a != b:
-            yield (*tokens[:at], b, a, *tokens[at + 2 :]), at, f"{a} and the next {b} were swapped"
+        first, second = tokens[at : at + 2]
+        if first != second:
+            edited = (*tokens[:at], second, first, *tokens[at + 2 :])
+            yield edited, at, f"{a}{first} and the next {second} were swapped"
 
 
 def _cubelet(reading: Reading, tokens: Tokens, at: int) -> int:
     """The number of the cubelet, give or take one, at which an entry starts."""
     if reading.notation == "turns":
         return int(tokens[min(at, len(tokens) - 1)])
+    if reading.notation == "pieces":
+        return 1 + sum(map(int, tokens[:at]))
     if reading.notation in NOT_STRAIGHT:
         starts = list(accumulate((length - 1 for length in segments_of(reading.chain)), initial=1))
         return starts[min(at, len(starts) - 1)]

@@ -12,7 +12,7 @@ from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch.journal import RunName
 from cubeworks.models.run.batch.tasks import Batch, run_batch
 from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.solve import new_search, stamped
+from cubeworks.models.run.solve import followed_up, new_search, stamped
 from cubeworks.models.search import Search
 
 
@@ -40,7 +40,8 @@ def solve_in_parts(
             search.check()
         except Stopped as stop:
             stopped = None if journal.complete else str(stop)
-        return stamped(split.total(list(journal), stopped, search), search)
+        result = stamped(split.total(list(journal), stopped, search), search)
+    return followed_up(result, options, monitor, search)
 
 
 def _work(split: Split, share: Any, monitor: Monitor) -> Any:

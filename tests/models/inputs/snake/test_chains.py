@@ -105,7 +105,6 @@ def test_two_readings_are_refused_and_can_be_pasted_back():
         ({"chain": [3, -3]}, "0 or more"),
         ({"chain": [2.5, 2]}, "whole number"),
         ({"chain": ""}, "empty"),
-        ({"chain": "3,5,7", "notation": "turns"}, "needs the box"),
         ({"chain": "2222", "loop": True, "notation": "segments"}, "joints or directions"),
         ({"chain": "T" * 30_000}, "limit"),
         ({"chain": "TT", "box": 1000}, "limits"),

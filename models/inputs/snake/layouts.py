@@ -1,0 +1,165 @@
+"""Tells what sort of text a chain is written as, before any symbol in it is given a meaning.
+
+Each sort has a function, which gives `None` for a text of another sort, and refuses a text of its
+own sort that is no chain. What is of no other sort is a plain list, perhaps wrapped over lines.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import dropwhile, pairwise
+from typing import NamedTuple
+
+from cubeworks.models.errors import InputError
+from cubeworks.models.inputs import values
+from cubeworks.models.inputs.rolling.mazes import refuse_maze
+from cubeworks.models.inputs.snake.drawings import drawn_chains, joints_along
+from cubeworks.models.inputs.snake.notations import Reading, Tokens
+
+_SEPARATORS = r"\s,;()\[\]{}'\"`‘’‚“”„′«»、"  # noqa: RUF001
+_COMMENT = re.compile(r"(?m)(?:^|(?<=[\s;]))(?:#|//).*$")
+_LABEL = re.compile(r"\s*([A-Za-z_](?:[\w .<>*&]|\[\w*\]|::|:(?=[\w \[\]]+=))*+)(:=|(?<=<)-|=|:)")
+_CALL = re.compile(r"\s*((?:new +)?[A-Za-z_][\w.:<>!]*(?:\[\])?) *()(?=[(\[{])")
+_NUMBERING = re.compile(
+    r"(?m)(?:^[ \t|]*|(?<=[{,]) ?(?=\d+:))(\d+)(?:[.)](?=\s)| *[:|]| +(?:-+>?|=>?)(?= +\S))|\|$"
+)
+_GROUP = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
+
+
+class Written(NamedTuple):
+    """A list's entries, in each way that they may be meant, or the readings of a picture."""
+
+    spellings: Sequence[Tokens] = ()
+    readings: Sequence[Reading] = ()
+
+
+def take_apart(text: str, loop: bool, notation: str | None) -> Written:
+    text = values.ordinary(text)
+    refuse_maze(text)
+    text = _unwrapped(text)
+    # Naming a notation for lists settles that it is no picture.
+    pictures = {"cells": _cells, "drawing": _drawn}
+    sorts = [_groups, _numbered, *(sort for n, sort in pictures.items() if notation in (None, n))]
+    return next(filter(None, (sort(text, loop) for sort in sorts)), None) or _listed(text)
+
+
+def table_size(text: str) -> str | None:
+    """The size in words, if the text is a block of rows and columns."""
+    rows = [re.findall(r"[^\s,;]+", line) for line in text.split("\n") if line.strip()]
+    widths = {len(row) if len(row) > 1 else len("".join(row)) for row in rows[1:]}
+    return (
+        f"{len(rows)} rows of {min(widths)}"
+        if len(rows) > 2 and len(widths) == 1 < min(widths)
+        else None
+    )
+
+
+def _unwrapped(text: str) -> str:
+    """Without comments, a title, or what a program puts round it, such as `runs = List(...)`."""
+    text = _COMMENT.sub(lambda found: "" if len(_letters(found[0])) > 2 else found[0], text)
+    text = re.sub(r",\s*dtype=[\w.]+", "", text)
+    while found := _LABEL.match(text) or _CALL.match(text):
+        name, sign, rest = found[1], found[2], text[found.end() :]
+        # Joints may be letters, brackets and equals signs too, but only a few different ones.
+        set_off = sign and re.match(r" *[\[({\"']", rest)
+        named = _letters(name) - _letters(rest) and (
+            len(_letters(name)) > 2 or not set(sign) & set(rest)
+        )
+        if not (set_off or named):
+            break
+        text = rest
+    title, _, body = text.lstrip("\n").partition("\n")
+    is_title = len(_letters(title) - _letters(body)) > 1 and len(body) > len(title)
+    return body if is_title else text
+
+
+def _letters(text: str) -> set[str]:
+    return set(filter(str.isalpha, text.upper()))
+
+
+def _rows(text: str) -> list[list[str]]:
+    """The words in each of the innermost brackets, or else in each line or the like."""
+    ways = (_GROUP.findall(text), text.split("\n"), text.split(";"), text.split(","))
+    parts = next((way for way in ways if sum(bool(part.strip()) for part in way) > 3), [])
+    return [row for part in parts if (row := re.findall(rf"[^{_SEPARATORS}]+", part))]
+
+
+def _numbers(rows: list[list[str]]) -> list[tuple[int, ...]]:
+    if all(re.fullmatch(r"[-+]?\d{1,9}(\.0*)?", word) for row in rows for word in row):
+        return [tuple(int(float(word)) for word in row) for row in rows]
+    return []
+
+
+def _numbered(text: str, loop: bool) -> Written | None:
+    """A row for each entry, which starts with its number."""
+    rows = _rows(_NUMBERING.sub(r"\1 ", text))
+    rows = list(dropwhile(lambda row: not row[0].isdecimal(), rows[:2])) + rows[2:]
+    numbers = [number for (number,) in _numbers([row[:1] for row in rows if len(row) > 1])]
+    slips = [(a, b) for a, b in pairwise(numbers) if b != a + 1]
+    if len(numbers) < max(4, len(rows)) or len(slips) > len(numbers) // 8:
+        return None
+    if slips:
+        raise InputError(
+            f"this looks like a numbered list, but {slips[0][1]} follows {slips[0][0]}"
+        )
+    if all(len(row) == 2 for row in rows):
+        return _listed(",".join(entry for _, entry in rows))
+    if cells := _cells("\n".join(" ".join(row[1:]) for row in rows), loop):
+        return cells
+    raise InputError("this looks like a table with several columns; give just that of the joints")
+
+
+def _cells(text: str, loop: bool) -> Written | None:
+    """The coordinates of each cubelet, or the vector of each move."""
+    cells = _numbers(_rows(text))
+    if {len(cell) for cell in cells} not in ({2}, {3}):
+        return None
+    if _GROUP.search(text) and all(sum(map(abs, cell)) == 1 for cell in cells):
+        letters = ("RFU"[cell.index(1)] if 1 in cell else "LBD"[cell.index(-1)] for cell in cells)
+        return Written([tuple(letters)])
+    if loop and cells[0] == cells[-1]:
+        cells.pop()
+    links = list(pairwise([*cells, cells[0]] if loop else cells))
+    gaps = [(a, b) for a, b in links if sum(abs(p - q) for p, q in zip(a, b, strict=True)) != 1]
+    if len(gaps) > len(links) // 7 * 3 or 4 * len(set(cells)) <= 3 * len(cells):
+        return None  # numbers in twos or threes
+    if gaps:
+        raise InputError(
+            f"this looks like a list of cells, but {gaps[0][1]} is not next to {gaps[0][0]}"
+        )
+    if len(set(cells)) < len(cells):
+        twice = next(cell for cell in cells if cells.count(cell) > 1)
+        raise InputError(f"this looks like a list of cells, but {twice} is there twice")
+    return Written(readings=[Reading(joints_along(cells, loop), "cells")])
+
+
+def _groups(text: str, loop: bool) -> Written | None:
+    """The numbers of the cubelets in each run, as in `{0,1,2},{2,3}`. Their lengths are a list."""
+    groups = _numbers(_rows(text)) if len(_GROUP.findall(text)) > 3 else []
+    numbers = [number for group in groups for number in group]
+    if len(set(numbers)) < 7 or any(b - a not in (0, 1) for a, b in pairwise(numbers)):
+        return None
+    return Written([tuple(str(len(group)) for group in groups)])
+
+
+def _drawn(text: str, loop: bool) -> Written | None:
+    chains = drawn_chains(text, loop)
+    return Written(readings=[Reading(chain, "drawing") for chain in chains]) if chains else None
+
+
+def _listed(text: str) -> Written:
+    text = text.strip().upper()
+    variants = [text]
+    if any(character.isalnum() for character in text):
+        # Beside letters or digits, dashes may be separators and a last dot a full stop.
+        variants.insert(0, re.sub(r"[-/]|\.$", " ", text))
+    found: dict[Tokens, None] = {}
+    for variant in variants:
+        words = tuple(re.findall(f"[^{_SEPARATORS}]+", variant))
+        if all(word.isdecimal() for word in words):
+            found[words] = None
+        elif len(words) > 3 and len(set(words)) <= 4 and all(word.isalpha() for word in words):
+            initials = tuple(word[0] for word in words)  # straight, turn, ... or true, false, ...
+            if len(set(initials)) == len(set(words)) and re.search("[AEIOU]", variant):
+                found[initials] = None
+        found[tuple("".join(words))] = None
+    return Written([tokens for tokens in found if tokens])
