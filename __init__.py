@@ -19,7 +19,7 @@ from cubeworks.models.families import FAMILIES, Puzzle
 from cubeworks.models.inputs import objects, values
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.options import Options, as_params
-from cubeworks.models.result import Result, Status
+from cubeworks.models.result import Result, Status, Verdict
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.run import model_files as _variants
 from cubeworks.models.run.methods import METHODS, chosen_method, refuse
@@ -41,11 +41,16 @@ __all__ = [
     "Status",
     "build_graph",
     "build_model",
+    "census",
+    "check",
     "compare",
+    "costs",
+    "design",
     "export",
     "load",
     "load_all",
     "main",
+    "read_results",
     "solve",
     "strengthen",
 ]
@@ -144,6 +149,64 @@ def compare(
     with Monitor().catching_ctrl_c() as monitor:
         rows = [row for puzzle in loaded for row in compare_one(puzzle, contest, monitor)]
     return comparison_table(rows, contest)
+
+
+def check(puzzle: Puzzle | _Named, answer: object, *, time_limit: float | None = None) -> Verdict:
+    """Checks a route or a folding: its text, its cells, a file, a `Result` or a result's frame."""
+    from cubeworks.models.run.solve import judge
+
+    with Monitor().catching_ctrl_c() as monitor:
+        return judge(load(puzzle), objects.answer(answer), Options(time_limit=time_limit), monitor)
+
+
+def costs(puzzle: Puzzle | _Named, *, margin: int = 7) -> pd.DataFrame:
+    """The least cost of standing on each cell: of a board, or within `margin` of the stops."""
+    from cubeworks.models.rolling.costs import cost_rows
+    from cubeworks.reports.frames import frame
+
+    if not isinstance(rolling := load(puzzle), RollingPuzzle):
+        raise InputError(f"only a rolling cube has costs, and {rolling.name} is a snake")
+    return frame(("x", "y", "cost"), cost_rows(rolling, values.natural(margin), warnings.warn))
+
+
+def census(box: object, *, loop: bool = False, jobs: int = 1) -> pd.DataFrame:
+    """Every chain that folds into a box, as the rows of `census --csv`."""
+    from cubeworks.models.run.batch.every_chain import whole_census
+    from cubeworks.reports.frames import frame
+    from cubeworks.reports.snake.catalogue import COLUMNS, census_rows
+
+    shape = objects.box(box)
+    return frame(COLUMNS, census_rows(shape, loop, whole_census(shape, loop, jobs)))
+
+
+def design(
+    box: object,
+    *,
+    foldings: int | None = None,
+    straights: int | None = None,
+    loop: bool = False,
+    chains: int = 1,
+    hardest: bool = False,
+    time_limit: float | None = 60,
+    seed: int = 0,
+) -> list[SnakePuzzle]:
+    """New chains for a box, or for a puzzle's shape. It warns if it made fewer than `chains`."""
+    from cubeworks.models.run.solve import new_search
+    from cubeworks.models.snake.design.chains import Order, designed_puzzles
+
+    shape, closed = objects.target(box)
+    wishes = {"foldings": foldings, "straights": straights}
+    order = Order(shape=shape, loop=loop or closed, chains=chains, hardest=hardest, **wishes)
+    with Monitor().catching_ctrl_c() as monitor:
+        search = new_search(Options(time_limit=time_limit, seed=seed), monitor)
+        return designed_puzzles(order, search, warnings.warn)
+
+
+def read_results(path: str | os.PathLike[str]) -> list[Result]:
+    """The results in a file of `--json` output, each with its puzzle."""
+    from cubeworks.models.inputs import results
+
+    return results.read_results(os.fspath(path))
 
 
 def build_model(

@@ -26,10 +26,10 @@ from typer import Argument, Option
 from cubeworks.models.errors import InputError, Stopped, Unsolvable
 from cubeworks.models.families import FAMILIES
 from cubeworks.models.family import Method
-from cubeworks.models.inputs import values
+from cubeworks.models.inputs import objects, values
 from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, only_entry
 from cubeworks.models.inputs.rolling.typed import typed_fields
-from cubeworks.models.inputs.snake.fields import read_box, read_target
+from cubeworks.models.inputs.snake.fields import read_box
 from cubeworks.models.inputs.snake.notations import NOTATIONS
 from cubeworks.models.model_file import describe
 from cubeworks.models.options import Options, as_params
@@ -43,12 +43,12 @@ from cubeworks.models.run.model_files import script_method
 from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import new_search
 from cubeworks.models.search import BACKGROUND_THREAD, INTERRUPTED
-from cubeworks.reports import files
+from cubeworks.reports import files, tables
 from cubeworks.reports.captions import counted, wrapped
 from cubeworks.reports.console.printer import Printer
 from cubeworks.reports.console.progress import watching
 from cubeworks.reports.console.terminal import Terminal
-from cubeworks.reports.outputs import Outputs, Report
+from cubeworks.reports.outputs import Outputs, Report, fill_in
 
 Command = Callable[..., Status]
 
@@ -89,6 +89,7 @@ Params = Annotated[
 Jobs = Annotated[int, Option(help="Work in this many processes.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Resume = Annotated[bool, Option("--resume", help="Do only what FILE.partial lacks.")]
+Excel = Annotated[bool, Option("--excel", help="Write CSV for a double click in Excel.")]
 
 
 def _file(help: str) -> Any:
@@ -119,6 +120,7 @@ class Shared:
     json: Json = False
     csv: Annotated[Path | None, _file("Write the solutions as CSV.")] = None
     summary: Annotated[Path | None, _file("Write a CSV row for each puzzle.")] = None
+    excel: Excel = False
     html: Annotated[Path | None, _file("Write the interactive page.")] = None
     plot: Annotated[Path | None, _file("Write a picture, as .png or .svg.")] = None
 
@@ -247,6 +249,8 @@ def _solve_all(
     entries: Iterable[Entry], count: int, job: Job, batch: Batch, printer: Printer, monitor: Monitor
 ) -> Status:
     with batch.journal(job.name(entries), count) as journal:
+        if journal.finished:
+            fill_in(journal, entries)
         with closing(solve_all(entries, job, journal, batch.workers, monitor)) as reports:
             for stored in reports:
                 printer.show(Report(*stored))
@@ -437,6 +441,7 @@ def census(
     box: Annotated[str, Argument(help="Such as 3x3x3.")],
     loop: Loop = False,
     csv: Annotated[Path | None, _file("Write a row for each chain.")] = None,
+    excel: Excel = False,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
     resume: Resume = False,
@@ -447,9 +452,10 @@ def census(
 
     shape, outputs = read_box(box), Outputs(csv=csv)
     batch = Batch(Workers(jobs, scheduler), outputs.journalled, resume)
+    tables.check_excel(excel, csv)
     files.check_outputs([csv, batch.output and partial_path(batch.output)])
     with watching() as monitor, take_census(shape, loop, batch, monitor) as found:
-        terminal.say(census_report(shape, loop, found, csv))
+        terminal.say(census_report(shape, loop, found, csv, excel))
     return Status.SOLVED
 
 
@@ -466,8 +472,7 @@ def design(
     out: Annotated[Path, Option(metavar="FOLDER", help="For the puzzle files.")] = Path("designs"),
 ) -> Status:
     """Make new chains to order."""
-    typed = re.fullmatch(r"[-\d\s,;xX×*()\[\]]+", box) and not Path(box).is_file()
-    shape, closed = (read_box(box), False) if typed else only_entry(box).read(read_target)
+    shape, closed = objects.target(box)
     options = Options(time_limit=time_limit, seed=seed)
     from cubeworks.models.snake.design.chains import Order
     from cubeworks.models.snake.design.chains import design as make

@@ -8,6 +8,8 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from cubeworks.models.families import Puzzle
     from cubeworks.models.rolling.route import Route
     from cubeworks.models.snake.puzzle import Folding
@@ -53,8 +55,10 @@ NO_SOLUTION = "the model, as it is written, has no solution"
 SCALAR_KEYS = (
     *("name", "kind", "method", "seconds", "status", "reason", "chain", "notation"),
     *("count", "distinct", "count_at_least", "cost", "rolls", "route", "best_cost"),
-    *("objective", "bound", "conflict"),
+    *("objective", "bound", "conflict", "conflict_minimal", "locked", "keep"),
 )
+LEFT_OUT = "(too long to repeat)"
+"""Stands in the output for a part of the puzzle, such as a vast map."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,8 +98,10 @@ class Result:
     objective: float | None = None
     bound: float | None = None
 
-    # Not in the JSON.
+    file: str | None = None
     puzzle: Puzzle | None = field(default=None, repr=False)
+
+    # Not in the JSON.
     own_rules: bool = False
     """Whether it is the answer of a model that may differ from the puzzle's rules."""
     traceback: str | None = field(default=None, repr=False)
@@ -108,9 +114,8 @@ class Result:
 
     @staticmethod
     def of(puzzle: Puzzle, status: Status, reason: str | None = None) -> Result:
-        return Result(
-            name=puzzle.name, kind=puzzle.kind, puzzle=puzzle, status=status, reason=reason
-        )
+        name, kind, file = puzzle.name, puzzle.kind, puzzle.file
+        return Result(name=name, kind=kind, file=file, puzzle=puzzle, status=status, reason=reason)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -130,8 +135,15 @@ class Result:
         if self.flat is not None and self.twists is not None:
             record.update(flat=_lists(self.flat), twists=[one._asdict() for one in self.twists])
         record["conflict_pins"] = list(self.conflict_pins) if self.conflict_pins else None
-        plain = ("locked", "keep", "stats", "conflict_minimal")
-        return _present(record | {key: getattr(self, key) for key in plain})
+        record.update(stats=self.stats, file=self.file)
+        record["puzzle"] = self.puzzle and self.puzzle.to_dict(brief=True)
+        return _present(record)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The rows that `--csv` writes."""
+        from cubeworks.reports.frames import solution_frame
+
+        return solution_frame(self)
 
     def _repr_png_(self) -> bytes | None:
         """A notebook shows the answer as a picture."""
@@ -152,6 +164,9 @@ class Verdict:
     cost: int | None = None
     rolls: int | None = None
     optimum: int | None = None
+
+    def __bool__(self) -> bool:
+        return self.legal
 
 
 def _lists(cells: Iterable[Cell]) -> list[list[int]]:

@@ -1,14 +1,16 @@
 """Where the results of a solve go, and each result in the forms that those places need."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.families import FAMILIES
+from cubeworks.models.inputs.files import Entry
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.batch.journal import partial_path
+from cubeworks.models.run.batch.journal import Journal, partial_path
 from cubeworks.reports import files, tables
 from cubeworks.reports.captions import printable, suggestion_lines
 from cubeworks.reports.console import text
@@ -32,6 +34,7 @@ class Outputs:
     html: Path | None = None
     plot: Path | None = None
     export: Path | None = None
+    excel: bool = False
     timus: bool = False
     brief: bool = False
 
@@ -53,6 +56,7 @@ class Outputs:
         if self.plot and self.plot.suffix.lower() not in (".png", ".svg"):
             raise InputError(f"--plot writes a .png or an .svg file, not {self.plot}")
         paths = [self.csv, self.summary, self.html, self.plot, self.export]
+        tables.check_excel(self.excel, self.csv, self.summary)
         files.check_outputs(paths, inputs)
         if puzzles > 1 and self.journalled:
             by_kind = self._by_kind(FAMILIES).values()
@@ -81,10 +85,11 @@ class Outputs:
         """`kinds` are those of the sound puzzles. If there is none, no earlier file is replaced."""
         if self.summary and (kinds or not self.summary.is_file()):
             rows = (tables.summary_row(report.record) for report in reports())
-            tables.write_csv(self.summary, tables.SUMMARY_COLUMNS, rows)
+            tables.write_csv(self.summary, tables.SUMMARY_COLUMNS, rows, self.excel)
         for kind, path in self._by_kind(sorted(kinds)).items():
-            rows = (row for r in reports() if r.record.get("kind") == kind for row in r.solutions)
-            tables.write_csv(path, view(kind).COLUMNS, rows)
+            alike = (report for report in reports() if report.record.get("kind") == kind)
+            rows = ((*row, r.record.get("file")) for r in alike for row in r.solutions)
+            tables.write_csv(path, tables.solution_columns(kind), rows, self.excel)
 
     def write_pictures(self, result: Result) -> None:
         if result.status == Status.ERROR:  # an answer that breaks the rules can't be drawn
@@ -107,15 +112,26 @@ class Outputs:
         return {kind: csv.with_name(f"{csv.stem}-{kind}{csv.suffix}") for kind in kinds}
 
 
+def fill_in(journal: Journal, entries: Iterable[Entry]) -> None:
+    """Gives stored reports their file and puzzle, which version 1 of the journal didn't keep."""
+    for task, entry in enumerate(entries):
+        if task in journal and (report := Report(*journal[task])).record.get("file") != entry.file:
+            report.record["file"] = entry.file
+            with suppress(InputError):
+                report.record["puzzle"] = entry.puzzle().to_dict(brief=True)
+            journal.append(task, report)
+
+
 def write_result(result: Result, path: Path) -> None:
     """As the option for the file's suffix would."""
     match path.suffix.lower():
         case ".csv":
-            shown = view(result.kind or "snake")
-            tables.write_csv(path, shown.COLUMNS, shown.rows(result))
+            tables.write_csv(path, *tables.solution_table(result))
         case ".html":
+            tables.require_puzzle(result)
             Outputs(html=path).write_pictures(result)
         case ".png" | ".svg":
+            tables.require_puzzle(result)
             Outputs(plot=path).write_pictures(result)
         case _:
             raise InputError(f"a result is written as .csv, .html, .png or .svg, not as {path}")

@@ -1,34 +1,131 @@
 """Results as CSV rows. A spreadsheet never takes a user's text in them for a formula."""
 
-import csv
-from collections.abc import Iterable, Sequence
+import locale
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from cubeworks.models.result import SCALAR_KEYS
+from cubeworks.models.errors import InputError
+from cubeworks.models.families import FAMILIES, Puzzle
+from cubeworks.models.result import LEFT_OUT, SCALAR_KEYS, Result
 from cubeworks.reports.captions import printable
 from cubeworks.reports.files import replacing
+from cubeworks.reports.views import view
 
-SUMMARY_COLUMNS = SCALAR_KEYS
+_OF_PUZZLES = (column for family in FAMILIES.values() for column in family.columns)
+SUMMARY_COLUMNS = tuple(dict.fromkeys([*SCALAR_KEYS, *_OF_PUZZLES, "file"]))
+LONGEST_CELL = 32_767
+"""What Excel holds."""
+
+_FORMULA = r"""(?=[\s"]*[=+\-@])"""
+_LIKE_A_NUMBER = re.compile(r"[-+(]?\d[-+\d\s.,:/%eE)]{0,250}")
+"""Excel would make a number or a date of this text. A formula's text has up to 255 characters."""
+_EXACT = 10**15
+"""Excel rounds a number with more digits."""
 
 Row = Sequence[Any]
 
 
-def as_text(value: Any) -> Any:
-    """A cell that opens as text if it is text: a leading apostrophe stops a formula."""
-    if not isinstance(value, str):
-        return value
-    text = value if value.isprintable() else printable(value)
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row], excel: bool = False) -> None:
+    """For `excel` the file is marked as UTF-8, and follows this machine's way with numbers."""
+    separator = ";" if excel and _decimal_comma() else ","
 
+    def cell(value: Any, place: int) -> str:
+        if isinstance(value, str):
+            return _text(value, place == 0, excel)
+        if excel and isinstance(value, int) and abs(value) >= _EXACT:
+            return _text(str(value), place == 0, excel)
+        return "" if value is None else str(value).replace(".", "," if separator == ";" else ".")
 
-def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
+    # The csv module can't be told to quote a semicolon.
     with replacing(path) as stream:
-        writer = csv.writer(stream, lineterminator="\n")
-        writer.writerow(columns)
-        writer.writerows(map(as_text, row) for row in rows)
+        stream.write("\ufeff" * excel)
+        for row in chain([columns], rows):
+            stream.write(separator.join(map(cell, row, range(len(row)))) + "\n")
+
+
+def check_excel(excel: bool, *paths: Path | None) -> None:
+    if excel and not any(paths):
+        raise InputError("--excel says how to write a table, so it goes with --csv or --summary")
+
+
+@lru_cache(maxsize=1024)
+def _text(value: str, first: bool, excel: bool) -> str:
+    """An apostrophe stops a formula. Where a spreadsheet parts cells at semicolons, one could begin
+    after any semicolon too, except within the quotes of a row's first cell."""
+    text = value if value.isprintable() else printable(value)
+    if excel and _LIKE_A_NUMBER.fullmatch(text):
+        text = f'="{text}"'
+    else:
+        text = re.sub(("^" if first else "(?:^|(?<=;))") + _FORMULA, "'", text)
+    quoted = re.search('[,;"]', text) or text != text.strip()
+    return '"' + text.replace('"', '""') + '"' if quoted else text
+
+
+def _decimal_comma() -> bool:
+    before = locale.setlocale(locale.LC_NUMERIC)
+    with suppress(locale.Error):
+        locale.setlocale(locale.LC_NUMERIC, "")
+    point = locale.localeconv()["decimal_point"]
+    locale.setlocale(locale.LC_NUMERIC, before)
+    return point == ","
+
+
+def solution_columns(kind: str) -> tuple[str, ...]:
+    return (*view(kind).COLUMNS, "file")
+
+
+def solution_table(result: Result) -> tuple[Sequence[str], Iterator[Row]]:
+    """The columns and rows that `--csv` writes for one result."""
+    if result.route is not None:
+        require_puzzle(result)
+    kind = result.kind or "snake"
+    return solution_columns(kind), ((*row, result.file) for row in view(kind).rows(result))
+
+
+def require_puzzle(result: Result) -> None:
+    if not isinstance(result.puzzle, Puzzle):
+        raise InputError(
+            f"the result {result.name!r} comes without its puzzle, which is needed to show it; "
+            "use read_results, or dataclasses.replace(result, puzzle=cubeworks.load(...))"
+        )
 
 
 def summary_row(record: dict[str, Any]) -> Row:
-    """From the JSON of a result."""
-    return [record.get(key) for key in SUMMARY_COLUMNS]
+    """From the JSON of a result. The row is enough to solve its puzzle again."""
+    fields = dict(record.get("puzzle", {}))
+    board = dict(fields.pop("board", {}))
+    if {"width", "height"} <= board.keys():
+        board["board"] = f"{board.pop('width')}x{board.pop('height')}"
+    if "box" in fields:
+        fields["box"] = "x".join(map(str, fields["box"]))
+    if "shape" in fields:
+        fields["shape"] = " | ".join(layer.replace("\n", "/") for layer in fields["shape"])
+    flat = {**fields.pop("rules", {}), **fields, **board}
+    cells = record | {key: _bounded(_typed(value)) for key, value in flat.items()}
+    return [cells.get(key) for key in SUMMARY_COLUMNS]
+
+
+def _typed(value: Any) -> str:
+    """A field of a puzzle file, as one would type it into a cell."""
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case Mapping():
+            return "; ".join(f"{key}={_typed(member)}" for key, member in value.items())
+        case [int(first), *_]:
+            numbers = ",".join(map(str, value))
+            return f"({numbers})" if first < 0 else numbers
+        case [str(), *_]:
+            return " / ".join(value)
+        case list():
+            return "; ".join(map(_typed, value))
+    return str(value)
+
+
+def _bounded(text: str) -> str:
+    return text if len(text) <= LONGEST_CELL else LEFT_OUT

@@ -1,6 +1,7 @@
 """The Python interface, and what modellers can do with it."""
 
 import re
+from dataclasses import replace
 
 import networkx as nx
 import pytest
@@ -119,3 +120,44 @@ def test_a_notebook_shows_the_picture():
 def test_every_public_name_is_in_the_manual():
     manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     assert [name for name in cubeworks.__all__ if not re.search(rf"`{name}[`(]", manual)] == []
+
+
+def test_check_takes_an_answer_in_any_form(tmp_path):
+    verdict = cubeworks.check("dice", "RRFFFR")
+    assert (verdict.legal, verdict.cost, verdict.rolls, verdict.optimum) == (True, 26, 6, 25)
+    assert not cubeworks.check("dice", "FRFFR")
+    for name in ("dice", "tiny"):
+        result = cubeworks.solve(name)
+        cubeworks.export(result, tmp_path / "a.csv")
+        table = result.to_frame()
+        cells = table.filter(["x", "y", "z"]).to_numpy()
+        forms = [result, result.to_dict(), table, cells, tmp_path / "a.csv"]
+        assert all(cubeworks.check(name, form) for form in [*forms, result.route or result.cells])
+
+
+@pytest.mark.parametrize("name", ["dice", "marsh", "corridor"])
+def test_costs_are_those_of_solving_to_each_cell(name):
+    puzzle, table = cubeworks.load(name), cubeworks.costs(name, margin=1)
+    assert list(table) == ["x", "y", "cost"]
+    for x, y, cost in table.dropna().sample(6, random_state=1).itertuples(index=False):
+        rules = replace(puzzle.rules, must_move=False, goal_shows=())
+        there = replace(puzzle, goal=(x, y), via=(), rules=rules)
+        assert cubeworks.solve(there, "astar").cost == cost
+
+
+def test_costs_out_of_reach_and_past_the_limit():
+    fields = {"die": "1,6,5,2,3,4", "start": "0,0", "goal": "2,0"}
+    walled = cubeworks.costs({**fields, "board": {"map": ". # ."}})
+    assert (walled["cost"][0], list(walled["cost"].isna())) == (5, [False, True, True])
+    assert len(cubeworks.costs("horizon", margin=1)) == 9
+    for puzzle, cause in (({**fields, "board": "9999x9999"}, "past the limit"), ("tiny", "snake")):
+        with pytest.raises(cubeworks.InputError, match=cause):
+            cubeworks.costs(puzzle)
+
+
+def test_an_order_that_nothing_meets():
+    assert cubeworks.census(3, loop=True).empty
+    with pytest.warns(UserWarning, match="made 0 of 1"):
+        assert cubeworks.design("3x3x3", loop=True) == []
+    (made,) = cubeworks.design(cubeworks.load("stairs"))
+    assert made.shape == cubeworks.load("stairs").shape

@@ -34,7 +34,7 @@ def test_both_puzzles_in_words(cli):
 
 
 def test_json_has_just_the_keys_that_apply(cli):
-    common = {"name", "kind", "method", "seconds", "status"}
+    common = {"name", "kind", "method", "seconds", "status", "file", "puzzle"}
     snake, rolling = cli("solve", "classic", "dice", "--json").records
     assert set(snake) == common | {"chain", "notation", "cells"}
     assert set(rolling) == common | {"cost", "rolls", "route"}
@@ -141,9 +141,9 @@ def test_csv_and_summary(cli):
         "s.csv",
     ]
     snake, rolling = table("o-snake.csv"), table("o-rolling.csv")
-    assert list(snake[0]) == ["name", "folding", "cubelet", "x", "y", "z"]
+    assert list(snake[0]) == ["name", "folding", "cubelet", "x", "y", "z", "file"]
     assert [(row["folding"], row["cubelet"]) for row in snake[::23]] == [("1", "1"), ("3", "8")]
-    assert list(rolling[0]) == ["name", "step", "roll", "repeat", "x", "y", "charged", "cost"]
+    assert ",".join(rolling[0]) == "name,step,roll,repeat,x,y,charged,cost,file"
     assert "".join(row["roll"] for row in rolling) == "FRFFRR"
     assert sum(int(row["charged"]) for row in rolling) == int(rolling[-1]["cost"]) == 25
     assert [(row["status"], row["count"], row["cost"]) for row in table("s.csv")] == [

@@ -10,6 +10,7 @@ from typing import Any
 
 from cubeworks.models.errors import InputError, did_you_mean
 from cubeworks.models.inputs import values
+from cubeworks.models.result import LEFT_OUT
 
 FORMAT = 1
 
@@ -58,6 +59,8 @@ def section(
             advice = next(belongs, None) or did_you_mean(key[:50], readers)
             raise InputError(f"unknown key {values.shown(key)}; {advice}")
         try:
+            if value == LEFT_OUT:
+                raise InputError("it was too long to repeat here, so use the puzzle's own file")
             if value is not None:
                 found[key] = readers[key](value)
         except InputError as error:

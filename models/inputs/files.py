@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -42,6 +42,7 @@ class Entry:
     content: object
     """Its fields, text in `language`, the puzzle, or the `InputError` that stood in the way."""
     language: str | None = None
+    file: str | None = None
 
     def fields(self) -> object:
         if isinstance(self.content, InputError):
@@ -54,7 +55,7 @@ class Entry:
         if isinstance(self.content, Puzzle):
             return self.content
         puzzle: Puzzle = self.read(lambda found: family_of(found).read(found, self.name))
-        return puzzle
+        return replace(puzzle, file=self.file)
 
     def read(self, reader: Callable[[dict[str, object]], T]) -> T:
         try:
@@ -96,13 +97,15 @@ class Inputs:
                 empty = True
                 for entry in self._entries(source):
                     empty = False
-                    yield entry
+                    yield replace(entry, file=source.label)
                 if empty:
                     raise InputError("there is no puzzle in it")
             except InputError as error:
-                yield Entry(source.stem, source.label, error)
+                yield Entry(source.stem, source.label, error, file=source.label)
             except OSError as error:
-                yield Entry(source.stem, source.label, InputError(error.strerror))
+                yield Entry(
+                    source.stem, source.label, InputError(error.strerror), file=source.label
+                )
 
     def _entries(self, source: Source) -> Iterator[Entry]:
         def at(line: int, content: object, language: str | None = None) -> Entry:
@@ -182,9 +185,9 @@ def _locate(name: str, format: str) -> Iterator[Source | Entry]:
         else:
             raise InputError(f"there is no such file or bundled puzzle; {_advice(path)}")
     except InputError as error:
-        yield Entry(name, name, error)
+        yield Entry(name, name, error, file=name)
     except OSError as error:
-        yield Entry(name, name, InputError(error.strerror))
+        yield Entry(name, name, InputError(error.strerror), file=name)
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -1,15 +1,21 @@
 """Puzzles as a Python program holds them. Neither numpy nor pandas is imported to read theirs."""
 
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.families import Puzzle
-from cubeworks.models.inputs import rows, tables, values
-from cubeworks.models.inputs.files import Entry, Inputs, is_known
+from cubeworks.models.inputs import answers, rows, tables, values
+from cubeworks.models.inputs.files import Entry, Inputs, is_known, only_entry
 from cubeworks.models.inputs.rows import Warn
+from cubeworks.models.inputs.snake.fields import read_box, read_target
+from cubeworks.models.inputs.source import read_file
+from cubeworks.models.result import Result
+from cubeworks.models.snake.shape import Shape
 
 
 def is_source(given: object) -> bool:
@@ -54,6 +60,32 @@ def entries(source: Any, warn: Warn) -> Iterator[Entry]:
         yield Entry("puzzle", "", {"chain": _plain(source)})
     else:
         raise InputError(f"{values.shown(source)} is not a puzzle")
+
+
+def box(given: object) -> Shape:
+    return read_box(_plain(given))
+
+
+def target(given: object) -> tuple[Shape, bool]:
+    """What a chain is designed for, and whether it is a loop: a box, a snake, or its file."""
+    if isinstance(given, Puzzle | Mapping):
+        return read_target(given.to_dict() if isinstance(given, Puzzle) else _plain(given))
+    if isinstance(given, str | os.PathLike):
+        name = os.fspath(given)
+        if not re.fullmatch(r"[-\d\s,;xX×*()\[\]]+", name) or Path(name).is_file():
+            return only_entry(name).read(read_target)
+    return box(given), False
+
+
+def answer(given: Any) -> str:
+    """As the text that `check` takes."""
+    if isinstance(given, Result):
+        return json.dumps(given.to_dict())
+    if isinstance(given, str):
+        return answers.answer_text(given)
+    if isinstance(given, os.PathLike):
+        return read_file(os.fspath(given))
+    return given.to_csv(index=False) if hasattr(given, "columns") else json.dumps(_plain(given))
 
 
 def _is_chain(text: str) -> bool:

@@ -70,4 +70,6 @@ def without_results(record: dict[str, object]) -> dict[str, object]:
     """The puzzle's own fields, if the record is one of our results or a census's."""
     if "status" not in record and "straights" not in record:
         return record
+    if isinstance(puzzle := record.get("puzzle"), dict):
+        return {"name": record.get("name"), **puzzle}
     return {key: value for key, value in record.items() if key not in OWN - {"kind", *COLUMNS}}

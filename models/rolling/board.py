@@ -1,10 +1,14 @@
 """What the die rolls on: the plane, an endless strip, a plain board or a map."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
+from cubeworks.models.result import LEFT_OUT
 from cubeworks.models.rolling.die import Cell
 
 OPEN, WALL = -1, -2
+BRIEF = 100_000
+"""The most cells of a map, or fences, that a result repeats."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,21 @@ class Board:
     @property
     def finite(self) -> bool:
         return self.width is not None and self.height is not None
+
+    def to_dict(self, brief: bool) -> dict[str, Any]:
+        """As a puzzle file gives it."""
+        fields: dict[str, Any] = {"width": self.width, "height": self.height}
+        if self.rows:
+            vast = brief and len(self.rows) * len(self.rows[0]) > BRIEF
+            fields = {"map": LEFT_OUT if vast else self._lines()}
+        vast = brief and len(self.fences) > BRIEF
+        fields["fences"] = LEFT_OUT if vast else [[[*a], [*b]] for a, b in sorted(self.fences)]
+        return {key: value for key, value in fields.items() if value}
+
+    def _lines(self) -> list[str]:
+        """A comma shows that a lone number is one cell, and not a row of digits."""
+        marks, end = {OPEN: ".", WALL: "#"}, "," * (self.width == 1)
+        return [" ".join(marks.get(n) or str(n) for n in row) + end for row in reversed(self.rows)]
 
     def contains(self, cell: Cell) -> bool:
         x, y = cell

@@ -4,11 +4,13 @@ The start's charge is included. The goal, the `via` cells and `must_move` play n
 either exact or unknown, as all are under a rule that the searches used here don't take.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
+from math import prod
 
-from cubeworks.models.errors import Stopped
+from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.rolling.baselines import settled
 from cubeworks.models.rolling.board import WALL
 from cubeworks.models.rolling.die import Cell
@@ -23,6 +25,7 @@ PLAIN_CELLS = 2_500
 """Up to here a plain search is quicker than loading the compiled one."""
 PLAIN_STATES = 150_000
 WINDOWS = 4
+MOST_ROWS = 2**22
 
 
 def least_costs(puzzle: RollingPuzzle, xs: range, ys: range) -> list[int]:
@@ -40,6 +43,34 @@ def least_costs(puzzle: RollingPuzzle, xs: range, ys: range) -> list[int]:
         for margin in islice(margins(), 1 if board.finite else WINDOWS):
             known |= _proved(puzzle, margin, set(cells) - set(known))
     return [known.get(cell, UNKNOWN) for cell in cells]
+
+
+def cost_rows(
+    puzzle: RollingPuzzle, margin: int, warn: Callable[[str], None]
+) -> list[tuple[int, int, int | None]]:
+    """x, y and the cost, which is `None` out of reach. A cell whose cost is unknown has no row.
+
+    An endless side runs `margin` past the stops or, if they are far apart, past the start.
+    """
+    sides = (puzzle.board.width, puzzle.board.height)
+
+    def around(cells: list[Cell], margin: int) -> list[range]:
+        spans = zip(sides, zip(*cells, strict=True), strict=True)
+        return [range(n) if n else range(min(at) - margin, max(at) + margin + 1) for n, at in spans]
+
+    stops = [puzzle.start, *puzzle.via, puzzle.goal]
+    far = prod(map(len, around(stops, 0))) > PLAIN_CELLS
+    xs, ys = around([puzzle.start] if far else stops, margin)
+    if len(xs) * len(ys) > MOST_ROWS:
+        raise InputError(f"{len(xs) * len(ys):,} cells are past the limit of {MOST_ROWS:,} costs")
+    found = least_costs(puzzle, xs, ys)
+    if unknown := found.count(UNKNOWN):
+        warn(f"{unknown:,} cells are left out, as their costs couldn't be proved")
+    return [
+        (x, y, None if cost == UNREACHABLE else cost)
+        for (y, x), cost in zip(product(ys, xs), found, strict=True)
+        if cost != UNKNOWN
+    ]
 
 
 def _proved(puzzle: RollingPuzzle, margin: int, wanted: set[Cell]) -> dict[Cell, int]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.rolling.board import OPEN, WALL, Board
@@ -25,6 +25,14 @@ class Rules:
     """Pairs of a side and the number that it must show."""
     must_move: bool = False
 
+    def to_dict(self) -> dict[str, Any]:
+        """Those that aren't at their defaults, as a file gives them."""
+        changed = {key: rule for key, rule in vars(self).items() if rule != getattr(Rules, key)}
+        for key, rule in changed.items():
+            if isinstance(rule, frozenset | tuple):
+                changed[key] = sorted(rule) if isinstance(rule, frozenset) else dict(rule)
+        return changed
+
 
 @dataclass(frozen=True)
 class RollingPuzzle:
@@ -40,6 +48,8 @@ class RollingPuzzle:
     rules: Rules = field(default_factory=Rules)
     name: str = "rolling"
     source: str | None = None
+    file: str | None = field(default=None, compare=False, repr=False)
+    """What it was read from."""
 
     def __post_init__(self) -> None:
         if min(self.die) < 0:
@@ -55,6 +65,18 @@ class RollingPuzzle:
                 raise InputError(f"fences: {a} and {b} are not neighbours")
             if not (self.board.contains(a) and self.board.contains(b)):
                 raise InputError(f"fences: the one between {a} and {b} is off the {self.board}")
+
+    def to_dict(self, brief: bool = False) -> dict[str, Any]:
+        """The fields of a file that states it, without its name. If `brief`, no vast map."""
+        fields = {
+            "die": list(self.die),
+            "start": list(self.start),
+            "goal": list(self.goal),
+            "via": list(map(list, self.via)),
+            "board": self.board.to_dict(brief),
+            "rules": self.rules.to_dict(),
+        }
+        return {key: value for key, value in fields.items() if value}
 
     # The rules that depend on the orientation alone, as tables with an entry for each of the 24.
 

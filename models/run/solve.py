@@ -128,7 +128,7 @@ def solve_entry(
 
 def failure(entry: Entry, status: Status, reason: str) -> Result:
     name, kind = entry.identify()
-    return Result(name=name, kind=kind, status=status, reason=reason)
+    return Result(name=name, kind=kind, file=entry.file, status=status, reason=reason)
 
 
 def judge(puzzle: Puzzle, answer: str, options: Options, monitor: Monitor) -> Verdict:

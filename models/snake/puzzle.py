@@ -11,10 +11,10 @@ path     a folding given as indices into the shape's cells, which is how methods
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, pairwise
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.snake.shape import Cell, Shape
+from cubeworks.models.snake.shape import DIRECTIONS, LETTERS, Cell, Shape
 
 STRAIGHT, TURN, SLOT, END = "S", "T", "?", "E"
 
@@ -41,6 +41,8 @@ class SnakePuzzle:
     """Whether the owner named the notation, or it was worked out."""
     folded: tuple[Cell, ...] = ()
     """The moves already made from the first end, as the owner holds the toy."""
+    file: str | None = field(default=None, compare=False, repr=False)
+    """What it was read from."""
 
     def __post_init__(self) -> None:
         if set(self.chain) - {STRAIGHT, TURN, SLOT}:
@@ -95,6 +97,19 @@ class SnakePuzzle:
     def placed(self) -> int:
         """How many cubelets in a row, from the first, are in place."""
         return next(cubelet for cubelet in count() if cubelet not in self.in_place)
+
+    def to_dict(self, brief: bool = False) -> dict[str, Any]:
+        """The fields of a file that states it, without its name. They are always brief."""
+        shape = self.shape
+        fields = {
+            "chain": self.chain,
+            "box": shape.is_box and list(shape.size),
+            "shape": not shape.is_box and shape.layers(),
+            "loop": self.loop,
+            "pins": {str(cubelet + 1): list(cell) for cubelet, cell in self.pins},
+            "folded": "".join(LETTERS[DIRECTIONS.index(move)] for move in self.folded),
+        }
+        return {key: value for key, value in fields.items() if value or key == "chain"}
 
     def folding(self, path: Path) -> Folding:
         return tuple(map(self.shape.cells.__getitem__, path))

@@ -10,6 +10,8 @@ Cell = tuple[int, int, int]
 
 DIRECTIONS: tuple[Cell, ...] = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
 """Direction `d` runs along axis `d // 2`, and `d ^ 1` is its opposite."""
+LETTERS = "RLFBUD"
+"""What people call each direction."""
 
 
 def add(a: Cell, b: Cell) -> Cell:
@@ -78,6 +80,14 @@ class Shape:
     @cached_property
     def is_box(self) -> bool:
         return self.corner == (0, 0, 0) and prod(self.size) == len(self)
+
+    def layers(self) -> list[str]:
+        """As a puzzle file draws them."""
+        xs, ys, zs = (range(max(axis) + 1) for axis in zip(*self.cells, strict=True))
+        return [
+            "\n".join("".join(".X"[(x, y, z) in self.index] for x in xs) for y in reversed(ys))
+            for z in zs
+        ]
 
     @cached_property
     def steps(self) -> tuple[tuple[int | None, ...], ...]:

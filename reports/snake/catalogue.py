@@ -13,13 +13,23 @@ COLUMNS = ("name", "chain", "box", "loop", "segments", "straights", "count", "di
 
 
 def census_report(
-    box: Shape, loop: bool, found: Iterable[tuple[str, int, int]], csv: Path | None
+    box: Shape, loop: bool, found: Iterable[tuple[str, int, int]], csv: Path | None, excel: bool
 ) -> str:
     """Writes the rows to `csv`, and returns the totals in words."""
     totals: Counter[str] = Counter()
-    rows = _rows(box, loop, found, totals)
+
+    def tallied() -> Iterator[tuple[str, int, int]]:
+        for chain, count, distinct in found:
+            totals["chains"] += 1
+            totals["count"] += count
+            totals["distinct"] += distinct
+            totals["unique"] += distinct == 1
+            totals["most"] = max(totals["most"], distinct)
+            yield chain, count, distinct
+
+    rows = census_rows(box, loop, tallied())
     if csv:
-        tables.write_csv(csv, COLUMNS, rows)
+        tables.write_csv(csv, COLUMNS, rows, excel)
     for _ in rows:
         pass
     same = (
@@ -36,15 +46,11 @@ def census_report(
     return "\n".join(wrapped(words + ("" if csv else " --csv FILE lists them.")))
 
 
-def _rows(
-    box: Shape, loop: bool, found: Iterable[tuple[str, int, int]], totals: Counter[str]
+def census_rows(
+    box: Shape, loop: bool, found: Iterable[tuple[str, int, int]]
 ) -> Iterator[tables.Row]:
     size = "x".join(map(str, box.size))
     for number, (chain, count, distinct) in enumerate(found, 1):
-        totals["chains"], totals["most"] = number, max(totals["most"], distinct)
-        totals["count"] += count
-        totals["distinct"] += distinct
-        totals["unique"] += distinct == 1
         name = f"{size}{'-loop' * loop}-{number}"
         segments, straights = chain.count(TURN) + (not loop), chain.count(STRAIGHT)
         yield (name, chain, size, "yes" if loop else "no", segments, straights, count, distinct)

@@ -16,8 +16,7 @@ def write_designs(
     designs: list[Design], order: Order, options: Options, folder: Path
 ) -> Iterator[str]:
     """Writes each to a new file, and describes it."""
-    stem = "x".join(map(str, order.shape.size)) if order.shape.is_box else "shape"
-    paths = (folder / f"{stem}{'-loop' * order.loop}-{number}.toml" for number in count(1))
+    paths = (folder / f"{order.stem}-{number}.toml" for number in count(1))
     unused = (path for path in paths if not path.exists())
     for made, path in zip(designs, unused, strict=False):
         puzzle = replace(made.puzzle, name=path.stem, source=_command(order, options))

@@ -51,7 +51,7 @@ def _check_cell_count(cells: int) -> None:
 
 def read_shape(value: object) -> Shape:
     cells: list[tuple[int, int, int]] = []
-    for z, layer in enumerate([value] if isinstance(value, str) else values.items(value)):
+    for z, layer in enumerate(value.split("|") if isinstance(value, str) else values.items(value)):
         lines = ["".join(line.split()).upper() for line in values.lines(layer)]
         if stray := set("".join(lines)) - {"X", "."}:
             raise InputError(f"layer {z + 1}: {min(stray)!r} is neither X (a cell) nor . (none)")
@@ -81,4 +81,4 @@ _SNAKE: Readers = {
     "folded": chain_text,
 }
 
-COLUMNS = ("chain", *(key for key in _SNAKE if key not in ("chain", "kind", "source", "shape")))
+COLUMNS = ("chain", *(key for key in _SNAKE if key not in ("chain", "kind", "source")))

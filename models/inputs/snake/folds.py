@@ -10,7 +10,7 @@ from cubeworks.models.snake.check import set_down
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, SnakePuzzle
 from cubeworks.models.snake.shape import Cell
 
-_FOLD_LETTERS = dict(zip("RLFBUD", shape.DIRECTIONS, strict=True))
+_FOLD_LETTERS = dict(zip(shape.LETTERS, shape.DIRECTIONS, strict=True))
 
 
 def read_foldings(text: str, puzzle: SnakePuzzle) -> list[list[Cell]]:

@@ -8,6 +8,7 @@ from typing import Any
 from cubeworks.models.errors import Stopped, Unsolvable
 from cubeworks.models.run.batch.journal import RunName
 from cubeworks.models.run.batch.tasks import Batch, run_batch
+from cubeworks.models.run.batch.workers import Workers
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.search import INTERRUPTED, Search
@@ -43,6 +44,18 @@ def take_census(
         for rows in journal:
             table = census.merge([table, np.array(rows, np.uint64).reshape(-1, 3)])
         yield census.chains(box, loop, table)
+
+
+def whole_census(box: Shape, loop: bool, jobs: int) -> list[tuple[str, int, int]]:
+    """For a program, to which a part would pass for the whole. So Ctrl-C is raised."""
+    with Monitor().catching_ctrl_c() as monitor:
+        try:
+            with take_census(box, loop, Batch(Workers(jobs)), monitor) as found:
+                return list(found)
+        except Unsolvable:
+            return []
+        except Stopped:
+            raise KeyboardInterrupt from None
 
 
 def _count(box: Shape, loop: bool, share: Any, monitor: Monitor) -> list[int] | None:

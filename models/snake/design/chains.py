@@ -1,7 +1,7 @@
 """New chains to order. Each is the chain of a random folding, so it is sure to fold."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -55,6 +55,12 @@ class Order:
             raise InputError(f"the {self.shape} is too big to rate; leave out --hardest")
 
     @property
+    def stem(self) -> str:
+        """How the designs' names begin."""
+        size = "x".join(map(str, self.shape.size)) if self.shape.is_box else "shape"
+        return size + "-loop" * self.loop
+
+    @property
     def joints(self) -> int:
         return len(self.shape) - (0 if self.loop else 2)
 
@@ -104,6 +110,19 @@ def design(order: Order, search: Search) -> tuple[list[Design], str | None]:
     if order.hardest:  # the best of many noisy ratings flatters
         found = [replace(one, efforts=rate(one.puzzle, one.foldings)) for one in found]
     return found, why
+
+
+def designed_puzzles(
+    order: Order, search: Search, warn: Callable[[str], None]
+) -> list[SnakePuzzle]:
+    """For a program: just the puzzles, with a warning if there are fewer than ordered."""
+    try:
+        designs, shortfall = design(order, search)
+    except Unsolvable as proof:
+        designs, shortfall = [], str(proof)
+    if shortfall:
+        warn(f"made {len(designs):,} of {order.chains:,} chains: {shortfall}")
+    return [replace(made.puzzle, name=f"{order.stem}-{n}") for n, made in enumerate(designs, 1)]
 
 
 def rate(

@@ -1,0 +1,59 @@
+"""Results, read back from the JSON that they were printed as."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from typing import Any
+
+from cubeworks.models.errors import InputError
+from cubeworks.models.inputs import tables
+from cubeworks.models.inputs.documents import parse_json
+from cubeworks.models.inputs.fields import table
+from cubeworks.models.inputs.files import Entry
+from cubeworks.models.inputs.source import read_file
+from cubeworks.models.result import LEFT_OUT, Result, Status, Suggestion
+from cubeworks.models.rolling.route import Route
+from cubeworks.models.snake.twists.linkage import Twist
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "status": Status,
+    "route": Route.parse,
+    "suggestions": lambda found: tuple(Suggestion(**one) for one in found),
+    "twists": lambda found: tuple(Twist(**one) for one in found),
+}
+"""For the fields that are more than numbers, texts, mappings and tuples."""
+
+
+def read_results(name: str) -> list[Result]:
+    """From an object on each line, or from one document that is an object or a list of them."""
+    text = read_file(name)
+    try:
+        document = parse_json(text)
+        found = list(enumerate(document if isinstance(document, list) else [document], 1))
+    except InputError:
+        found = [(n, line) for n, line in enumerate(tables.lines_of(text), 1) if line.strip()]
+    results = []
+    for number, record in found:
+        try:
+            results.append(result_of(parse_json(record) if isinstance(record, str) else record))
+        except (ValueError, TypeError) as error:
+            raise InputError(f"{name}, result {number}: {error}") from None
+    return results
+
+
+def result_of(record: Any) -> Result:
+    """The inverse of `Result.to_dict`. A key from a later release is passed over."""
+    if not isinstance(record, Mapping) or not {"name", "status"} <= record.keys():
+        raise InputError("it has no name and status, so it isn't the output of --json")
+    known = {
+        field.name: _READERS.get(field.name, _frozen)(record[field.name])
+        for field in fields(Result)
+        if record.get(field.name) is not None
+    }
+    puzzle = table(known.pop("puzzle", {}))
+    if puzzle and LEFT_OUT not in table(puzzle.get("board", {})).values():
+        known["puzzle"] = Entry(known["name"], "", record, file=known.get("file")).puzzle()
+    return Result(**known)
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,0 +1,153 @@
+"""Whatever we write, we read."""
+
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import cubeworks
+from cubeworks.models.inputs.bundled import bundled_files
+from cubeworks.models.inputs.results import result_of
+from cubeworks.reports.snake.puzzle_file import snake_toml
+from cubeworks.reports.tables import SUMMARY_COLUMNS, summary_row, write_csv
+from support.dice import random_endless, random_maze
+from support.snakes import random_snake
+
+DIE = {"die": [1, 6, 5, 2, 3, 4], "start": [0, 0]}
+ODD = [
+    {"chain": "STSTSTSTTTTSTSTTTSTTSTTTS", "folded": "RRU"},
+    {**DIE, "goal": [0, 1], "board": {"map": "12,\n34,"}},
+    {**DIE, "goal": [-3, 1], "via": [[-1, 0], [2, 1]], "board": {"height": 2}},
+    {"chain": "TT", "shape": ["...\n...", ".XX\n.XX"], "pins": {1: [1, 0, 1], 4: [2, 0, 1]}},
+]
+
+
+def bare(puzzle):
+    return replace(
+        puzzle, source=None, **({"notation": "joints"} if puzzle.kind == "snake" else {})
+    )
+
+
+@pytest.fixture(scope="module")
+def puzzles():
+    made = [
+        make(seed) for make in (random_snake, random_maze, random_endless) for seed in range(40)
+    ]
+    return [*cubeworks.load_all([*bundled_files(), *ODD]), *made]
+
+
+def records(puzzles):
+    return [cubeworks.Result.of(puzzle, cubeworks.Status.STOPPED).to_dict() for puzzle in puzzles]
+
+
+@pytest.mark.parametrize("excel", [False, True])
+def test_a_summary_row_is_its_puzzle(puzzles, tmp_path, excel):
+    write_csv(tmp_path / "s.csv", SUMMARY_COLUMNS, map(summary_row, records(puzzles)), excel)
+    for source in (tmp_path / "s.csv", pd.read_csv(tmp_path / "s.csv")):
+        assert cubeworks.load_all(source) == list(map(bare, puzzles))
+
+
+def test_a_json_record_holds_its_puzzle(puzzles, tmp_path):
+    path = tmp_path / "out.json"
+    path.write_text("\n".join(map(json.dumps, records(puzzles))))
+    assert cubeworks.load_all(path) == list(map(bare, puzzles))
+    assert [result.puzzle for result in cubeworks.read_results(path)] == list(map(bare, puzzles))
+
+
+def test_a_snake_file_is_its_puzzle(puzzles, tmp_path):
+    for puzzle in (puzzle for puzzle in puzzles if puzzle.kind == "snake"):
+        (tmp_path / "p.toml").write_text(snake_toml(puzzle), encoding="utf-8")
+        assert bare(cubeworks.load(tmp_path / "p.toml")) == bare(puzzle)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "classic",
+        "tiny --all",
+        "tiny --raw",
+        "classic --twists",
+        "tiny --all --limit 2",
+        "half-folded --count",
+        "dice",
+        "errands",
+        "horizon",
+    ],
+)
+def test_every_output_of_a_solve(cli, command):
+    name = command.split()[0]
+    outputs = "--json --csv o.csv --summary s.csv --html o.html"
+    ran = cli("solve", *command.split(), *outputs.split())
+    Path("o.json").write_text(ran.out)
+    (result,) = cubeworks.read_results("o.json")
+    assert result.to_dict() == ran.record
+    for suffix in ("csv", "html"):
+        cubeworks.export(result, f"again.{suffix}")
+        assert Path(f"again.{suffix}").read_bytes() == Path(f"o.{suffix}").read_bytes()
+    for table in ("s.csv", "o.json"):
+        again = cli("solve", table, *command.split()[1:], "--json")
+        assert again.err == ""
+        assert again.record | {"notation": 0, "seconds": 0, "file": 0, "stats": 0} == (
+            ran.record | {"notation": 0, "seconds": 0, "file": 0, "stats": 0}
+        )
+    for answer in ["o.json", "o.csv"][: 1 if name == "horizon" else 2]:
+        assert cli("check", "s.csv", answer).status == 0
+
+
+def test_results_without_an_answer(cli):
+    Path("slip.txt").write_text("33332223322323232")
+    ran = cli("solve", "slip.txt", "--json")
+    assert ran.record["suggestions"]
+    found = [ran.record, cli("solve", "typo", "--json").record]
+    Path("o.json").write_text(json.dumps(found, indent=2), encoding="utf-16")
+    results = cubeworks.read_results("o.json")
+    assert [result.to_dict() for result in results] == found
+    assert results[0].suggestions[0].toy == "Classic" and results[0].to_frame().empty
+
+
+@pytest.mark.parametrize("suffix", ["csv", "html", "png"])
+def test_a_result_without_its_puzzle_is_refused(tmp_path, suffix):
+    record = cubeworks.solve("dice").to_dict()
+    for result in (cubeworks.Result(**record), result_of(record | {"puzzle": None})):
+        with pytest.raises(cubeworks.InputError, match="without its puzzle"):
+            cubeworks.export(result, tmp_path / f"a.{suffix}")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_vast_map_is_not_repeated_and_no_other_is_solved_for_it(cli):
+    for side in (150, 320):
+        fields = {**DIE, "goal": [1, 1], "board": {"map": ["." * side] * side}}
+        Path("p.json").write_text(json.dumps(fields))
+        ran = cli("solve", "p.json", "--method", "astar", "--json", "--summary", "s.csv")
+        again = cli("solve", "s.csv")
+        assert again.status == 2 and "map: it was too long to repeat" in again.err
+        assert (result_of(ran.record).puzzle is None) == (side == 320)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"chain": "TTTTTT"}', "result 1: it has no name and status"),
+        ('{"name": "a", "status": "solved"}\n{"name": "b", "sta', "result 2: it is not valid JSON"),
+        ('{"name": "a", "status": "fine"}', "'fine' is not a valid Status"),
+        ('{"name": "a", "status": "solved", "puzzle": 3}', "result 1"),
+    ],
+)
+def test_what_is_no_result_is_refused(tmp_path, text, cause):
+    (tmp_path / "o.json").write_text(text)
+    with pytest.raises(cubeworks.InputError, match=re.escape(cause)):
+        cubeworks.read_results(tmp_path / "o.json")
+
+
+def test_a_census_and_designs_are_puzzles(cli):
+    cli("census", "2x2x3", "--loop", "--csv", "c.csv")
+    table = cubeworks.census((2, 2, 3), loop=True)
+    pd.testing.assert_frame_equal(table, pd.read_csv("c.csv"))
+    counts = [cubeworks.solve(puzzle, count=True).count for puzzle in cubeworks.load_all(table)]
+    assert counts == list(table["count"])
+    cli("design", "3x3x3", "--foldings", 2, "--chains", 2, "--seed", 4)
+    made = cubeworks.design("3x3x3", foldings=2, chains=2, seed=4)
+    assert list(map(bare, cubeworks.load_all("designs"))) == made
