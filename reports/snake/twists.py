@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
 from cubeworks.models.snake.shape import Cell
-from cubeworks.models.snake.twists.linkage import Linkage, Pose, Twist, segments_of, turned
+from cubeworks.models.snake.twists.linkage import Linkage, Pose, Twist, poses, segments_of, turned
 from cubeworks.reports.snake.steps import DONE, WAYS, Instruction, place
 
 BALLS = "Cubelets are taken as balls, since the cord's give lets their corners pass."
@@ -25,10 +25,10 @@ def guide(puzzle: SnakePuzzle, cells: Folding, twists: Sequence[Twist]) -> Guide
     linkage, folded = Linkage.of(cells)
     frame, swings = segments_of(cells)[0][:2], linkage.swings(twists)
     ends = list(accumulate(linkage.runs, initial=0))
-    poses = list(accumulate(swings, lambda pose, swing: swing.after(pose), initial=linkage.flat))
+    passed = poses(linkage.flat, swings)
     pointing = (f"{_span(*ends[k : k + 2])} points {WAYS[way]}" for k, way in enumerate(frame))
     steps = [Instruction(0, ends[len(frame)], 0, f"hold it so that {' and '.join(pointing)}")]
-    for pose, (hinge, quarters) in zip(poses, swings, strict=False):
+    for pose, (hinge, quarters) in zip(passed, swings, strict=False):
         axis, way = linkage.ways(pose, frame)[hinge + 1 : hinge + 3]
         first, last = ends[hinge + 2 : hinge + 4]
         passing = (turned(way, axis, turn) for turn in dict.fromkeys([_sign(quarters), quarters]))
@@ -45,8 +45,8 @@ def guide(puzzle: SnakePuzzle, cells: Folding, twists: Sequence[Twist]) -> Guide
             steps,
         )
     wanted = linkage.hinges_within(puzzle.placed)
-    kept = next(k for k in range(wanted, -1, -1) if linkage.begun(folded, k) in poses)
-    done = poses.index(halfway := linkage.begun(folded, kept)) + 1
+    kept = next(k for k in range(wanted, -1, -1) if linkage.begun(folded, k) in passed)
+    done = passed.index(halfway := linkage.begun(folded, kept)) + 1
     start = f"Cubelets 1-{puzzle.placed} are folded already"
     if kept < wanted:
         start += f", but to go on, undo them as far as cubelet {ends[kept + 2] + 1}"

@@ -34,6 +34,11 @@ class Twist(NamedTuple):
     """1 if right-handed about that line, or else -1."""
 
 
+def poses(start: Pose, swings: Iterable[Swing]) -> list[Pose]:
+    """The start, and the pose after each swing."""
+    return list(accumulate(swings, lambda pose, swing: swing.after(pose), initial=start))
+
+
 def turned(way: Cell, axis: Cell, quarters: int) -> Cell:
     """A direction square to the axis, after some right-handed quarter turns about it."""
     (a, b, c), (x, y, z) = axis, way

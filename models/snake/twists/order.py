@@ -1,7 +1,9 @@
 """Tidies a free sequence of swings: joins those at one hinge, and sorts them along the chain."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
+from cubeworks.models.errors import Stopped
 from cubeworks.models.search import Search
 from cubeworks.models.snake.twists.linkage import Linkage, Pose, Swing
 
@@ -13,8 +15,16 @@ def folding_order(
     linkage: Linkage, folded: Pose, opened: Pose, opening: Sequence[Swing], search: Search
 ) -> list[Swing]:
     """The swings of an opening, undone. A pass each way lets a pair meet at either one's place."""
-    opening = _sorted(linkage, folded, opening, search, from_far_end=True)
-    return _sorted(linkage, opened, [swing.undone for swing in reversed(opening)], search)
+    swings = _undone(opening)
+    with suppress(Stopped):  # an untidy plan is still a plan
+        swings = _undone(_sorted(linkage, folded, opening, search, from_far_end=True))
+        while (tidier := _sorted(linkage, opened, swings, search)) != swings:
+            swings = tidier
+    return swings
+
+
+def _undone(swings: Sequence[Swing]) -> list[Swing]:
+    return [swing.undone for swing in reversed(swings)]
 
 
 def _sorted(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import accumulate, count, product
+from itertools import count, product
 
 from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.family import Again
@@ -12,7 +12,7 @@ from cubeworks.models.result import Result
 from cubeworks.models.search import Search
 from cubeworks.models.snake.puzzle import SLOT, Folding, SnakePuzzle
 from cubeworks.models.snake.twists.check import twist_fault
-from cubeworks.models.snake.twists.linkage import Linkage, Pose, Swing, Twist
+from cubeworks.models.snake.twists.linkage import Linkage, Pose, Swing, Twist, poses
 from cubeworks.models.snake.twists.opening import Locked, at_a_glance, swings_between
 from cubeworks.models.snake.twists.order import folding_order
 
@@ -55,7 +55,7 @@ def plan(
 def _by_way_of(
     linkage: Linkage, folded: Pose, hinges: int, swings: list[Swing], search: Search
 ) -> list[Swing]:
-    passed = set(accumulate(swings, lambda pose, swing: swing.after(pose), initial=linkage.flat))
+    passed = poses(linkage.flat, swings)
     for kept in range(hinges, 0, -1):
         halfway = linkage.begun(folded, kept)
         if halfway in passed:
