@@ -34,6 +34,10 @@ def _facts(made: Design) -> list[str]:
     facts = ["It folds; its foldings were not counted."]
     if made.foldings is not None:
         facts = [f"Exactly {counted(made.foldings, 'folding')}, proved by exhaustive count."]
+    if made.twists is None:
+        facts.append("Whether a real toy can be twisted into shape was not worked out.")
+    else:
+        facts.append(f"A real toy can be folded in {counted(made.twists, 'twist')}.")
     if made.efforts:
         rating, first, last = map(_roughly, (made.rating, *made.efforts))
         per = "per folding" if made.foldings else "in all"

@@ -145,3 +145,67 @@ def test_an_unsolvable_page_has_no_layers_and_no_player_keys(visitor, puzzle):
     shown = "[...document.querySelectorAll('kbd')].filter((k) => !k.closest('[hidden]'))"
     keys = set(tab.evaluate(f"{shown}.map((key) => key.textContent)"))
     assert "W" in keys and not keys & {"Space", "←", "Home"}
+
+
+def test_the_page_plays_the_twists_and_nothing_passes_through_anything(visitor):
+    tab = visitor.open(bundled("classic"))
+    closest = """Math.min(...Array.from({length: 8 * player.last + 1}, (_, k) => {
+        const cells = chain.pose(k / 8).map(({centre}) => centre);
+        return Math.min(...cells.flatMap((a, i) => cells.slice(0, i).map((b) => distance(a, b))));
+    }))"""
+    assert tab.evaluate(closest) == pytest.approx(1)
+    assert "taken as balls" in tab.text("#caveat")
+
+
+@pytest.mark.parametrize("planned", [True, False])
+def test_the_cubelets_that_move_are_named_and_can_be_seen(visitor, planned):
+    """The locked folding's last segment is buried. A cubelet shows if the picture has its rim."""
+    tab = visitor.open(bundled("classic" if planned else "solitaire"), phone=True)
+    hidden = """(step) => {
+        player.go(step);
+        const [first, last] = chain.span(step);
+        const named = byId("words").textContent.includes(`${first + 1}-${last + 1}`);
+        if (step > 1 && !named) return [step];
+        return scene.painted.filter((box) => box.rim).filter((box) => {
+            const before = scene.painted.slice(scene.painted.indexOf(box) + 1);
+            const solid = before.filter(({alpha}) => alpha > 0.5);
+            return [X, Y, Z].every((axis) => {
+                const spot = plus(box.centre, axis, 0.51 * Math.sign(dot(axis, scene.near)));
+                const [x, y] = scene.pixel(spot);
+                const out = x < 0 || y < 0 || x > scene.width || y > scene.height;
+                return out || solid.some(({centre}) => meets(spot, scene.near, centre));
+            });
+        }).map((box) => box.cubelet);
+    }"""
+    every = f"Array.from({{length: player.last}}, (_, k) => ({hidden})(k + 1))"
+    assert not any(tab.evaluate(every))
+    assert tab.evaluate("scene.painted.filter((box) => box.rim).length") == 3
+    tab.press("c")
+    uncleared = tab.evaluate(every)
+    assert any(uncleared) and bool(uncleared[-1]) != planned
+
+
+def test_on_a_phone_a_long_flat_chain_has_numbers_and_zooming_keeps_cubelet_1(visitor):
+    tab = visitor.open(bundled("king"), phone=True)
+    assert {"1", "10", "30", "64"} <= {one["text"] for one in lettering(tab) if one["size"] >= 11}
+    for _ in range(6):
+        tab.tap(tab.middle("#closer"))
+        assert "1" in {one["text"] for one in lettering(tab)}
+    assert {"1", "2", "3", "4", "5"} <= {one["text"] for one in lettering(tab)}
+
+
+def test_on_a_phone_the_holding_comes_first_and_a_tapped_step_shows_its_picture(visitor):
+    tab = visitor.open(bundled("king"), phone=True)
+    assert "keep cubelet 1 still" in tab.text("#words") and tab.on_screen("#words")
+    tab.evaluate("scrollTo(0, 2000)")
+    step = tab.middle("#steps li:nth-child(3) button")
+    assert not tab.on_screen("canvas")
+    tab.tap(step)
+    assert tab.evaluate("player.step") == 3
+    assert tab.on_screen("canvas") and tab.on_screen("#words")
+
+
+def test_a_half_folded_toy_starts_after_the_steps_that_are_done(visitor):
+    tab = visitor.open(page(cubeworks.solve("classic", folded="RFLU")))
+    assert tab.evaluate("player.step") == tab.text("#steps").count("[done]") == 3
+    assert tab.text("#words").startswith("Cubelets 1-9 are folded already")

@@ -18,13 +18,17 @@ from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.methods import METHODS
 from cubeworks.models.snake.obstacles import obstacle
 from cubeworks.models.snake.plans import Plan
-from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, SnakePuzzle
+from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, Folding, SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 from cubeworks.models.snake.symmetry import spellings
+from cubeworks.models.snake.twists.opening import Locked
+from cubeworks.models.snake.twists.plan import plan, plannable
 
 COUNTABLE = 64
 """Cells in the largest shape whose foldings are counted."""
 MOST_COUNTED = 100_000
+PLANNABLE = 125
+"""Cells in the largest shape whose chains must have a plan of twists."""
 CLIMB_WIDTH, RATING_WIDTH = 256, 4096
 """The samples behind a rating: quick ones to climb by, and a fresh one for the record."""
 
@@ -81,6 +85,8 @@ class Design:
     """Proved by exhaustive count, or `None`."""
     efforts: tuple[float, float] | None
     """The cubelets that an unaided search places from each end, per folding if those are known."""
+    twists: int | None
+    """Those of a checked plan, or `None` if it can't be told whether there is one."""
 
     @property
     def rating(self) -> float:
@@ -133,8 +139,8 @@ def rate(
         return None
     tree, rng = Tree(puzzle, rules=0), np.random.default_rng(width)
     first, last = (
-        tree.estimate(plan, width, rng).nodes / (foldings or 1)
-        for plan in (Plan(0, upwards=True), Plan(tree.size - 1, upwards=False))
+        tree.estimate(end, width, rng).nodes / (foldings or 1)
+        for end in (Plan(0, upwards=True), Plan(tree.size - 1, upwards=False))
     )
     return first, last
 
@@ -161,17 +167,30 @@ def _designs(order: Order, search: Search) -> Iterator[Design]:
         if (key := min(spellings(puzzle.chain, puzzle.loop))) in seen:
             continue
         seen.add(key)
-        if problem := fault(puzzle, puzzle.folding(tuple(wanderer.path))):
+        if problem := fault(puzzle, cells := puzzle.folding(tuple(wanderer.path))):
             raise RuntimeError(f"a designed folding failed its check: {problem}")
         foldings = _count(puzzle, order, search)
         if order.foldings in (None, foldings):
+            telling = plannable(puzzle) and len(cells) <= PLANNABLE
+            twists = _twists(cells, search) if telling else None
+            if telling and twists is None:
+                continue
             width = CLIMB_WIDTH if order.hardest else RATING_WIDTH
-            made = Design(puzzle, foldings, rate(puzzle, foldings, width))
+            made = Design(puzzle, foldings, rate(puzzle, foldings, width), twists)
             if order.hardest and order.countable and foldings is None:
                 continue
             if order.hardest and made.rating > held_rating * rng.uniform(0.6, 1):
                 held, held_rating = list(wanderer.path), made.rating
             yield made
+
+
+def _twists(cells: Folding, search: Search) -> int | None:
+    """`None` unless the folding opens easily, since another chain costs less than a long search."""
+    try:
+        twists = plan(cells, search, rounds=0)
+    except Locked:
+        return None
+    return None if twists is None else len(twists)
 
 
 def _wanderer(order: Order, rng: random.Random, search: Search) -> Wanderer:

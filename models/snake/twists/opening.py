@@ -50,28 +50,24 @@ class Reached(NamedTuple):
 def swings_between(
     linkage: Linkage, pose: Pose, goal: Pose, search: Search, rounds: int
 ) -> list[Swing] | None:
-    """Free swings to the goal; `None` if these rounds, each longer than the last, can't tell."""
-    swings: list[Swing] = []
-    for doubling in range(rounds):
-        most = GLANCE * 2**doubling
-        reached = _explore(linkage, pose, goal, most, search)
-        if reached.exhausted:
-            raise Locked
-        pose, swings = reached.pose, swings + reached.swings
-        if pose == goal:
-            return swings
-        knot = _knot(linkage, pose, goal, search)
-        if _explore_alone(linkage, pose, goal, knot, 2 * most, search).exhausted:
-            raise Locked
-        eased = _explore(linkage, pose, goal, 2 * most, search, knot)
-        pose, swings = eased.pose, swings + eased.swings
-    return swings if pose == goal else None
+    """Free swings to the goal, or `None` if a glance and these rounds can't tell. Raises `Locked`.
 
-
-def at_a_glance(linkage: Linkage, pose: Pose, goal: Pose, search: Search) -> list[Swing] | None:
-    """Free swings to the goal, if it is easy to reach."""
+    A round finds the knot, tries to prove it locked, eases it, and goes on with the whole chain.
+    """
     reached = _explore(linkage, pose, goal, GLANCE, search)
-    return reached.swings if reached.pose == goal else None
+    swings = reached.swings
+    for most in (GLANCE * 2**doubling for doubling in range(1, rounds + 1)):
+        if reached.exhausted or reached.pose == goal:
+            break
+        knot = _knot(linkage, reached.pose, goal, search)
+        if _explore_alone(linkage, reached.pose, goal, knot, most, search).exhausted:
+            raise Locked
+        eased = _explore(linkage, reached.pose, goal, most, search, knot)
+        reached = _explore(linkage, eased.pose, goal, most, search)
+        swings += eased.swings + reached.swings
+    if reached.exhausted:
+        raise Locked
+    return swings if reached.pose == goal else None
 
 
 def _knot(linkage: Linkage, pose: Pose, goal: Pose, search: Search) -> range:

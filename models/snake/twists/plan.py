@@ -13,7 +13,7 @@ from cubeworks.models.search import Search
 from cubeworks.models.snake.puzzle import SLOT, Folding, SnakePuzzle
 from cubeworks.models.snake.twists.check import twist_fault
 from cubeworks.models.snake.twists.linkage import Linkage, Pose, Swing, Twist, poses
-from cubeworks.models.snake.twists.opening import Locked, at_a_glance, swings_between
+from cubeworks.models.snake.twists.opening import Locked, swings_between
 from cubeworks.models.snake.twists.order import folding_order
 
 MOST_ROUNDS = 30
@@ -62,12 +62,13 @@ def _by_way_of(
             break
         if len(set(cells := linkage.cells(halfway))) < len(cells):
             continue
-        late = at_a_glance(linkage, folded, halfway, search)
-        if late is not None and (early := at_a_glance(linkage, halfway, linkage.flat, search)):
-            return [
-                *folding_order(linkage, halfway, linkage.flat, early, search),
-                *folding_order(linkage, folded, halfway, late, search),
-            ]
+        with suppress(Locked):
+            late = swings_between(linkage, folded, halfway, search, rounds=0)
+            if late and (early := swings_between(linkage, halfway, linkage.flat, search, rounds=0)):
+                return [
+                    *folding_order(linkage, halfway, linkage.flat, early, search),
+                    *folding_order(linkage, folded, halfway, late, search),
+                ]
     return swings
 
 
@@ -80,7 +81,7 @@ def outcomes(puzzle: SnakePuzzle, result: Result, foldings: Sequence[Folding]) -
         found[result.cells] = LOCKED if result.twists is None else result.twists
     clock = Search(time_limit=UNASKED_SECONDS)
     with suppress(Stopped):
-        for rounds, cells in product((1, MOST_ROUNDS), foldings):
+        for rounds, cells in product((0, MOST_ROUNDS), foldings):
             try:
                 if (
                     cells not in found
@@ -122,12 +123,12 @@ def _attempts(
     assert result.cells
     known = dict.fromkeys([result.cells, *(result.foldings or ())])
     whole = len(known) == result.count
-    for rounds in count(1):
+    for rounds in count():
         yield from ((cells, rounds) for cells in known if cells not in locked)
         if whole and len(locked) == len(known):
             return
         if not whole:
-            more = _more(result, puzzle, clock, again, rounds)
+            more = _more(result, puzzle, clock, again, rounds + 1)
             found = more.foldings or ([more.cells] if more.cells else [])
             known.update(dict.fromkeys(found))
             whole = more.count is not None

@@ -74,10 +74,18 @@ def test_a_box_too_big_points_to_design(cli, box):
 
 
 def test_the_bundled_design_comes_from_its_command(cli):
-    bundled = cubeworks.load("solitaire")
+    bundled = cubeworks.load("hermit")
     assert cli(*bundled.source.split()[1:]).status == 0
     assert designed()[0].chain == bundled.chain
-    assert cubeworks.solve(bundled, count=True).count == 1
+    result = cubeworks.solve(bundled, count=True, twists=True)
+    assert result.count == 1 and result.twists
+
+
+def test_a_locked_chain_is_passed_over(cli, monkeypatch):
+    order, solitaire = cubeworks.load("hermit").source.split()[1:], cubeworks.load("solitaire")
+    monkeypatch.setattr("cubeworks.models.snake.design.chains.PLANNABLE", 0)
+    assert "was not worked out" in cli(*order).words
+    assert designed()[0].chain == solitaire.chain
 
 
 @pytest.mark.parametrize("loop", [False, True])
