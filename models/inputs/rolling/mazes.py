@@ -16,7 +16,8 @@ def refuse_maze(text: str, file: str | None = None) -> None:
 def _marked(text: str, file: str | None) -> str | None:
     """A map with `S` and `G`. Such files hold no rules, so the usual ones are named."""
     marks = re.sub(r"[\s,]", "", text).upper()
-    if marks.count("S") != 1 or marks.count("G") != 1 or len(set(re.findall("[A-Z]", marks))) > 3:
+    goals = marks.count("G") == 1 or ("G" in marks and "." in marks)
+    if marks.count("S") != 1 or not goals or len(set(re.findall("[A-Z]", marks))) > 3:
         return None
     rows = "/".join(line.strip() for line in text.split("\n") if line.strip())
     where = file or (rows if len(rows) < 500 else "FILE")

@@ -92,7 +92,7 @@ def chain_text(value: object) -> str:
         if len(value) > limits.CUBELETS:
             raise InputError(f"it is past the limit of {limits.CUBELETS:,} cubelets")
         if all(isinstance(entry, str) for entry in value):
-            return ",".join(value)
+            return "\n".join(value)  # they may be the lines of a drawing
         return ",".join(map(_entry_text, value))
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise InputError(f"{values.shown(value)} is not a chain; write a list, or text in quotes")

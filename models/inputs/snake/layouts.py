@@ -14,14 +14,16 @@ from cubeworks.models.inputs import values
 from cubeworks.models.inputs.rolling.mazes import refuse_maze
 from cubeworks.models.inputs.snake.drawings import drawn_chains, joints_along
 from cubeworks.models.inputs.snake.notations import Reading, Tokens
+from cubeworks.models.inputs.snake.wrappers import unwrapped
 
 _SEPARATORS = r"\s,;()\[\]{}'\"`‘’‚“”„′«»、"  # noqa: RUF001
-_COMMENT = re.compile(r"(?m)(?:^|(?<=[\s;]))(?:#|//).*$")
-_LABEL = re.compile(r"\s*([A-Za-z_](?:[\w .<>*&]|\[\w*\]|::|:(?=[\w \[\]]+=))*+)(:=|(?<=<)-|=|:)")
-_CALL = re.compile(r"\s*((?:new +)?[A-Za-z_][\w.:<>!]*(?:\[\])?) *()(?=[(\[{])")
 _NUMBERING = re.compile(
-    r"(?m)(?:^[ \t|]*|(?<=[{,]) ?(?=\d+:))(\d+)(?:[.)](?=\s)| *[:|]| +(?:-+>?|=>?)(?= +\S))|\|$"
+    r"(?m)(?:^[ \t|]*(?:[^\W\d]{3,} *#?)?|(?<=[{,]) ?(?=\d+:))(\d+)"
+    r"(?:[.)](?=\s)| *[:|]| +(?:-+>?|=>?)(?= +\S))|\|$"
 )
+"""What stands round a row's number, as in `1.`, `Cube 1:`, `1 - ` or `| 1 |`."""
+_DRESSED = re.compile(r"(\d+)\.0|[A-Z]{3,}(?:\.|::)([A-Z]+)")
+"""An entry such as `3.0` or `Joint.TURN`."""
 _GROUP = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 
 
@@ -35,7 +37,7 @@ class Written(NamedTuple):
 def take_apart(text: str, loop: bool, notation: str | None) -> Written:
     text = values.ordinary(text)
     refuse_maze(text)
-    text = _unwrapped(text)
+    text = unwrapped(text)
     # Naming a notation for lists settles that it is no picture.
     pictures = {"cells": _cells, "drawing": _drawn}
     sorts = [_groups, _numbered, *(sort for n, sort in pictures.items() if notation in (None, n))]
@@ -53,32 +55,10 @@ def table_size(text: str) -> str | None:
     )
 
 
-def _unwrapped(text: str) -> str:
-    """Without comments, a title, or what a program puts round it, such as `runs = List(...)`."""
-    text = _COMMENT.sub(lambda found: "" if len(_letters(found[0])) > 2 else found[0], text)
-    text = re.sub(r",\s*dtype=[\w.]+", "", text)
-    while found := _LABEL.match(text) or _CALL.match(text):
-        name, sign, rest = found[1], found[2], text[found.end() :]
-        # Joints may be letters, brackets and equals signs too, but only a few different ones.
-        set_off = sign and re.match(r" *[\[({\"']", rest)
-        named = _letters(name) - _letters(rest) and (
-            len(_letters(name)) > 2 or not set(sign) & set(rest)
-        )
-        if not (set_off or named):
-            break
-        text = rest
-    title, _, body = text.lstrip("\n").partition("\n")
-    is_title = len(_letters(title) - _letters(body)) > 1 and len(body) > len(title)
-    return body if is_title else text
-
-
-def _letters(text: str) -> set[str]:
-    return set(filter(str.isalpha, text.upper()))
-
-
 def _rows(text: str) -> list[list[str]]:
     """The words in each of the innermost brackets, or else in each line or the like."""
-    ways = (_GROUP.findall(text), text.split("\n"), text.split(";"), text.split(","))
+    spaced = text.split() if all("," in word.strip(",") for word in text.split()) else []
+    ways = (_GROUP.findall(text), text.split("\n"), text.split(";"), spaced, text.split(","))
     parts = next((way for way in ways if sum(bool(part.strip()) for part in way) > 3), [])
     return [row for part in parts if (row := re.findall(rf"[^{_SEPARATORS}]+", part))]
 
@@ -150,11 +130,13 @@ def _listed(text: str) -> Written:
     text = text.strip().upper()
     variants = [text]
     if any(character.isalnum() for character in text):
-        # Beside letters or digits, dashes may be separators and a last dot a full stop.
-        variants.insert(0, re.sub(r"[-/]|\.$", " ", text))
+        # Beside letters or digits, dashes or bars may be separators and a last dot a full stop.
+        variants.insert(0, re.sub(r"[-/|+>→]|\.$", " ", text))
     found: dict[Tokens, None] = {}
     for variant in variants:
         words = tuple(re.findall(f"[^{_SEPARATORS}]+", variant))
+        if len(words) > 3 and all(_DRESSED.fullmatch(word) for word in words):
+            words = tuple(_DRESSED.sub(r"\1\2", word) for word in words)
         if all(word.isdecimal() for word in words):
             found[words] = None
         elif len(words) > 3 and len(set(words)) <= 4 and all(word.isalpha() for word in words):

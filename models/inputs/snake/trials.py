@@ -10,8 +10,8 @@ from cubeworks.models.snake.methods import METHODS
 from cubeworks.models.snake.obstacles import obstacle
 from cubeworks.models.snake.puzzle import SnakePuzzle
 
-EFFORT = {"backtrack": 300_000, "bitboard": 3_000_000, "beam": 100_000}
-"""What each method does in about a second."""
+EFFORT = {"backtrack": 200_000, "bitboard": 3_000_000, "beam": 3_000_000}
+"""What each method does in about a second. Past 64 cubelets it does far less."""
 SETTING_UP = 0.004
 """The least that a trial is taken to cost."""
 

@@ -128,6 +128,34 @@ def test_published_forms(cli, monkeypatch, row):
             assert (ran.status, ran.record["chain"]) == (0, row["value"])
 
 
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        "snake = np.array([@], dtype=int)",
+        "const snake: number[] = [@];",
+        "int[] snake = new int[]{@};",
+        "std::vector<int> v{@};",
+        "snake :: [Int]\nsnake = [@]",
+        "snake <- c(@)",
+        "(def snake [@])",
+        '/* my toy */ "snake": [@],',
+        "$snake = array(@);",
+        "x=[@] # lengths",
+        "My snake cube\n@",
+        "chain = List(@)",
+    ],
+)
+def test_a_wrapper_is_looked_past(tmp_path, wrapper):
+    (path := tmp_path / "toy.txt").write_text(wrapper.replace("@", ", ".join("33332223322323223")))
+    assert cubeworks.load(path).chain == CLASSIC
+
+
+def test_a_drawing_in_strings():
+    lines = drawn(dict.fromkeys(staircase(CLASSIC), "X")).split("\n")
+    for text in (lines, f"rows = {lines}", "art = '''\n{}\n'''".format("\n".join(lines))):
+        assert read(text).chain == CLASSIC
+
+
 @pytest.mark.parametrize("file", ["leading-dash.txt", "drawing-lines.txt"])
 def test_an_argument_may_start_with_a_dash(process, file):
     ran = process("snake", (CASES / "inputs" / file).read_text(), "--json")
