@@ -263,13 +263,13 @@ def main() -> None:
 def export(what: SnakeModel | Graph | Result, path: str | os.PathLike[str]) -> None:
     """Write a snake model as a CP-SAT text proto, a state graph as GraphML, or a result as the
     .csv, .html, .png or .svg file that the path names."""
-    from cubeworks.reports.files import write
+    from cubeworks.reports.files import named, write
     from cubeworks.reports.outputs import write_result
 
     if isinstance(what, Result):
-        write_result(what, Path(path))
+        write_result(what, named(path))
     else:
-        write(Path(path), FAMILIES[_variants.puzzle_of(what).kind].exported(what))
+        write(named(path), FAMILIES[_variants.puzzle_of(what).kind].exported(what))
 
 
 def _for_model(method: str, given: Puzzle | _Named) -> Puzzle:

@@ -23,7 +23,7 @@ from typing import Annotated, Any, NoReturn, get_args
 import typer
 from typer import Argument, Option
 
-from cubeworks.models.errors import InputError, Stopped, Unsolvable
+from cubeworks.models.errors import Breakdown, InputError, Stopped, Unsolvable, unwritable
 from cubeworks.models.families import FAMILIES
 from cubeworks.models.family import Method
 from cubeworks.models.inputs import objects, values
@@ -93,7 +93,13 @@ Excel = Annotated[bool, Option("--excel", help="Write CSV for a double click in 
 
 
 def _file(help: str) -> Any:
-    return Option(metavar="FILE", help=help)
+    def output(name: str) -> Path:
+        try:
+            return files.named(name)
+        except InputError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return Option(metavar="FILE", help=help, parser=output)
 
 
 @dataclass(frozen=True)
@@ -174,19 +180,27 @@ def _guarded(work: Callable[[], Status], as_json: bool) -> Status:
     """Every failure becomes a message and a status. A crash must never read as unsolvable."""
     traceback = None
     try:
-        return work()
+        return terminal.settle(work())
     except InputError as error:
-        status, reason = Status.INVALID, str(error)
+        status, reason = Status.INVALID, _with_notes(str(error), error)
     except Unsolvable as proof:
         status, reason = Status.UNSOLVABLE, f"unsolvable: {proof}"
     except (Stopped, KeyboardInterrupt) as stop:
-        status, reason = Status.STOPPED, str(stop) or INTERRUPTED
-    except Exception as error:
+        status, reason = Status.STOPPED, _with_notes(str(stop) or INTERRUPTED, stop)
+    except Breakdown as error:
+        status, reason = Status.ERROR, _with_notes(str(error), error)
+    except (Exception, SystemExit) as error:
         status, (reason, traceback) = Status.ERROR, describe(error)
+        reason = _with_notes(reason, error)
     terminal.complain(reason, *(traceback or "").splitlines())
     if as_json:
         terminal.say(json.dumps(Result(name="", status=status, reason=reason).to_dict()))
-    return status
+    return terminal.settle(status)
+
+
+def _with_notes(reason: str, error: BaseException) -> str:
+    """A journal notes on an error how to resume."""
+    return reason + "".join(getattr(error, "__notes__", ()))
 
 
 def _show_version(wanted: bool) -> None:
@@ -194,7 +208,7 @@ def _show_version(wanted: bool) -> None:
         from importlib.metadata import version
 
         terminal.say(f"cubeworks {version('cubeworks')}")
-        raise typer.Exit
+        raise typer.Exit(terminal.settle(Status.SOLVED).exit_code)
 
 
 @app.callback()
@@ -546,10 +560,17 @@ def _run(application: typer.Typer) -> NoReturn:
     # Start-up makes many objects and little garbage.
     gc.set_threshold(200_000)
     words = [NO_OPTION * _is_no_option(word) + word for word in sys.argv[1:]]
+    sys.argv[1:] = words or ["--help"]  # on Windows, typer expands *.toml only from here
     try:
-        application(words or ["--help"])
+        application()
     except SystemExit as leaving:
-        status = leaving.code if isinstance(leaving.code, int) else 0
+        # typer exits with 1 if nobody reads its help.
+        unread = isinstance(leaving.__context__, BrokenPipeError)
+        status = leaving.code if isinstance(leaving.code, int) and not unread else 0
+    except OSError as error:  # from typer's own help or complaint
+        terminal.complain(str(unwritable("the help", error)))
+        status = Status.INVALID.exit_code
+    terminal.flush()
     if any(thread.name == BACKGROUND_THREAD for thread in threading.enumerate()):
         os._exit(status)  # a compiler that Ctrl-C left behind would crash an orderly exit
     gc.freeze()  # spares the exit a last pass over everything that the solvers imported

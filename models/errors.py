@@ -1,6 +1,9 @@
 """The ways in which work ends without an answer. Each message is a reason fit to show a user."""
 
-from collections.abc import Iterable
+import errno
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
@@ -39,6 +42,31 @@ class Unproved(Stopped):
     def __init__(self, reason: str, best: Any) -> None:
         super().__init__(reason)
         self.best = best
+
+
+class Breakdown(Exception):
+    """The workers or the cluster failed, through no fault of the input or of ours."""
+
+
+@contextmanager
+def writing(name: object) -> Iterator[None]:
+    """Explains a failure to write the file of this name."""
+    try:
+        yield
+    except OSError as error:
+        raise unwritable(name, error) from None
+
+
+def unwritable(name: object, error: OSError) -> InputError:
+    missing = isinstance(error, FileNotFoundError)
+    cause = "its folder doesn't exist" if missing else error.strerror or error
+    return InputError(f"can't write {name}: {cause}")
+
+
+def reader_gone(error: OSError) -> bool:
+    """Whether a pipe was closed at its other end, which is no failure."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

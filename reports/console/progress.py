@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from cubeworks.models.run.monitor import Monitor
@@ -18,7 +18,7 @@ PATIENCE = 0.7
 def watching() -> Iterator[Monitor]:
     """A monitor that catches Ctrl-C and shows progress."""
     line = _Line()
-    shown = sys.stderr is not None and sys.stderr.isatty()
+    shown = sys.stderr.isatty()
     monitor = Monitor(on_progress=line.on_search, on_step=line.on_step) if shown else Monitor()
     try:
         with monitor.catching_ctrl_c():
@@ -44,16 +44,17 @@ class _Line:
             self._show("")
 
     def _show(self, doing: str) -> None:
-        if self._progress is None:
-            self._progress = _start()
         done, total = self._steps
         text = doing if total is None else f"{done:,} of {total:,} {doing}"
-        self._progress.update(0, description=text, completed=done, total=total, refresh=True)
+        with suppress(OSError):  # the work outlives a terminal that has hung up
+            self._progress = self._progress or _start()
+            self._progress.update(0, description=text, completed=done, total=total, refresh=True)
         self._due = time.perf_counter() + 0.15
 
     def close(self) -> None:
         if self._progress:
-            self._progress.stop()
+            with suppress(OSError):
+                self._progress.stop()
 
 
 def _start() -> Any:

@@ -1,39 +1,62 @@
-"""Standard output and standard error. Users' text can't steer the terminal from here."""
+"""Standard output and standard error. Users' text can't steer the terminal from here.
+
+A stream that fails doesn't end the work, whose files may still be wanted. It falls silent, and
+`settle` reports it.
+"""
 
 import io
 import os
 import sys
+from contextlib import suppress
 from typing import TextIO
 
+from cubeworks.models.errors import InputError, reader_gone, unwritable
+from cubeworks.models.result import Status
 from cubeworks.reports.captions import printable
 
 
 class Terminal:
     def __init__(self) -> None:
-        self.closed = False
-        """Whether the reader of standard output has gone, as `head` does."""
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
+        self.closed = sys.stdout is None
+        """Whether standard output has failed, or its reader has gone, as `head` does."""
+        self._failure: InputError | None = None
+        for name in ("stdout", "stderr"):
+            if (stream := getattr(sys, name)) is None:  # libraries take both for granted
+                setattr(sys, name, open(os.devnull, "w", errors="ignore"))  # noqa: PTH123, SIM115
+            elif isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
 
-    def say(self, text: str) -> None:
-        self.closed |= not _write(sys.stdout, text + "\n")
+    def say(self, text: str, end: str = "\n") -> None:
+        self.closed |= not self._write(sys.stdout, "standard output", text, end)
 
     def aside(self, text: str, end: str = "\n") -> None:
-        _write(sys.stderr, text + end)
+        self._write(sys.stderr, "standard error", text, end)
 
     def complain(self, message: str, *more: str) -> None:
         self.aside("\n".join(map(printable, [f"cubeworks: {message}", *more])))
 
+    def flush(self) -> None:
+        """What anybody else has printed, too."""
+        self.say("", end="")
+        self.aside("", end="")
 
-def _write(stream: TextIO | None, text: str) -> bool:
-    if stream is None:
-        return False
-    try:
-        stream.write(text)
-        stream.flush()
-    except BrokenPipeError:
-        # Otherwise Python complains once more, as it flushes the stream on the way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        return False
-    return True
+    def settle(self, status: Status) -> Status:
+        """The status to end with. If some output was lost, that is no verdict."""
+        self.flush()
+        if self._failure:
+            self.complain(str(self._failure))
+            status, self._failure = Status.worst([status, Status.INVALID]), None
+        return status
+
+    def _write(self, stream: TextIO, name: str, *texts: str) -> bool:
+        try:
+            stream.writelines(filter(None, texts))
+            stream.flush()
+        except OSError as error:
+            if not reader_gone(error):
+                self._failure = self._failure or unwritable(name, error)
+            # Otherwise Python complains once more, as it flushes the stream on the way out.
+            with suppress(OSError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+                os.dup2(nowhere.fileno(), stream.fileno())
+            return False
+        return True

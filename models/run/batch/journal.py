@@ -2,18 +2,20 @@
 
 It is JSON Lines. The first line names the run by a digest of its inputs and options, and each
 further line is `{"task": number, "result": ...}`, in the order of finishing. Only the position of
-each line is kept in memory.
+each line is kept in memory. A run holds a lock on the file itself, which ends with its process.
 """
 
 import hashlib
 import json
+import os
 import tempfile
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from cubeworks.models.errors import InputError
+from cubeworks.models.errors import InputError, Stopped, writing
 
 VERSION = 2
 _START = b'{"cubeworks_partial":'
@@ -48,46 +50,58 @@ class Journal:
         """What the task that Ctrl-C cut short had come to. It isn't stored."""
         self._offsets = array("q", [0]) * tasks
         self._end = 0
-        if self.path and self.path.exists():
-            self._recover(self.path, run, resume)
-        elif resume and output and output.exists():
-            raise InputError(
-                f"{output} is finished and there is no {self.path} to resume, so it can't be "
-                "matched with these inputs and options; leave out --resume to replace it"
-            )
-        self._file: IO[bytes]
-        if self.path is None:
-            self._file = tempfile.TemporaryFile()  # noqa: SIM115 - closed on exit
-        else:
-            self._file = self.path.open("r+b" if self.finished else "w+b")
-        if not self.finished:
-            self._end = self._file.write(run.header(VERSION))
-        self._file.truncate(self._end)
-        self._file.flush()
+        self._name = self.path or "a temporary file (TMPDIR says where those go)"
+        with writing(self._name):
+            if resume and output and output.exists() and not partial_path(output).exists():
+                raise InputError(
+                    f"{output} is finished and there is no {self.path} to resume, so it can't be "
+                    "matched with these inputs and options; leave out --resume to replace it"
+                )
+            self._file = _open(self.path)
+            try:
+                if self.path:
+                    _lock(self._file, self.path)
+                    self._recover(run, resume)
+            except BaseException:
+                self._file.close()
+                raise
+        try:
+            self._begin(run)
+        except BaseException:
+            self._close(keep=bool(self.finished))
+            raise
 
-    def _recover(self, path: Path, run: RunName, resume: bool) -> None:
-        with path.open("rb") as lines:
-            first = lines.readline()
-            if _START.startswith(first[: len(_START)]) and not lines.peek(1):
-                return  # nothing had finished
-            if not resume:
-                raise InputError(
-                    f"{path} holds the work of a run that didn't finish; "
-                    "add --resume to go on with it, or delete it to start again"
-                )
-            self._end = len(first)
-            if first != run.header(1 if first.startswith(_START + b"1,") else VERSION):
-                raise InputError(
-                    f"{path} came from other inputs or options, so it can't be resumed"
-                )
-            for line in lines:
-                try:
-                    task = json.loads(line)["task"]
-                    if not line.endswith(b"\n") or task not in range(self.tasks):
-                        break
-                except (ValueError, KeyError, TypeError):
-                    break  # half-written
-                self._note(task, len(line))
+    def _begin(self, run: RunName) -> None:
+        """Drops a half-written line, or starts afresh if nothing had finished."""
+        self._end = self._end if self.finished else 0
+        with writing(self._name):
+            self._file.truncate(self._end)
+        if not self.finished:
+            self._end = self._write(run.header(VERSION))
+
+    def _recover(self, run: RunName, resume: bool) -> None:
+        self._file.seek(0)
+        first, second = self._file.readline(), self._file.readline()
+        if _START.startswith(first[: len(_START)]) and not second:
+            return  # nothing had finished
+        if not resume:
+            raise InputError(
+                f"{self.path} holds the work of a run that didn't finish; "
+                "add --resume to go on with it, or delete it to start again"
+            )
+        if first != run.header(1 if first.startswith(_START + b"1,") else VERSION):
+            raise InputError(
+                f"{self.path} came from other inputs or options, so it can't be resumed"
+            )
+        self._end = self._file.seek(len(first))
+        for line in self._file:
+            try:
+                task = json.loads(line)["task"]
+                if not line.endswith(b"\n") or task not in range(self.tasks):
+                    break
+            except (ValueError, KeyError, TypeError):
+                break  # half-written
+            self._note(task, len(line))
 
     def _note(self, task: int, length: int) -> None:
         self.finished += task not in self
@@ -117,20 +131,50 @@ class Journal:
         )
 
     def append(self, task: int, result: Any) -> None:
-        line = _line({"task": task, "result": result})
-        self._file.seek(self._end)
-        self._file.write(line)
-        self._file.flush()
-        self._note(task, len(line))
+        self._note(task, self._write(_line({"task": task, "result": result})))
+
+    def _write(self, line: bytes) -> int:
+        with writing(self._name):
+            self._file.seek(self._end)
+            self._file.write(line)
+            self._file.flush()
+        return len(line)
 
     def __enter__(self) -> "Journal":
         return self
 
-    def __exit__(self, error: object, *_: object) -> None:
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
         """The work is kept unless all of it was done, and its results were stored without error."""
-        self._file.close()
-        if self.path and (not self.finished or (self.complete and not error)):
-            self.path.unlink(missing_ok=True)
+        self._close(keep=bool(self.finished and (error or not self.complete)))
+        if error and not isinstance(error, Stopped):  # whoever stops a run says this already
+            error.add_note(self.how_to_resume())
+
+    def _close(self, keep: bool) -> None:
+        with suppress(OSError):  # a line that didn't fit on the disk is tried once more
+            self._file.close()
+        if self.path and not keep:
+            with suppress(OSError):
+                self.path.unlink()
+
+
+def _open(path: Path | None) -> IO[bytes]:
+    """Without emptying it, as it may be another run's."""
+    if path is None:
+        return tempfile.TemporaryFile()
+    return open(path, "r+b", opener=lambda name, flags: os.open(name, flags | os.O_CREAT, 0o666))
+
+
+def _lock(file: IO[bytes], path: Path) -> None:
+    import portalocker
+
+    try:
+        portalocker.lock(file, portalocker.LockFlags.EXCLUSIVE | portalocker.LockFlags.NON_BLOCKING)
+    except portalocker.AlreadyLocked:
+        raise InputError(
+            f"another run is still writing {path}; wait for it, or name another output"
+        ) from None
+    except portalocker.LockException:
+        pass  # some network file systems have no locks
 
 
 def _line(record: dict[str, Any]) -> bytes:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from cubeworks.models.errors import InputError
+from cubeworks.models.errors import Breakdown, InputError
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.model_file import digest
@@ -74,17 +74,22 @@ class Job:
 def solve_all(
     entries: Iterable[Entry], job: Job, journal: Journal, workers: Workers, monitor: Monitor
 ) -> Generator[Any, None, None]:
-    """The reduced results, in the order of the entries. After Ctrl-C come those that finished out
-    of turn, and what the puzzle in hand had come to."""
+    """The reduced results, in the order of the entries. After Ctrl-C or a breakdown come those
+    that finished out of turn, and what the puzzle in hand had come to."""
     if workers.parallel:
         share = 1 if workers.scheduler else max(1, cores() // workers.jobs)
         job = replace(job, options=replace(job.options, spare_cores=share))
-    given = 0
-    with closing(run_batch(entries, job.work, job.give_up, journal, workers, monitor)) as steps:
-        for _ in steps:
-            while given in journal:
-                yield journal[given]
-                given += 1
+    given, breakdown = 0, None
+    try:
+        with closing(run_batch(entries, job.work, job.give_up, journal, workers, monitor)) as steps:
+            for _ in steps:
+                while given in journal:
+                    yield journal[given]
+                    given += 1
+    except Breakdown as error:
+        breakdown = error
     yield from (journal[task] for task in range(given, journal.tasks) if task in journal)
     if journal.unfinished:
         yield journal.unfinished
+    if breakdown:
+        raise breakdown

@@ -1,4 +1,4 @@
-"""Works through many tasks, here or on an `Executor`, and journals each as it finishes."""
+"""Works through many tasks, here or on a `Pool`, and journals each as it finishes."""
 
 import time
 from collections import Counter, deque
@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from cubeworks.models.errors import InputError
+from cubeworks.models.errors import Breakdown, InputError
 from cubeworks.models.run.batch.journal import Journal, RunName
 from cubeworks.models.run.batch.workers import Pool, Workers, interrupt_for
 from cubeworks.models.run.monitor import Monitor
@@ -69,7 +69,7 @@ def run_batch(
 
 
 def _fail(_task: object, reason: str) -> None:
-    raise RuntimeError(f"a part of the work failed: {reason}")
+    raise Breakdown(f"a part of the work failed: {reason}")
 
 
 def _here(
@@ -115,25 +115,29 @@ class _Dispatcher:
 
     def run(self, workers: Workers, monitor: Monitor) -> Generator[None, None, None]:
         while not (self._journal.complete or monitor.interrupt.is_set()):
-            with workers.open() as pool:
+            with workers.open(monitor.interrupt) as pool:
                 yield from self._until_broken(pool, monitor)
 
     def _until_broken(self, pool: Pool, monitor: Monitor) -> Iterator[None]:
         flying: dict[Future[Any], Chunk] = {}
         broken = False
         while not monitor.interrupt.is_set():
-            room = 0 if broken else 1 if self._suspects else 2 * pool.slots
+            slots = pool.slots()
+            alone = self._suspects or any(chunk[0][0] in self._deaths for chunk in flying.values())
+            room = 0 if broken else 1 if alone else 2 * slots
             while len(flying) < room and (chunk := self._next_chunk()):
                 try:
-                    flying[pool.executor.submit(_work_chunk, self._work, chunk, pool.run)] = chunk
+                    flying[pool.submit(_work_chunk, self._work, chunk, pool.run)] = chunk
                 except BrokenExecutor:
                     self._returned += chunk
                     broken, room = True, 0
             if not flying:
                 if not (broken or self._journal.complete):
-                    raise RuntimeError("the inputs changed while the batch was running")
+                    raise InputError("the inputs changed while the batch was running")
                 return
-            for future in wait(flying, timeout=0.1, return_when=FIRST_COMPLETED).done:
+            done = wait(flying, timeout=0.1, return_when=FIRST_COMPLETED).done
+            # Results first, so that a failure doesn't take them with it.
+            for future in sorted(done, key=lambda future: future.exception() is not None):
                 broken |= not self._land(future, flying.pop(future), monitor)
             yield
 
@@ -149,10 +153,7 @@ class _Dispatcher:
         """Journals what a chunk brought. False if its worker died."""
         try:
             results, seconds_each = future.result()
-        except Exception as error:
-            # Dask's own error for this can't be named without importing Dask.
-            if not isinstance(error, BrokenExecutor) and type(error).__name__ != "KilledWorker":
-                raise
+        except BrokenExecutor:
             for number, task in [] if monitor.interrupt.is_set() else chunk:
                 self._deaths[number] += 1
                 if self._deaths[number] < DEATHS:

@@ -1,17 +1,19 @@
-"""Where a batch runs: local processes or a Dask cluster, each behind the `Executor` interface."""
+"""Where a batch runs: local processes or a Dask cluster, each as a `Pool`."""
 
 import os
 import signal
+import sys
 import threading
 import time
+import warnings
 from collections import defaultdict
-from collections.abc import Iterator
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from cubeworks.models.errors import InputError
+from cubeworks.models.errors import Breakdown, InputError
 
 _interrupts: defaultdict[str, threading.Event] = defaultdict(threading.Event)
 
@@ -22,8 +24,10 @@ def interrupt_for(run: str) -> threading.Event:
 
 
 class Pool(NamedTuple):
-    executor: Executor
-    slots: int
+    submit: Callable[..., Future[Any]]
+    """As an `Executor`'s. A call is made just once: `BrokenExecutor` says that its worker died."""
+    slots: Callable[[], int]
+    """How many calls can run at once. Raises `Breakdown` if none ever will."""
     run: str = ""
 
 
@@ -40,9 +44,13 @@ class Workers:
     def parallel(self) -> bool:
         return self.jobs > 1 or self.scheduler is not None
 
-    def open(self) -> AbstractContextManager[Pool]:
+    def open(self, interrupt: threading.Event) -> AbstractContextManager[Pool]:
         """Leaving the context stops whatever is still running."""
-        return _cluster(self.scheduler) if self.scheduler else processes(self.jobs)
+        if not self.scheduler:
+            return processes(self.jobs)
+        from cubeworks.models.run.batch.cluster import cluster
+
+        return cluster(self.scheduler, interrupt)
 
 
 @contextmanager
@@ -50,15 +58,55 @@ def processes(jobs: int) -> Iterator[Pool]:
     """Fresh processes. Unlike multiprocessing's, they don't run the calling script again."""
     from loky import ProcessPoolExecutor
 
-    executor = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),))
+    def submit(*call: Any) -> Future[Any]:
+        with _starting(jobs):  # loky starts its workers when it is given something to do
+            future: Future[Any] = executor.submit(*call)
+        return future
+
+    # loky replaces a worker that has grown, and holds Windows to 61 of them. Neither is news.
+    warnings.filterwarnings("ignore", module="loky")
+    with _starting(jobs):
+        _start_trackers()
+        executor = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),))
     try:
-        yield Pool(executor, jobs)
+        yield Pool(submit, lambda: jobs)
     finally:
         executor.shutdown(kill_workers=True)
 
 
+def _start_trackers() -> None:
+    """These tidy up after a killed run, and would announce it. Starting one unblocks Ctrl-C, so
+    it mustn't be left until a worker starts."""
+    from multiprocessing import resource_tracker as pythons
+
+    from loky.backend import resource_tracker as lokys
+
+    sys.warnoptions.append("ignore:resource_tracker")  # a tracker inherits these
+    try:
+        lokys.ensure_running()
+        if os.name == "posix":
+            pythons.ensure_running()
+    finally:
+        sys.warnoptions.pop()
+
+
+@contextmanager
+def _starting(jobs: int) -> Iterator[None]:
+    """Holds Ctrl-C back. New processes and threads inherit that, so a worker never hears it."""
+    mask = getattr(signal, "pthread_sigmask", None)
+    before = mask and mask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    except OSError as error:
+        raise Breakdown(f"can't start worker processes ({jobs}): {error.strerror}") from None
+    finally:
+        if mask:
+            mask(signal.SIG_SETMASK, before)
+
+
 def _start_worker(parent: int) -> None:
     """A worker leaves Ctrl-C to its parent, and ends if the parent is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     import psutil
 
     def end_with_parent() -> None:
@@ -68,29 +116,6 @@ def _start_worker(parent: int) -> None:
                 time.sleep(0.1)
         os._exit(0)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+    os.environ.setdefault("PYTHONFAULTHANDLER", "")  # or loky prints a traceback at each crash
     threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[Pool]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError("--scheduler needs Dask: install cubeworks with [cluster]") from None
-    try:
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
-    with client:
-        slots = max(1, sum(client.nthreads().values()))
-        try:
-            yield Pool(client.get_executor(pure=False), slots, client.id)
-        finally:
-            with suppress(OSError):  # Dask can't cancel a task that has started
-                client.run(_interrupt, client.id, on_error="ignore")
-
-
-def _interrupt(run: str) -> None:
-    interrupt_for(run).set()

@@ -45,7 +45,7 @@ def measure(
     waiting = Search(method=method.name, note=puzzle.name, interrupt=monitor.interrupt)
     waiting.on_progress = monitor.on_progress
     with processes(1) as pool:
-        running = pool.executor.submit(_guarded, puzzle, method, options, repeats)
+        running = pool.submit(_guarded, puzzle, method, options, repeats)
         try:
             measured: Measurement = waiting.watch(running.result)
         except Stopped as stop:

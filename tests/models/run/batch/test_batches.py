@@ -1,6 +1,5 @@
-"""Batches: order, workers, Ctrl-C, killed runs and workers, resuming, and a Dask cluster."""
+"""Batches: order, workers, Ctrl-C, killed runs and workers, and resuming."""
 
-import csv
 import os
 import signal
 import sys
@@ -13,33 +12,12 @@ from cubeworks.models.run.batch.journal import Journal, RunName
 from cubeworks.models.run.batch.tasks import run_batch
 from cubeworks.models.run.batch.workers import Workers
 from cubeworks.models.run.monitor import Monitor
+from support.batches import COUNT, PARTIAL, finished, table
 from support.cases import rows
 from support.processes import start, wait_until
 from support.tasks import square_or_die
 
-PARTIAL = Path("out.csv.partial")
-COUNT = ("solve", "chains.csv", "--count", "--summary", "out.csv")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
-
-
-def table(path="out.csv"):
-    lines = Path(path).read_text(encoding="utf-8").splitlines()
-    return [{**row, "seconds": None} for row in csv.DictReader(lines)]
-
-
-def finished():
-    return PARTIAL.exists() and PARTIAL.read_bytes().count(b"\n") - 1
-
-
-@pytest.fixture
-def unbroken(cli):
-    """A batch of a few seconds in chains.csv, and its rows."""
-    known = rows("snake/4x4x4.csv")[:7] * 4
-    lines = [f"{number},{row['chain']}" for number, row in enumerate(known)]
-    Path("chains.csv").write_text("\n".join(["name,chain", *lines]))
-    assert cli(*COUNT[:-1], "unbroken.csv").status == 0
-    assert [row["count"] for row in table("unbroken.csv")] == [row["foldings"] for row in known]
-    return table("unbroken.csv")
 
 
 @posix
@@ -51,8 +29,10 @@ def test_a_broken_run_resumes_to_the_same_rows(cli, unbroken, how, jobs):
     workers = psutil.Process(running.pid).children()
     (os.killpg if how == "SIGINT" else os.kill)(running.pid, getattr(signal, how))
     _, err = running.communicate(timeout=60)
-    assert "Traceback" not in err
-    assert how == "SIGKILL" or (running.returncode == 3 and "--resume" in err)
+    if how == "SIGKILL":
+        assert err == ""
+    else:
+        assert (running.returncode, err.count("\n")) == (3, 1) and "--resume" in err
     wait_until(lambda: not any(w.is_running() and w.status() != "zombie" for w in workers))
     assert Path("out.csv").read_text() == "earlier"
 
@@ -82,10 +62,12 @@ def test_a_killed_worker_is_replaced(unbroken):
     assert table() == unbroken
 
 
-def test_only_a_task_that_keeps_killing_its_worker_is_given_up():
-    tasks, journal = [1, 2, None, 4, 5], Journal(None, RunName([]), 5)
+def test_only_a_task_that_keeps_killing_its_worker_is_given_up(tmp_path, capfd):
+    tasks, journal = [1, 2, tmp_path / "tries", 4, 5], Journal(None, RunName([]), 5)
     list(run_batch(tasks, square_or_die, lambda _, why: why, journal, Workers(2), Monitor()))
     assert list(journal) == [1, 4, "its worker kept dying", 16, 25]
+    assert (tmp_path / "tries").read_text() == "xxx"
+    assert capfd.readouterr() == ("", "")
 
 
 def test_one_count_is_split_over_the_workers(cli):
@@ -93,23 +75,3 @@ def test_one_count_is_split_over_the_workers(cli):
     whole, split = (cli("solve", "hard.txt", "--count", "--json", "--jobs", n).record for n in "12")
     assert split["count"] == 148
     assert {**split, "seconds": 0} == {**whole, "seconds": 0}
-
-
-def test_a_dask_cluster_with_a_worker_that_dies(cli, unbroken):
-    distributed = pytest.importorskip("distributed")
-    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 100}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster:
-        address = cluster.scheduler_address
-        running = start(*COUNT, "--scheduler", address)
-        wait_until(lambda: finished() >= 2)
-        psutil.Process(cluster.workers[0].pid).kill()
-        running.communicate(timeout=90)
-        assert running.returncode == 0
-        assert table() == unbroken
-
-        Path("hard.txt").write_text(rows("snake/4x4x4.csv")[6]["chain"])
-        assert (
-            cli("solve", "hard.txt", "--count", "--json", "--scheduler", address).record["count"]
-            == 148
-        )
-        assert "11,487 chains" in cli("census", "3", "--scheduler", address).out
