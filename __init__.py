@@ -53,6 +53,7 @@ __all__ = [
     "read_results",
     "solve",
     "strengthen",
+    "summarise",
 ]
 
 _Named = str | os.PathLike[str] | Mapping[str, object] | Iterable[Any]
@@ -135,7 +136,8 @@ def compare(
     workers: int | None = None,
 ) -> pd.DataFrame:
     """A row for each puzzle and method. `variants` are labelled functions that build a model."""
-    from cubeworks.models.run.compare.contest import Contest, compare_one
+    from cubeworks.models.run.compare.contest import Contest, compare_all
+    from cubeworks.models.run.compare.ledger import Ledger
     from cubeworks.reports.compare.table import comparison_table
 
     options = Options(time_limit=time_limit, seed=seed, workers=workers, count=count)
@@ -146,9 +148,15 @@ def compare(
     )
     contest = Contest(options=options, methods=names, variants=variants or {}, repeats=repeats)
     loaded = load_all(puzzles)
-    with Monitor().catching_ctrl_c() as monitor:
-        rows = [row for puzzle in loaded for row in compare_one(puzzle, contest, monitor)]
-    return comparison_table(rows, contest)
+    with Monitor().catching_ctrl_c() as monitor, Ledger() as ledger:
+        return comparison_table(compare_all(loaded, contest, monitor, ledger), contest)
+
+
+def summarise(table: pd.DataFrame) -> pd.DataFrame:
+    """A row for each family and method, from what `compare` gave or wrote, or any part of that."""
+    from cubeworks.reports.compare.summary import summary_table
+
+    return summary_table(table)
 
 
 def check(puzzle: Puzzle | _Named, answer: object, *, time_limit: float | None = None) -> Verdict:

@@ -18,7 +18,7 @@ from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, NoReturn, get_args
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn, get_args
 
 import typer
 from typer import Argument, Option
@@ -44,11 +44,15 @@ from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import new_search
 from cubeworks.models.search import BACKGROUND_THREAD, INTERRUPTED
 from cubeworks.reports import files, tables
-from cubeworks.reports.captions import counted, wrapped
+from cubeworks.reports.captions import counted
 from cubeworks.reports.console.printer import Printer
 from cubeworks.reports.console.progress import watching
 from cubeworks.reports.console.terminal import Terminal
 from cubeworks.reports.outputs import Outputs, Report, fill_in
+
+if TYPE_CHECKING:
+    from cubeworks.models.run.compare.contest import Contest
+    from cubeworks.reports.compare.outputs import ComparisonFiles
 
 Command = Callable[..., Status]
 
@@ -381,64 +385,68 @@ def compare(
     ] = None,
     seed: Seed = 0,
     workers: Threads = None,
-    csv: Annotated[Path | None, _file("Write the table as CSV.")] = None,
-    html: Annotated[Path | None, _file("Write the table with charts.")] = None,
+    csv: Annotated[Path | None, _file("Write a CSV row for each puzzle and method.")] = None,
+    summary: Annotated[Path | None, _file("Write a CSV row for each method.")] = None,
+    excel: Excel = False,
+    html: Annotated[Path | None, _file("Write the tables with charts.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Do only the runs not made yet.")] = False,
     scaling: Annotated[bool, Option("--scaling", help="Use puzzles of growing size.")] = False,
     out: Annotated[
-        Path | None, Option(metavar="FOLDER", help="With --scaling: write a Markdown page here.")
+        Path | None, Option(metavar="FOLDER", help="Write a Markdown page and its charts here.")
     ] = None,
 ) -> Status:
-    """Run every fitting method, and tabulate answers, time, memory and effort."""
-    from cubeworks.models.run.compare import contest as comparison
-    from cubeworks.models.run.compare import scaling as growing
+    """Run every fitting method, and say which is best on these puzzles."""
+    from cubeworks.models.run.compare.contest import Contest
+    from cubeworks.reports.compare.outputs import ComparisonFiles
 
     if time_limit is None:
-        time_limit = (growing if scaling else comparison).TIME_LIMIT
-    contest = comparison.Contest(
+        time_limit = 5.0 if scaling else 60.0
+    contest = Contest(
         options=Options(time_limit=time_limit, seed=seed, count=count, workers=workers),
         methods=None if methods is None else _listed(methods),
         repeats=repeats,
     )
-    if scaling and puzzles:
-        raise InputError("--scaling makes its own puzzles, so name none")
-    if scaling:
-        from cubeworks.reports.compare.scaling import ScalingFiles
+    if scaling and (puzzles or summary or resume):
+        raise InputError("--scaling makes its own puzzles: name none, and no --summary or --resume")
+    written = ComparisonFiles(csv, summary, html, out, excel)
+    return _scale(contest, written) if scaling else _compare(puzzles, contest, written, resume)
 
-        written = ScalingFiles(csv, html, out)
-        with watching() as monitor:
-            study = growing.study(contest, monitor)
-        terminal.say(written.write(study, contest))
-        return Status.ERROR if study.failed else Status.SOLVED
-    if out:
-        raise InputError("--out goes with --scaling")
-    inputs = _inputs(puzzles)
-    files.check_outputs([csv, html], inputs.paths)
-    entered, faults = comparison.entered(inputs, contest)
+
+def _compare(
+    names: list[str] | None, contest: "Contest", written: "ComparisonFiles", resume: bool
+) -> Status:
+    from cubeworks.models.run.compare.contest import compare_all, entered
+    from cubeworks.models.run.compare.ledger import Ledger
+    from cubeworks.reports.compare.outputs import show
+
+    inputs = _inputs(names)
+    written.check([*inputs.paths, *contest.paths])
+    puzzles, faults = entered(inputs, contest)
     for fault in faults:
         terminal.complain(fault)
-    if not entered:
+    if not puzzles:
         return Status.INVALID
-    from cubeworks.reports.compare import page, table
+    with Ledger(written.journalled, resume) as ledger:
+        with watching() as monitor:
+            groups = compare_all(puzzles, contest, monitor, ledger)
+        show(groups, contest, ledger.reused, terminal)
+        if len(groups) < len(puzzles):
+            raise Stopped(INTERRUPTED + ledger.how_to_resume())
+        written.write(groups, contest)
+        ledger.finish()
+    failed = any(row.failed for rows in groups for row in rows)
+    return Status.ERROR if failed else Status.INVALID if faults else Status.SOLVED
 
-    groups = []
+
+def _scale(contest: "Contest", written: "ComparisonFiles") -> Status:
+    from cubeworks.models.run.compare.scaling import study
+    from cubeworks.reports.compare.scaling import ScalingFiles
+
+    report = ScalingFiles(written.csv, written.html, written.folder, written.excel)
     with watching() as monitor:
-        for puzzle in entered:
-            if rows := comparison.compare_one(puzzle, contest, monitor):
-                groups.append(rows)
-                terminal.say(table.table_text(table.comparison_table(rows, contest)))
-            monitor.on_step(len(groups), len(entered))
-    terminal.say("\n".join(wrapped(table.settings_text(contest))))
-    rows = [row for group in groups for row in group]
-    if csv and rows:
-        table.write_table(table.comparison_table(rows, contest), csv)
-    if html and rows:
-        files.write(html, page.comparison_page(groups, contest))
-    if any(row.failed for row in rows):
-        terminal.complain("a method failed, or exact methods disagree")
-        return Status.ERROR
-    if monitor.interrupt.is_set():
-        raise Stopped(INTERRUPTED)
-    return Status.INVALID if faults else Status.SOLVED
+        found = study(contest, monitor)
+    terminal.say(report.write(found, contest))
+    return Status.ERROR if found.failed else Status.SOLVED
 
 
 @command(app, "list")

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
+LEFT_OUT = "(too long to repeat)"
+"""Stands in the output for a part of the puzzle, such as a vast map. Reading it is an error."""
+
 
 class InputError(ValueError):
     """Bad input. The message names the cause."""

@@ -57,8 +57,6 @@ SCALAR_KEYS = (
     *("count", "distinct", "count_at_least", "cost", "rolls", "route", "best_cost"),
     *("objective", "bound", "conflict", "conflict_minimal", "locked", "keep"),
 )
-LEFT_OUT = "(too long to repeat)"
-"""Stands in the output for a part of the puzzle, such as a vast map."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,9 +9,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from cubeworks.models.errors import InputError
+from cubeworks.models.errors import LEFT_OUT, InputError
 from cubeworks.models.families import FAMILIES, Puzzle
-from cubeworks.models.result import LEFT_OUT, SCALAR_KEYS, Result
+from cubeworks.models.result import SCALAR_KEYS, Result
 from cubeworks.reports.captions import printable
 from cubeworks.reports.files import replacing
 from cubeworks.reports.views import view

@@ -8,9 +8,8 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
-from cubeworks.models.errors import InputError, did_you_mean
+from cubeworks.models.errors import LEFT_OUT, InputError, did_you_mean
 from cubeworks.models.inputs import values
-from cubeworks.models.result import LEFT_OUT
 
 FORMAT = 1
 

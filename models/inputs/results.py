@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields
 from typing import Any
 
-from cubeworks.models.errors import InputError
+from cubeworks.models.errors import LEFT_OUT, InputError
 from cubeworks.models.inputs import tables
 from cubeworks.models.inputs.documents import parse_json
 from cubeworks.models.inputs.fields import table
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.inputs.source import read_file
-from cubeworks.models.result import LEFT_OUT, Result, Status, Suggestion
+from cubeworks.models.result import Result, Status, Suggestion
 from cubeworks.models.rolling.route import Route
 from cubeworks.models.snake.twists.linkage import Twist
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from cubeworks.models.result import LEFT_OUT
+from cubeworks.models.errors import LEFT_OUT
 from cubeworks.models.rolling.die import Cell
 
 OPEN, WALL = -1, -2

@@ -1,13 +1,16 @@
 """A report of words, tables and charts, as one HTML page or as Markdown beside its pictures."""
 
 import base64
+import re
 import textwrap
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 from matplotlib.figure import Figure
 
+from cubeworks.reports import files
 from cubeworks.reports.compare.charts import png
 from cubeworks.reports.templates import render
 
@@ -26,6 +29,10 @@ class Section(NamedTuple):
     table: pd.DataFrame | None = None
     """Of text."""
     charts: Sequence[Chart] = ()
+    marks: Sequence[Sequence[str]] = ()
+    """For each cell of the table: `fastest`, `wrong`, `undecided` or nothing."""
+    folded: bool = False
+    """Whether the page shows only its title at first."""
 
 
 def html_report(title: str, about: Sequence[str], sections: Sequence[Section]) -> str:
@@ -35,20 +42,26 @@ def html_report(title: str, about: Sequence[str], sections: Sequence[Section]) -
     return render("report.html", title=title, about=about, sections=sections, address=address)
 
 
-def markdown_report(title: str, about: Sequence[str], sections: Sequence[Section]) -> str:
-    """It links to NAME.png and NAME.csv for each chart."""
+def write_markdown(
+    folder: Path, title: str, about: Sequence[str], sections: Sequence[Section]
+) -> None:
+    """README.md, and NAME.png for each chart. It links to NAME.csv for a chart that has data."""
     blocks = [f"# {title}", *map(_filled, about)]
     for section in sections:
         blocks += [f"## {section.title}", *map(_filled, section.paragraphs)]
         if (table := section.table) is not None:
             rows = [list(table.columns), ["---"] * len(table.columns), *table.to_numpy().tolist()]
-            blocks.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
+            blocks.append("\n".join(f"| {' | '.join(map(_plain, row))} |" for row in rows))
         for chart in section.charts:
-            blocks.append(
-                f"![{chart.caption}]({chart.name}.png)\n[{chart.name}.csv]({chart.name}.csv)"
-            )
-    return "\n\n".join(blocks) + "\n"
+            files.write(folder / f"{chart.name}.png", png(chart.figure))
+            data = chart.caption if chart.data is None else f"[{chart.name}.csv]({chart.name}.csv)"
+            blocks.append(f"![{chart.caption}]({chart.name}.png)\n{data}")
+    files.write(folder / "README.md", "\n\n".join(blocks) + "\n")
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\\|<\[*`]", r"\\\g<0>", text.strip())
 
 
 def _filled(paragraph: str) -> str:
-    return textwrap.fill(paragraph, 100, break_on_hyphens=False)
+    return textwrap.fill(_plain(paragraph), 100, break_on_hyphens=False)

@@ -11,8 +11,9 @@ from cubeworks.models.run.compare.machine import machine
 from cubeworks.reports import files
 from cubeworks.reports.captions import wrapped
 from cubeworks.reports.compare import charts, growth
-from cubeworks.reports.compare.document import Chart, Section, html_report, markdown_report
-from cubeworks.reports.compare.table import settings, settings_text, write_table
+from cubeworks.reports.compare.document import Chart, Section, html_report, write_markdown
+from cubeworks.reports.compare.table import settings_text
+from cubeworks.reports.frames import write_frame
 
 TITLE = "How the methods scale"
 ABOUT = {
@@ -54,6 +55,7 @@ class ScalingFiles:
     csv: Path | None
     html: Path | None
     folder: Path | None
+    excel: bool = False
 
     def __post_init__(self) -> None:
         beside = self.html or self.csv
@@ -74,16 +76,14 @@ class ScalingFiles:
         sections = [Section("Which method, when", [], ADVICE), *grown, *_fixed_sections(study)]
         for chart in (chart for section in sections for chart in section.charts):
             for prefix in self._prefixes if chart.data is not None else ():
-                write_table(pd.DataFrame(chart.data), Path(f"{prefix}{chart.name}.csv"))
-            if folder:
-                files.write(folder / f"{chart.name}.png", charts.png(chart.figure))
+                write_frame(pd.DataFrame(chart.data), Path(f"{prefix}{chart.name}.csv"), self.excel)
         if folder:
-            files.write(folder / "README.md", markdown_report(TITLE, about, sections))
+            write_markdown(folder, TITLE, about, sections)
         if self.html:
             files.write(self.html, html_report(TITLE, about, sections))
         if self.csv and study.growth:
             table = pd.DataFrame([row for _, rows in study.growth for row in rows])
-            write_table(table.assign(**settings(contest)), self.csv)
+            write_frame(table.assign(**contest.settings), self.csv, self.excel)
         written = ", ".join(str(path) for path in (folder, self.html, self.csv) if path)
         return "\n".join([*map(_text, grown), f"Wrote {written}."])
 

@@ -1,24 +1,29 @@
 """Runs every fitting method on a puzzle, and holds each answer against the checked best."""
 
+import platform
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
 
 from cubeworks.models.errors import InputError, Unsupported
 from cubeworks.models.families import Puzzle
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
-from cubeworks.models.options import Options
+from cubeworks.models.options import Options, cores
 from cubeworks.models.result import Result, Status
+from cubeworks.models.run.compare.ledger import Ledger, digest
 from cubeworks.models.run.compare.measure import Measurement, measure
 from cubeworks.models.run.methods import METHODS, method_named, refuse
 from cubeworks.models.run.model_files import Build, variant
 from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import solve
 
-TIME_LIMIT = 60.0
 REPEATS = 3
+LIBRARIES = ("cubeworks", "ortools", "networkx", "numba", "numpy", "pandas")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +49,30 @@ class Contest:
     def named(self) -> list[Method]:
         return list(map(method_named, dict.fromkeys(self.methods or ())))
 
+    @property
+    def paths(self) -> list[Path]:
+        """Of the model files."""
+        return [method.file.path for method in self.named if method.file and method.file.path]
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """What the figures depend on."""
+        options = self.options
+        return {
+            "count": options.count,
+            "repeats": self.repeats,
+            "time_limit": options.time_limit,
+            "seed": options.seed,
+            "workers": options.workers or cores(),
+            "python": platform.python_version(),
+            **{library: version(library) for library in LIBRARIES},
+        }
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        """What a run must have been made under, to stand in for a new one."""
+        return {**self.settings, "options": self.options.changed}
+
     def entrants(self, puzzle: Puzzle) -> list[Method]:
         if self.methods is None:
             chosen = [
@@ -66,7 +95,7 @@ class Row:
 
     @property
     def failed(self) -> bool:
-        """Whether this shows a fault of ours."""
+        """Whether it shows a crash or a fault of ours. A modeller's own rules may well differ."""
         ours = self.method.exact and not self.method.own
         return self.measured.result.status == Status.ERROR or (ours and self.agrees is False)
 
@@ -86,28 +115,46 @@ def entered(entries: Iterable[Entry], contest: Contest) -> tuple[list[Puzzle], l
     return puzzles, faults
 
 
-def compare_one(puzzle: Puzzle, contest: Contest, monitor: Monitor) -> list[Row]:
-    rows = list(_run(puzzle, contest, monitor))
+def compare_all(
+    puzzles: Sequence[Puzzle], contest: Contest, monitor: Monitor, ledger: Ledger
+) -> list[list[Row]]:
+    """The rows of each puzzle. After Ctrl-C, of each that every method had finished."""
+    groups: list[list[Row]] = []
+    for puzzle in puzzles:
+        monitor.on_step(len(groups), len(puzzles))
+        rows = _compare_one(puzzle, contest, monitor, ledger)
+        if monitor.interrupt.is_set():
+            break
+        groups.append(rows)
+    return groups
+
+
+def _compare_one(puzzle: Puzzle, contest: Contest, monitor: Monitor, ledger: Ledger) -> list[Row]:
+    options, stated = contest.options, digest([puzzle.name, puzzle.to_dict()])
+
+    def run(method: Method) -> Measurement:
+        if reason := method.refusal(puzzle, options.count):
+            reason = str(refuse(method, reason, puzzle, options.count))
+            return Measurement(Result.of(puzzle, Status.INVALID, reason))
+        terms = [stated, method.name, method.file and method.file.text, contest.terms]
+        work = partial(measure, puzzle, method, options, contest.repeats, monitor)
+        return ledger.measured(terms, puzzle, work)
+
+    def referee() -> Measurement:
+        try:
+            result = solve(puzzle, options, monitor)
+        except Unsupported as reason:
+            result = Result.of(puzzle, Status.INVALID, str(reason))
+        return Measurement(result, runs=int(not monitor.interrupt.is_set()))
+
+    rows = [Row(m, run(m)) for m in contest.entrants(puzzle) if not monitor.interrupt.is_set()]
     decided = [row for row in rows if row.measured.result.status.decided]
     trusted = [r.measured.result for r in decided if r.method.exact and not r.method.own]
     if decided and not trusted:
-        try:
-            trusted = [r for r in [solve(puzzle, contest.options, monitor)] if r.status.decided]
-        except Unsupported:
-            trusted = []
+        ruling = ledger.measured([stated, contest.terms], puzzle, referee).result
+        trusted = [ruling] if ruling.status.decided else []
     best = _best(trusted) if trusted else None
-    return [_judge(row, best) if row in decided else row for row in rows]
-
-
-def _run(puzzle: Puzzle, contest: Contest, monitor: Monitor) -> Iterator[Row]:
-    for method in contest.entrants(puzzle):
-        if monitor.interrupt.is_set():
-            return
-        if reason := method.refusal(puzzle, contest.options.count):
-            reason = str(refuse(method, reason, puzzle, contest.options.count))
-            yield Row(method, Measurement(Result.of(puzzle, Status.INVALID, reason)))
-        else:
-            yield Row(method, measure(puzzle, method, contest.options, contest.repeats, monitor))
+    return [_judge(row, best) for row in rows]
 
 
 def _best(results: list[Result]) -> Result:
@@ -121,6 +168,9 @@ def _best(results: list[Result]) -> Result:
 
 def _judge(row: Row, best: Result | None) -> Row:
     result, differences = row.measured.result, []
+    if not result.status.decided:
+        illegal = result.status == Status.ERROR and (result.cells, result.route) != (None, None)
+        return replace(row, agrees=False) if illegal else row
     if result.status == Status.SOLVED and result.reason:  # the checker's word on an inexact method
         differences.append(result.reason)
     if best is None:

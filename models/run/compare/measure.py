@@ -4,6 +4,7 @@ Only the operating system sees what CP-SAT and numba allocate, and a process tha
 something before would reuse that memory unseen.
 """
 
+import math
 import statistics
 import threading
 import time
@@ -75,7 +76,10 @@ def _measure_here(puzzle: Puzzle, method: Method, options: Options, repeats: int
     while len(results) < repeats and results[0].status.decided:
         results.append(solve(puzzle, options, method=method))
     seconds: Sequence[float] = [result.seconds or 0 for result in results]
-    first = replace(results[0], puzzle=None, seconds=statistics.median(seconds))
+    median = round(statistics.median(seconds), 6)
+    first = replace(results[0], puzzle=None, seconds=median)
+    if first.status.decided and median > (options.time_limit or math.inf):
+        first = replace(first, status=Status.STOPPED, reason="it answered after the time limit")
     return Measurement(first, len(results), memory.added / MB, load_seconds)
 
 

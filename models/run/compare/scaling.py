@@ -22,7 +22,6 @@ from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 
-TIME_LIMIT = 5.0
 PER_CELL_REACH = 5
 
 Record = dict[str, Any]
