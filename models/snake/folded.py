@@ -20,7 +20,7 @@ from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.obstacles import obstacle
 from cubeworks.models.snake.puzzle import SLOT, TURN, Path, SnakePuzzle
 from cubeworks.models.snake.shape import add
-from cubeworks.models.snake.symmetry import Classes, symmetries, turnings
+from cubeworks.models.snake.symmetry import symmetries, turnings
 
 Paths = Generator[Path, None, None]
 Solver = Callable[[SnakePuzzle, Search], Paths]
@@ -37,13 +37,14 @@ def foldings(solver: Solver, puzzle: SnakePuzzle, search: Search, own_rules: boo
     """Those of any puzzle. A modeller's `own_rules` may tell symmetric ways apart."""
     if not puzzle.folded:
         yield from solver(puzzle, search)
+    elif search.export:
+        raise InputError("a folded part takes many models, so there is none to export; use pins")
     elif _says_nothing(puzzle) and not own_rules:
         yield from solver(replace(puzzle, folded=()), search)
     else:
         ways = _pinned(puzzle, search, every=own_rules)
         in_turn = search.exhaustive or len(puzzle.shape) <= SOON_EXHAUSTED
-        with closing((_in_turn if in_turn else _side_by_side)(solver, ways, search)) as paths:
-            yield from Classes(puzzle).once(paths) if own_rules else paths
+        yield from (_in_turn if in_turn else _side_by_side)(solver, ways, search)
 
 
 def _says_nothing(puzzle: SnakePuzzle) -> bool:

@@ -14,7 +14,7 @@ from itertools import count, pairwise
 from typing import Any, ClassVar
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.snake.shape import DIRECTIONS, LETTERS, Cell, Shape
+from cubeworks.models.snake.shape import Cell, Shape, lettered
 
 STRAIGHT, TURN, SLOT, END = "S", "T", "?", "E"
 
@@ -107,7 +107,7 @@ class SnakePuzzle:
             "shape": not shape.is_box and shape.layers(),
             "loop": self.loop,
             "pins": {str(cubelet + 1): list(cell) for cubelet, cell in self.pins},
-            "folded": "".join(LETTERS[DIRECTIONS.index(move)] for move in self.folded),
+            "folded": lettered(self.folded),
         }
         return {key: value for key, value in fields.items() if value or key == "chain"}
 

@@ -22,6 +22,10 @@ def subtract(a: Cell, b: Cell) -> Cell:
     return (a[0] - b[0], a[1] - b[1], a[2] - b[2])
 
 
+def lettered(moves: Iterable[Cell]) -> str:
+    return "".join(LETTERS[DIRECTIONS.index(move)] for move in moves)
+
+
 def dot(a: Cell, b: Cell) -> int:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from cubeworks.models.inputs.snake.folds import fold_letters
 from cubeworks.models.inputs.snake.notations import segments_of
 from cubeworks.models.result import Result, Status
 from cubeworks.models.snake.backtrack import naive_space
 from cubeworks.models.snake.puzzle import SLOT, Folding, SnakePuzzle
+from cubeworks.models.snake.shape import lettered
 from cubeworks.models.snake.twists.plan import plannable
 from cubeworks.reports.captions import counted, outcome_lines, suggestion_lines, wrapped
 from cubeworks.reports.snake.conflict import conflict_lines
@@ -78,7 +78,7 @@ def _first(result: Result, puzzle: SnakePuzzle, cells: Folding) -> list[str]:
 def _on_the_toy(result: Result, puzzle: SnakePuzzle) -> list[str]:
     """How to go on after undoing, or why there is no plan of twists."""
     if result.keep:
-        kept = fold_letters(puzzle.folded[: result.keep - 1])
+        kept = lettered(puzzle.folded[: result.keep - 1])
         return wrapped(
             f"Cubelets 1-{result.keep} can stay. For the steps from there, use --folded {kept}"
         )

@@ -11,7 +11,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from benchmarks import batches, cpsat, rolling, snakes
+from benchmarks import batches, cpsat, rolling, snakes, twists
 from cubeworks.models.run.compare.machine import machine
 
 PARTS = {
@@ -19,6 +19,7 @@ PARTS = {
     "beam": lambda args: snakes.big_boxes(args.fresh),
     "cpsat": lambda _: cpsat.main(),
     "batches": lambda args: batches.main(args.census_peer),
+    "twists": lambda _: twists.main(),
     "rolling": lambda _: rolling.main(),
 }
 

@@ -39,7 +39,7 @@ def read_fold(text: str, puzzle: SnakePuzzle) -> list[Cell]:
         if not set(moves) <= set(shape.DIRECTIONS):
             return moves
     else:
-        moves = _lettered(text)
+        moves = _moves_in(text)
     runs = puzzle.joints[1:-1].split(TURN)
     if len(moves) == len(runs) and all(a != b for a, b in pairwise(moves)):
         moves = [move for move, run in zip(moves, runs, strict=True) for _ in range(len(run) + 1)]
@@ -50,21 +50,17 @@ def read_fold(text: str, puzzle: SnakePuzzle) -> list[Cell]:
     return set_down(puzzle, moves)
 
 
-def _lettered(text: str) -> list[Cell]:
+def _moves_in(text: str) -> list[Cell]:
     groups = answers.groups_in(text, "".join(_FOLD_LETTERS))
     if not groups or sum(len(letters) * times for letters, times in groups) > limits.CUBELETS:
         raise InputError(f"a fold has from 1 to {limits.CUBELETS:,} moves")
     return [_FOLD_LETTERS[letter] for letters, times in groups for letter in letters * times]
 
 
-def fold_letters(moves: tuple[Cell, ...]) -> str:
-    return "".join(list(_FOLD_LETTERS)[shape.DIRECTIONS.index(move)] for move in moves)
-
-
 def partly_folded(puzzle: SnakePuzzle, text: str) -> SnakePuzzle:
     """With the moves already made: a letter of UDLRFB for each move, or for each segment."""
     try:
-        moves = _lettered(answers.tidy(text)) if text.strip() else []
+        moves = _moves_in(answers.tidy(text)) if text.strip() else []
         if all(a != b for a, b in pairwise(moves)):
             moves = _by_segments(puzzle, moves)
         _check_made(puzzle, moves)

@@ -187,7 +187,7 @@ def _designs(order: Order, search: Search) -> Iterator[Design]:
 def _twists(cells: Folding, search: Search) -> int | None:
     """`None` unless the folding opens easily, since another chain costs less than a long search."""
     try:
-        twists = plan(cells, search, rounds=0)
+        twists = plan(cells, search, rounds=0, polish=False)
     except Locked:
         return None
     return None if twists is None else len(twists)

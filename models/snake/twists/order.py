@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import combinations
 
 from cubeworks.models.errors import Stopped
 from cubeworks.models.search import Search
+from cubeworks.models.snake.twists.in_order import orderly_opening
 from cubeworks.models.snake.twists.linkage import Linkage, Pose, Swing
 
 WAYS_ROUND = ((0,), (1,), (2, -2), (-1,))
@@ -21,6 +23,20 @@ def folding_order(
         while (tidier := _sorted(linkage, opened, swings, search)) != swings:
             swings = tidier
     return swings
+
+
+def polished(linkage: Linkage, folded: Pose, swings: list[Swing], search: Search) -> list[Swing]:
+    """The swings from flat, or others that are fewer or closer to chain order."""
+    with suppress(Stopped):
+        if swings != sorted(swings) and (opening := orderly_opening(linkage, folded, search)):
+            other = folding_order(linkage, folded, linkage.flat, opening, search)
+            return min(swings, other, key=_untidiness)
+    return swings
+
+
+def _untidiness(swings: Sequence[Swing]) -> tuple[int, int]:
+    twists = sum(abs(swing.quarters) for swing in swings)
+    return twists, sum(a.hinge > b.hinge for a, b in combinations(swings, 2))
 
 
 def _undone(swings: Sequence[Swing]) -> list[Swing]:

@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import count, product
 
-from cubeworks.models.errors import InputError, Stopped
+from cubeworks.models.errors import Stopped
 from cubeworks.models.family import Again
 from cubeworks.models.options import Options
-from cubeworks.models.result import Result
-from cubeworks.models.search import Search
+from cubeworks.models.result import Result, Status
+from cubeworks.models.search import INTERRUPTED, Search
 from cubeworks.models.snake.puzzle import SLOT, Folding, SnakePuzzle
 from cubeworks.models.snake.twists.check import twist_fault
 from cubeworks.models.snake.twists.linkage import Linkage, Pose, Swing, Twist, poses
 from cubeworks.models.snake.twists.opening import Locked, swings_between
-from cubeworks.models.snake.twists.order import folding_order
+from cubeworks.models.snake.twists.order import folding_order, polished
 
 MOST_ROUNDS = 30
 SECONDS = 10
@@ -35,7 +35,7 @@ def plannable(puzzle: SnakePuzzle) -> bool:
 
 
 def plan(
-    cells: Folding, search: Search, placed: int = 0, rounds: int = MOST_ROUNDS
+    cells: Folding, search: Search, placed: int = 0, rounds: int = MOST_ROUNDS, polish: bool = True
 ) -> tuple[Twist, ...] | None:
     """The twists from the staircase, or `None` if the rounds can't tell. Raises `Locked`.
 
@@ -45,6 +45,8 @@ def plan(
     if (opening := swings_between(linkage, folded, linkage.flat, search, rounds)) is None:
         return None
     swings = folding_order(linkage, folded, linkage.flat, opening, search)
+    if polish:
+        swings = polished(linkage, folded, swings, search)
     swings = _by_way_of(linkage, folded, linkage.hinges_within(placed), swings, search)
     twists = linkage.twists(swings)
     if problem := twist_fault(linkage.cells(linkage.flat), twists, cells):
@@ -82,11 +84,11 @@ def outcomes(puzzle: SnakePuzzle, result: Result, foldings: Sequence[Folding]) -
     clock = Search(time_limit=UNASKED_SECONDS)
     with suppress(Stopped):
         for rounds, cells in product((0, MOST_ROUNDS), foldings):
+            if cells in found:
+                continue
             try:
-                if (
-                    cells not in found
-                    and (twists := plan(cells, clock, puzzle.placed, rounds)) is not None
-                ):
+                twists = plan(cells, clock, puzzle.placed, rounds, polish=cells == result.cells)
+                if twists is not None:
                     found[cells] = twists
             except Locked:
                 found[cells] = LOCKED
@@ -107,12 +109,14 @@ def with_twists(result: Result, puzzle: SnakePuzzle, search: Search, again: Agai
             except Locked:
                 locked.add(cells)
     except Stopped:
+        if search.interrupt.is_set():
+            return replace(result, status=Status.STOPPED, reason=INTERRUPTED)
         if result.cells not in locked:
             return _unplanned(result, UNDECIDED)
         which = f"{LOCKED}, and no other with a plan was found in time"
     else:
         which = "its only folding is" if len(locked) == 1 else f"all {len(locked):,} foldings are"
-        which += " proved locked"
+        which = f"{which} proved locked" if result.objective is None else LOCKED
     return replace(_unplanned(result, which), locked=True)
 
 
@@ -122,7 +126,7 @@ def _attempts(
     """Ever more foldings, with ever more rounds for those still undecided, until all are locked."""
     assert result.cells
     known = dict.fromkeys([result.cells, *(result.foldings or ())])
-    whole = len(known) == result.count
+    whole = len(known) == result.count or result.objective is not None  # the best is wanted
     for rounds in count():
         yield from ((cells, rounds) for cells in known if cells not in locked)
         if whole and len(locked) == len(known):
@@ -139,10 +143,7 @@ def _more(result: Result, puzzle: SnakePuzzle, clock: Search, again: Again, trie
     options = Options(time_limit=clock.left(), seed=clock.seed + tries)
     if result.method == "beam":
         return again(puzzle, options)
-    with suppress(InputError):
-        return again(puzzle, replace(options, all=True, limit=4**tries))
-    clock.check()
-    return replace(result, count=1)  # a model with an objective has the one answer
+    return again(puzzle, replace(options, all=True, limit=4**tries))
 
 
 def _planned(result: Result, cells: Folding, twists: tuple[Twist, ...]) -> Result:

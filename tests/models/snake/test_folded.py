@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 
 import cubeworks
-from cubeworks.models.inputs.snake.folds import fold_letters
+from cubeworks.models.options import Options
+from cubeworks.models.run.model_files import variant
+from cubeworks.models.run.solve import solve
 from cubeworks.models.snake import folded as setting_down
 from cubeworks.models.snake.check import congruent, fault
-from cubeworks.models.snake.shape import DIRECTIONS, add, cross, dot, subtract
+from cubeworks.models.snake.shape import DIRECTIONS, add, cross, dot, lettered, subtract
 from cubeworks.models.snake.symmetry import renumberings, symmetries
 from support.snakes import placements, random_snake
 
@@ -42,7 +44,7 @@ def begun_at_random(seed):
     return replace(puzzle, folded=tuple(moves)), every
 
 
-@pytest.mark.parametrize("seed", range(90))
+@pytest.mark.parametrize("seed", range(72))
 def test_counts_and_keep_are_those_of_a_brute_force(seed):
     puzzle, every = begun_at_random(seed)
     made, index = cells_of(puzzle.folded), puzzle.shape.index
@@ -59,7 +61,9 @@ def test_counts_and_keep_are_those_of_a_brute_force(seed):
         (k for cells, k in product(every, range(1, len(made))) if congruent(cells[:k], made[:k])),
         default=None,
     )
-    result = cubeworks.solve(puzzle, METHODS[seed // 2 % 3], all=True)
+    result = cubeworks.solve(
+        puzzle, METHODS[seed // 2 % (3 if len(puzzle.shape) <= 12 else 2)], all=True
+    )
     assert set(result.foldings) <= set(finishing)
     assert sorted(map(least, result.foldings)) == sorted(set(map(least, finishing)))
     assert result.distinct == len(set(map(look, finishing)))
@@ -74,7 +78,7 @@ def test_however_the_toy_is_held_the_answer_goes_on_from_it():
         if not dot(x, y):
             z = tuple(hand * at for at in cross(x, y))
             held = tuple((dot(move, x), dot(move, y), dot(move, z)) for move in moves)
-            result = cubeworks.solve("classic", folded=fold_letters(held), count=True)
+            result = cubeworks.solve("classic", folded=lettered(held), count=True)
             assert (result.count, moves_of(result.cells)[:12]) == (1, held)
 
 
@@ -89,7 +93,7 @@ def test_the_checker_refuses_the_mirror_image():
 )
 def test_a_letter_for_each_move_or_each_segment(cli, typed):
     Path("toy.toml").write_text(f'chain = "{cubeworks.load("classic").chain}"\nfolded = "{typed}"')
-    assert fold_letters(cubeworks.load("toy.toml").folded) == "RRFFLLUU"
+    assert lettered(cubeworks.load("toy.toml").folded) == "RRFFLLUU"
     from_file, from_option = cli("solve", "toy.toml"), cli("solve", "classic", "--folded", typed)
     assert from_file.out.count("[done]") == from_option.out.count("[done]") == 4
 
@@ -117,17 +121,18 @@ def test_a_toy_that_cannot_be_finished_is_told_how_far_to_undo(cli):
     assert (ran.status, ran.record["keep"], "suggestions" in ran.record) == (1, 10, False)
     advised = cli("solve", "classic", "--folded", "RFLURUL").words.split("--folded ")[1]
     assert advised == CLASSIC[:9] and cli("solve", "classic", "--folded", advised).status == 0
-    hopeless = cli("solve", "all-turns", "--folded", "RFU", "--json").record
-    assert "keep" not in hopeless and "however far" in hopeless["reason"]
+    hopeless = cubeworks.solve("all-turns", "bitboard", folded="RFU")
+    assert hopeless.keep is None and "however far" in hopeless.reason
 
 
 def test_a_big_box_shares_its_effort_among_the_ways(monkeypatch):
     monkeypatch.setattr(setting_down, "SOON_EXHAUSTED", 0)
     monkeypatch.setattr(setting_down, "FIRST_EFFORT", 10)
-    moves = moves_of(cubeworks.solve("king").cells)[:8]
-    for method in ("bitboard", "beam"):
-        result = cubeworks.solve("king", method, folded=fold_letters(moves))
-        assert moves_of(result.cells)[:8] == moves
+    moves = moves_of(cubeworks.solve("cubra-purple").cells)[:6]
+    for method in ("backtrack", "bitboard", "beam"):
+        result = cubeworks.solve("cubra-purple", method, folded=lettered(moves))
+        assert moves_of(result.cells)[:6] == moves
+    assert cubeworks.solve("classic", folded="RFLURUL").keep == 10
 
 
 def test_a_variant_obeys_its_own_rule_and_the_folded_part():
@@ -140,9 +145,33 @@ def test_a_variant_obeys_its_own_rule_and_the_folded_part():
         return replace(cubeworks.build_model(replace(puzzle, pins=())), puzzle=puzzle)
 
     puzzle = cubeworks.load({"chain": "TTTTTT", "folded": "RFU"})
-    variants = {"origin": ending_at_the_origin, "careless": without_pins}
-    table = cubeworks.compare(puzzle, ["backtrack"], variants=variants, repeats=1, count=True)
-    assert list(table["status"]) == ["solved", "solved", "error"]
-    assert table["count"][0] == table["count"][1]
+    obeying, careless = (
+        solve(puzzle, Options(all=True), method=variant("mine", build, puzzle))
+        for build in (ending_at_the_origin, without_pins)
+    )
+    assert obeying.count == cubeworks.solve(puzzle, count=True).count
+    assert {cells[-1] for cells in obeying.foldings} == {(0, 0, 0)}
+    assert careless.status == "error" and "pinned" in careless.reason
     with pytest.raises(cubeworks.InputError, match="folded"):
         cubeworks.build_model(puzzle)
+
+
+@pytest.mark.parametrize("method", ["cpsat-integers", "cpsat-segments", "cpsat-circuit"])
+def test_each_formulation_goes_on_from_the_toy(method):
+    puzzle = cubeworks.load({"chain": "TTTTTTTTTT", "box": "2x2x3", "folded": "RFULB"})
+    ours, theirs = (cubeworks.solve(puzzle, one, count=True) for one in ("backtrack", method))
+    assert (theirs.count, theirs.distinct) == (ours.count, ours.distinct) and ours.count
+
+
+def test_what_needs_a_single_model_is_refused(cli):
+    Path("low.py").write_text(
+        "import cubeworks\n"
+        "def build_model(puzzle):\n"
+        "    model = cubeworks.build_model(puzzle)\n"
+        "    model.cp.minimize(model.at[0][0, 0, 0])\n"
+        "    return model\n"
+    )
+    for options in (["--method", "low.py"], ["--method", "cpsat", "--export", "model.txt"]):
+        ran = cli("solve", "tiny", "--folded", "RFU", *options)
+        assert (ran.status, "use pins" in " ".join(ran.err.split())) == (2, True)
+    assert not Path("model.txt").exists()

@@ -5,8 +5,7 @@ import re
 import pytest
 
 import cubeworks
-from cubeworks.models.inputs.snake.folds import fold_letters
-from cubeworks.models.snake.shape import add, cross, dot, subtract
+from cubeworks.models.snake.shape import add, cross, dot, lettered, subtract
 from cubeworks.models.snake.twists.check import twist_fault
 from cubeworks.reports.snake.steps import BLOCKED, WAYS, segments
 from cubeworks.reports.snake.twists import guide
@@ -53,7 +52,7 @@ def test_following_the_words_folds_the_toy_without_a_jam(name):
 @pytest.mark.parametrize("moves", range(2, 27, 2))
 def test_the_steps_that_are_done_leave_the_toy_as_the_words_describe_it(moves):
     whole = cubeworks.solve("classic").cells
-    letters = fold_letters(tuple(map(subtract, whole[1 : moves + 1], whole)))
+    letters = lettered(tuple(map(subtract, whole[1 : moves + 1], whole)))
     result = cubeworks.solve("classic", folded=letters, twists=True)
     start, (first, *steps) = guide(result.puzzle, result.cells, result.twists)
     cells = lifted(result.flat, first.words)

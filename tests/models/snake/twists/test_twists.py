@@ -2,7 +2,7 @@
 
 import json
 import random
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 from math import cos, dist, pi, sin
 from pathlib import Path
 
@@ -114,6 +114,12 @@ def test_no_two_swings_could_be_joined_or_swapped_into_chain_order(seed):
             assert twist_fault(flat_of(cells), swapped, cells)
     if twist_fault(flat_of(cells), linkage.twists(sorted(swings)), cells) is None:
         assert swings == sorted(swings)
+
+
+def test_no_joint_of_the_classic_waits_longer_than_it_must():
+    linkage, _ = Linkage.of(cells := cells_of("Classic"))
+    hinges = [swing.hinge for swing in linkage.swings(plan(cells, Search()))]
+    assert hinges[:3] == [0, 1, 2] and sum(a > b for a, b in combinations(hinges, 2)) <= 8
 
 
 def test_the_json_has_a_plan_only_when_asked(cli):
