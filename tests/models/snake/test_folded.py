@@ -158,7 +158,8 @@ def test_a_variant_obeys_its_own_rule_and_the_folded_part():
 
 @pytest.mark.parametrize("method", ["cpsat-integers", "cpsat-segments", "cpsat-circuit"])
 def test_each_formulation_goes_on_from_the_toy(method):
-    puzzle = cubeworks.load({"chain": "TTTTTTTTTT", "box": "2x2x3", "folded": "RFULB"})
+    whole = cubeworks.solve({"chain": "TTTTTTTTTT", "box": "2x2x3"})
+    puzzle = replace(whole.puzzle, folded=moves_of(whole.cells)[:5])
     ours, theirs = (cubeworks.solve(puzzle, one, count=True) for one in ("backtrack", method))
     assert (theirs.count, theirs.distinct) == (ours.count, ours.distinct) and ours.count
 
