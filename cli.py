@@ -430,7 +430,7 @@ def _compare(
         with watching() as monitor:
             groups = compare_all(puzzles, contest, monitor, ledger)
         show(groups, contest, ledger.reused, terminal)
-        if len(groups) < len(puzzles):
+        if monitor.interrupt.is_set():
             raise Stopped(INTERRUPTED + ledger.how_to_resume())
         written.write(groups, contest)
         ledger.finish()

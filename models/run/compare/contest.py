@@ -118,14 +118,14 @@ def entered(entries: Iterable[Entry], contest: Contest) -> tuple[list[Puzzle], l
 def compare_all(
     puzzles: Sequence[Puzzle], contest: Contest, monitor: Monitor, ledger: Ledger
 ) -> list[list[Row]]:
-    """The rows of each puzzle. After Ctrl-C, of each that every method had finished."""
+    """The rows of each puzzle. After Ctrl-C, those that had been reached."""
     groups: list[list[Row]] = []
     for puzzle in puzzles:
         monitor.on_step(len(groups), len(puzzles))
-        rows = _compare_one(puzzle, contest, monitor, ledger)
+        if rows := _compare_one(puzzle, contest, monitor, ledger):
+            groups.append(rows)
         if monitor.interrupt.is_set():
             break
-        groups.append(rows)
     return groups
 
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cubeworks.models.errors import InputError
+from cubeworks.models.errors import InputError, writing
 from cubeworks.models.families import Puzzle
 from cubeworks.models.inputs.results import result_of
 from cubeworks.models.run.batch.journal import Journal, RunName, partial_path
@@ -70,7 +70,8 @@ class Ledger(Journal):
 
     def finish(self) -> None:
         if self._runs:
-            self._runs.write_text(json.dumps(list(self)), encoding="utf-8")
+            with writing(self._runs):
+                self._runs.write_text(json.dumps(list(self)), encoding="utf-8")
         self._closed = True
 
     def how_to_resume(self) -> str:
