@@ -72,6 +72,9 @@ class Options:
                 raise InputError(f"--raw and --trace belong to backtrack, not to {method}")
             method = "backtrack"
         object.__setattr__(self, "method", method)
+        for name in ("time_limit", "seed", "workers", "limit"):
+            if hasattr(number := getattr(self, name), "item"):  # one of numpy's
+                object.__setattr__(self, name, number.item())
         if self.time_limit is not None and not 0 < self.time_limit <= math.inf:
             raise InputError(f"the time limit must be more than 0 seconds, not {self.time_limit}")
         if self.limit is not None and not self.all:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import networkx as nx
+import numpy as np
 import pytest
 from ortools.sat.python import cp_model
 
@@ -126,6 +127,8 @@ def test_check_takes_an_answer_in_any_form(tmp_path):
     verdict = cubeworks.check("dice", "RRFFFR")
     assert (verdict.legal, verdict.cost, verdict.rolls, verdict.optimum) == (True, 26, 6, 25)
     assert not cubeworks.check("dice", "FRFFR")
+    with pytest.raises(cubeworks.InputError, match="None is not a route"):
+        cubeworks.check("dice", None)
     for name in ("dice", "tiny"):
         result = cubeworks.solve(name)
         cubeworks.export(result, tmp_path / "a.csv")
@@ -159,5 +162,5 @@ def test_an_order_that_nothing_meets():
     assert cubeworks.census(3, loop=True).empty
     with pytest.warns(UserWarning, match="made 0 of 1"):
         assert cubeworks.design("3x3x3", loop=True) == []
-    (made,) = cubeworks.design(cubeworks.load("stairs"))
+    (made,) = cubeworks.design(cubeworks.load("stairs"), seed=np.int64(2))
     assert made.shape == cubeworks.load("stairs").shape

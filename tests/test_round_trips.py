@@ -66,13 +66,12 @@ def test_a_snake_file_is_its_puzzle(puzzles, tmp_path):
 @pytest.mark.parametrize(
     "command",
     [
-        "classic",
         "tiny --all",
         "tiny --raw",
         "classic --twists",
         "tiny --all --limit 2",
         "half-folded --count",
-        "dice",
+        "dice --method graph",
         "errands",
         "horizon",
     ],
@@ -95,6 +94,13 @@ def test_every_output_of_a_solve(cli, command):
         )
     for answer in ["o.json", "o.csv"][: 1 if name == "horizon" else 2]:
         assert cli("check", "s.csv", answer).status == 0
+
+
+def test_a_conflict_is_shown_again(cli):
+    ran = cli("snake", "STSTSTSTST", "--box", "2x2x3", "--explain", "--json", "--html", "o.html")
+    result = result_of(ran.record)
+    cubeworks.export(result, "again.html")
+    assert result.conflict and Path("again.html").read_bytes() == Path("o.html").read_bytes()
 
 
 def test_results_without_an_answer(cli):

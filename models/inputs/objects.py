@@ -85,7 +85,11 @@ def answer(given: Any) -> str:
         return answers.answer_text(given)
     if isinstance(given, os.PathLike):
         return read_file(os.fspath(given))
-    return given.to_csv(index=False) if hasattr(given, "columns") else json.dumps(_plain(given))
+    if hasattr(given, "columns"):
+        return str(given.to_csv(index=False))
+    if not isinstance(plain := _plain(given), list | dict):
+        raise InputError(f"{values.shown(given)} is not a route or a folding")
+    return json.dumps(plain, default=str)
 
 
 def _is_chain(text: str) -> bool:

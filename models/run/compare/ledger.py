@@ -26,7 +26,7 @@ def runs_path(output: Path) -> Path:
 
 
 def digest(terms: object) -> str:
-    return hashlib.sha256(json.dumps(terms, sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(terms, sort_keys=True, default=str).encode()).hexdigest()
 
 
 class Ledger(Journal):
