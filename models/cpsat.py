@@ -1,8 +1,8 @@
 """Runs CP-SAT so that it keeps to the clock and Ctrl-C, and hands over solutions as they come."""
 
 import sys
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
@@ -17,6 +17,7 @@ T = TypeVar("T")
 Decode = Callable[[Callable[[Any], int]], T]
 """Makes an answer of a solution, given the function that evaluates an expression in it."""
 
+_LIMIT = "CP-SAT stopped at a limit among its parameters"
 _COUNTING = {
     "enumerate_all_solutions": True,
     "keep_all_feasible_solutions_in_presolve": True,
@@ -25,10 +26,17 @@ _COUNTING = {
 }
 
 
-def solutions(model: cp_model.CpModel, decode: Decode[T], search: Search) -> Iterator[T]:
+def solutions(
+    model: cp_model.CpModel,
+    decode: Decode[T],
+    search: Search,
+    parts: Sequence[Sequence[Any]] = ((),),
+) -> Iterator[T]:
     """One solution, or all of them if the search is exhaustive. Ending quietly is a proof.
 
     With an objective, the one solution is a best one; a limit raises `Unproved` with the best yet.
+    CP-SAT enumerates on one thread, so a count may come in `parts`, to be solved side by side. Each
+    is some literals, and every solution must make just one part true.
     """
     proto = model.proto
     size = {"variables": len(proto.variables), "constraints": len(proto.constraints)}
@@ -37,7 +45,8 @@ def solutions(model: cp_model.CpModel, decode: Decode[T], search: Search) -> Ite
         search.prepare(lambda: export(str(proto)))
     if model.has_objective() and search.exhaustive:
         raise InputError("a model with an objective has one best answer, not a count or a list")
-    with closing(_as_found(model, new_solver(search), decode, search)) as found:
+    runs = [(_fixed(model, part), new_solver(search)) for part in parts]
+    with closing(_as_found(runs, decode, search)) as found:
         if search.exhaustive:
             yield from found
             return
@@ -55,8 +64,15 @@ def solutions(model: cp_model.CpModel, decode: Decode[T], search: Search) -> Ite
 def conflict(model: cp_model.CpModel, search: Search) -> set[int] | None:
     """The indices of some assumptions that leave no solution, or `None` if there is a solution."""
     solver = new_solver(search)
-    with closing(_as_found(model, solver, lambda _: True, search)) as found:
+    with closing(_as_found([(model, solver)], lambda _: True, search)) as found:
         return None if any(found) else set(solver.sufficient_assumptions_for_infeasibility())
+
+
+def _fixed(model: cp_model.CpModel, literals: Sequence[Any]) -> cp_model.CpModel:
+    if literals:
+        model = model.clone()
+        model.add_bool_and(model.get_bool_var_from_proto_index(x.index) for x in literals)
+    return model
 
 
 def workers(search: Search) -> int:
@@ -108,9 +124,11 @@ def _set(settings: Any, name: str, text: str) -> None:
 
 
 def _as_found(
-    model: cp_model.CpModel, solver: cp_model.CpSolver, decode: Decode[T], search: Search
+    runs: Sequence[tuple[cp_model.CpModel, cp_model.CpSolver]], decode: Decode[T], search: Search
 ) -> Generator[T, None, None]:
-    found: SimpleQueue[tuple[T, float] | Exception | None] = SimpleQueue()
+    """The solutions of each model, by its solver, on as many threads as the search may use."""
+    model = runs[0][0]
+    found: SimpleQueue[tuple[T, float | None] | Future[Any] | Exception] = SimpleQueue()
 
     class Collector(cp_model.CpSolverSolutionCallback):
         def on_solution_callback(self) -> None:
@@ -119,28 +137,40 @@ def _as_found(
             except Exception as error:
                 found.put(error)
 
-    with ThreadPoolExecutor(1) as pool:
-        solving = pool.submit(solver.solve, model, Collector())
-        solving.add_done_callback(lambda _: found.put(None))
+    with ThreadPoolExecutor(threads := min(len(runs), search.workers)) as pool:
+        solving = {pool.submit(solver.solve, part, Collector()): solver for part, solver in runs}
+        for future in solving:
+            future.add_done_callback(found.put)
         try:
-            while event := _next(found, search):
-                if isinstance(event, Exception):
+            left = len(runs)
+            while left:
+                if isinstance(event := _next(found, search), Future):
+                    left -= 1
+                    _raise_unless_proved(event.result(), model, solving[event])
+                elif isinstance(event, Exception):
                     raise event
-                search.objective = event[1] if model.has_objective() else None
-                yield event[0]
+                else:
+                    solution, search.objective = event
+                    yield solution
         finally:
-            # A request to stop that comes before the solver has started is lost, so repeat it.
-            while not solving.done():
-                solver.stop_search()
-                wait([solving], timeout=0.01)
-            status = solving.result()
-            _record(model, solver, search)
+            for future in [future for future in solving if not future.cancel()]:
+                # A request to stop that comes before the solver has started is lost, so repeat it.
+                while not future.done():
+                    solving[future].stop_search()
+                    wait([future], timeout=0.01)
+                _record(model, solving[future], search)
+            search.threads = max(search.threads, threads)
+    if search.bound != search.objective:
+        raise Stopped(_LIMIT)
+
+
+def _raise_unless_proved(status: Any, model: cp_model.CpModel, solver: cp_model.CpSolver) -> None:
     if status == cp_model.MODEL_INVALID:
         if problem := model.validate():
             raise ModelError(f"CP-SAT rejected the model: {problem[:500]}")
         raise InputError(f"CP-SAT rejected its parameters: {solver.solution_info()}")
-    if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE) or search.bound != search.objective:
-        raise Stopped("CP-SAT stopped at a limit among its parameters")
+    if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        raise Stopped(_LIMIT)
 
 
 def _next(found: "SimpleQueue[T]", search: Search) -> T:
@@ -150,10 +180,12 @@ def _next(found: "SimpleQueue[T]", search: Search) -> T:
             return found.get(timeout=0.05)
 
 
-def _objective(model: cp_model.CpModel, solution: cp_model.CpSolverSolutionCallback) -> float:
+def _objective(
+    model: cp_model.CpModel, solution: cp_model.CpSolverSolutionCallback
+) -> float | None:
     """Exact if it is whole, which `objective_value`, a float, needn't be."""
     if not model.proto.has_objective():
-        return solution.objective_value if model.has_objective() else 0
+        return solution.objective_value if model.has_objective() else None
     goal, values = model.proto.objective, list(solution.response_proto.solution)
     terms = zip(goal.coeffs, goal.vars, strict=True)
     return _scaled(goal, sum(c * (values[v] if v >= 0 else -values[~v]) for c, v in terms))

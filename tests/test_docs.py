@@ -14,11 +14,13 @@ import cubeworks
 from support.cases import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+NAMED = r"# \w+\.py\n"
+"""The first line of a block that is a file for the page's commands."""
 
 
 def blocks(page, language):
     text = page.read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
+    return re.findall(rf"^```{language}\n(?!{NAMED})(.*?)^```$", text, re.MULTILINE | re.DOTALL)
 
 
 def with_blocks(language):
@@ -26,23 +28,47 @@ def with_blocks(language):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
+def found(name):
+    return Path(name) if Path(name).exists() else ROOT / name
+
+
+def commands(page):
+    """Each line of its `sh` blocks, once the files and the edits that come before it are made."""
+    text = page.read_text(encoding="utf-8")
+    for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```$", text):
+        first, *rest = block.splitlines(keepends=True)
+        if language == "sh":
+            yield from block.splitlines()
+        elif language == "python" and re.match(NAMED, first):
+            Path(first.split()[1]).write_text(block, encoding="utf-8")
+        elif language == "diff":
+            file = Path(first.split()[1])
+            old, new = ("".join(x[1:] for x in rest if x[0] != other) for other in "+-")
+            assert file.read_text(encoding="utf-8").count(old) == 1, block
+            file.write_text(file.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+
+
 @with_blocks("sh")
 def test_commands(page, cli, process):
     shutil.copytree(ROOT / "data", "data")
-    for line in "".join(blocks(page, "sh")).splitlines():
-        expected = re.search(r"# exit status (\d)", line)
+    for line in commands(page):
+        expected, shown = (
+            re.search(r"# exit status (\d)", line),
+            re.search(r"[#,] shows (.*)", line),
+        )
         match shlex.split(line.removeprefix("uv run "), comments=True):
             case ["cubeworks", *arguments]:
                 ran = cli(*arguments)
             case ["python", script, *arguments]:
-                ran = process(*arguments, script=ROOT / script)
+                ran = process(*arguments, script=found(script))
             case ["cp", source, target]:
-                shutil.copy(source, target)
+                shutil.copy(found(source), target)
                 continue
             case other:
                 pytest.fail(f"there is no way to run {other}")
         assert ran.status == (int(expected[1]) if expected else 0), line
         assert ran.out or ran.err
+        assert not shown or shown[1].strip('"') in " ".join((ran.out + ran.err).split()), ran.out
 
 
 @with_blocks("python")

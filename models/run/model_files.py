@@ -36,7 +36,10 @@ def file_method(path: Path, names: dict[str, Any] | None = None) -> Method:
     defined = model_file.run(path.absolute(), text) if names is None else names
     # One model may be built on another, whose builder it then imports or defines.
     for method, file in reversed(_STANDARD):
-        if callable(defined.get(file.builder)) or defined.get("__method__") == method.name:
+        builder = defined.get(file.builder)
+        if (callable(builder) and builder.__module__ != "cubeworks") or defined.get(
+            "__method__"
+        ) == method.name:
             file = replace(file, path=path.absolute(), source=text, given=names)
             return replace(method, name=path.stem, summary="", file=file)
     builders = " or ".join(f"{file.builder}(puzzle)" for _, file in _STANDARD)

@@ -35,7 +35,7 @@ _RULES = "loop slots shape pins"
 # fmt: off
 _CPSAT = Method(
     "cpsat", "snake", "cpsat.solve:foldings", "branches", "the CP-SAT model", _RULES, _model_size,
-    file=ModelFile("build_model", "snake.model", ("76676e171fd4122f", "0e690b363f1a6d17")),
+    file=ModelFile("build_model", "snake.model", ("aab74ed17518b77b", "0e690b363f1a6d17")),
     options="param log export",
 )
 

@@ -108,7 +108,7 @@ def _twist_lines(puzzle: SnakePuzzle, cells: Folding, twists: Sequence[Twist]) -
     ]
 
 
-def _table(left: str, right: str, labels: list[str], steps: list[Instruction]) -> list[str]:
+def _table(left: str, right: str, labels: Sequence[str], steps: list[Instruction]) -> list[str]:
     width = max(len(left), *map(len, labels))
     lines = [f"{left:>{width}}  {right}"]
     for label, step in zip(labels, steps, strict=True):
@@ -145,7 +145,7 @@ def chain_lines(spots: list[tuple[int, int]], labels: Sequence[str] = ()) -> lis
 
 
 def _strip(
-    spots: list[tuple[int, int]], cubelets: range, margin: str, labels: list[str]
+    spots: list[tuple[int, int]], cubelets: range, margin: str, labels: Sequence[str]
 ) -> list[str]:
     """Some of the chain. `margin` leads up to the first cubelet, and dashes on from the last."""
     digits = max(map(len, labels))

@@ -4,13 +4,19 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from ortools.sat.python import cp_model
+
 from cubeworks.models import cpsat
 from cubeworks.models.errors import Illegal, InputError
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.search import Search
 from cubeworks.models.snake.check import fault
-from cubeworks.models.snake.cpsat.strengthenings import strengthen
+from cubeworks.models.snake.cpsat.strengthenings import Strengthened, strengthen
+from cubeworks.models.snake.cpsat.symmetry_breaking import openings
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle
+
+SPLIT_FROM, PARTS_PER_WORKER = 40, 4
+"""With fewer cubelets a count is over before its parts would be loaded."""
 
 # Each of these assumes the stock rules, so in an edited copy of the first release's script it does
 # nothing, unless it has been edited itself.
@@ -24,20 +30,25 @@ _JOINED_MENTIONS = 12
 
 def foldings(puzzle: SnakePuzzle, search: Search, file: ModelFile) -> Iterator[Path]:
     """Only the stock model gets our symmetry breaking, strengthenings and settings unasked."""
-    if file.stock:
-        search.suggest(settings(search))
     if file.released_entry:
-        _solve_as_written(file)
+        if file.stock:
+            search.suggest(settings(search))
+        else:
+            _drop_assumptions(file)
         yield from file.released_entry(puzzle, search)
         return
     model = search.watch(lambda: _built(puzzle, file))
     search.suggest(getattr(model, "parameters", {}))
-    yield from cpsat.solutions(model.cp, partial(_decode, puzzle, model), search)
+    if isinstance(model, Strengthened) and _plain_clauses(model.cp):
+        search.suggest(settings(search))
+    split = file.stock and search.exhaustive and search.workers > 1 and len(model.at) >= SPLIT_FROM
+    parts = openings(model, PARTS_PER_WORKER * search.workers) if split and not search.log else [[]]
+    yield from cpsat.solutions(model.cp, partial(_decode, puzzle, model), search, parts)
 
 
 def settings(search: Search) -> dict[str, object]:
-    """The stock model is plain clauses, on which simplifying, probing and linear relaxations all
-    cost more than they save."""
+    """For a strengthened model of plain clauses, on which simplifying, probing and linear
+    relaxations all cost more than they save."""
     chosen: dict[str, object] = {
         **dict.fromkeys(["cp_model_presolve", "use_sat_inprocessing"], False),
         **dict.fromkeys(["cp_model_probing_level", "symmetry_level", "linearization_level"], 0),
@@ -49,6 +60,11 @@ def settings(search: Search) -> dict[str, object]:
         chosen |= dict.fromkeys(local, False)
         chosen |= {"num_full_subsolvers": workers, "subsolvers": "fixed,quick_restart_no_lp,no_lp"}
     return chosen
+
+
+def _plain_clauses(cp: cp_model.CpModel) -> bool:
+    domains = (list(variable.domain) for variable in cp.proto.variables)
+    return not cp.has_objective() and all(0 <= d[0] <= d[-1] <= 1 for d in domains)
 
 
 def _built(puzzle: SnakePuzzle, file: ModelFile) -> Any:
@@ -78,8 +94,8 @@ def _decode(puzzle: SnakePuzzle, model: Any, value: Callable[[Any], int]) -> Pat
     return tuple(puzzle.shape.index[cell] for cell in cells)
 
 
-def _solve_as_written(file: ModelFile) -> None:
+def _drop_assumptions(file: ModelFile) -> None:
     uses_degrees = file.text.count("joined") != _JOINED_MENTIONS
-    for name in [] if file.stock else file.unchanged(_ASSUMING):
+    for name in file.unchanged(_ASSUMING):
         if not (name == "add_cell_degrees" and uses_degrees):
             file.names[name].__code__ = (lambda _: None).__code__

@@ -28,3 +28,36 @@ def add_symmetry_breaking(model: "Strengthened") -> None:
             at = model.at[cubelet]
             model.cp.add(sum(unmoved) + sum(at[cell] for cell in lowered) <= placed)
             unmoved += [at[cell] for cell in fixed]
+
+
+def openings(model: "Strengthened", least: int) -> list[list[cp_model.IntVar]]:
+    """The ways to place the first few cubelets that symmetry breaking might keep, as literals.
+
+    They take as many cubelets as it needs to have the `least` number of ways.
+    """
+    puzzle, order = model.puzzle, stiffest_order(model.puzzle)
+    cells, group = puzzle.shape.cells, symmetries(puzzle)
+    ranks = [(colour(cell), cell) for cell in cells]
+    linked = {*puzzle.links, *((b, a) for a, b in puzzle.links)}
+    ways: list[dict[int, int]] = [{}]
+    for cubelet in order:
+        if len(ways) >= least:
+            break
+        anchor = next((other for other in ways[0] if (other, cubelet) in linked), None)
+        longer = (
+            {**way, cubelet: cell}
+            for way in ways
+            for cell in (
+                range(len(cells)) if anchor is None else puzzle.shape.neighbours[way[anchor]]
+            )
+            if cell not in way.values()
+        )
+        ways = [
+            way
+            for way in longer
+            if all(
+                [ranks[g[c]] for c in way.values()] >= [ranks[c] for c in way.values()]
+                for g in group
+            )
+        ] or ways
+    return [[model.at[cubelet][cells[cell]] for cubelet, cell in way.items()] for way in ways]

@@ -7,6 +7,7 @@ outside it. The cells are then numbered along the tour, and each bends as its nu
 """
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from ortools.sat.python import cp_model
 
@@ -25,6 +26,8 @@ class CircuitModel:
     """The cubelet on each cell."""
     at: list[dict[Cell, cp_model.IntVar]]
     """The same numbers, with a Boolean for each value."""
+    parameters: ClassVar = {"linearization_level": 0}
+    """With no objective to bound, CP-SAT's linear relaxation only costs time."""
 
 
 def build_model(puzzle: cubeworks.SnakePuzzle) -> CircuitModel:

@@ -9,7 +9,7 @@ is a Boolean for each way of laying each segment, so straight joints need no rul
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ortools.sat.python import cp_model
 
@@ -33,6 +33,8 @@ class SegmentModel:
     segments: list[list[Placement]]
     at: list[dict[Cell, cp_model.LinearExpr | int]]
     """For each cubelet and cell, the sum of the placements that put it there."""
+    parameters: ClassVar = {"linearization_level": 0}
+    """With no objective to bound, CP-SAT's linear relaxation only costs time."""
 
 
 def build_model(puzzle: cubeworks.SnakePuzzle) -> SegmentModel:
