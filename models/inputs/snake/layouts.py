@@ -70,22 +70,30 @@ def _numbers(rows: list[list[str]]) -> list[tuple[int, ...]]:
 
 
 def _numbered(text: str, loop: bool) -> Written | None:
-    """A row for each entry, which starts with its number."""
+    """A row for each entry, which starts or ends with its number."""
     rows = _rows(_NUMBERING.sub(r"\1 ", text))
-    rows = list(dropwhile(lambda row: not row[0].isdecimal(), rows[:2])) + rows[2:]
-    numbers = [number for (number,) in _numbers([row[:1] for row in rows if len(row) > 1])]
-    slips = [(a, b) for a, b in pairwise(numbers) if b != a + 1]
-    if len(numbers) < max(4, len(rows)) or len(slips) > len(numbers) // 8:
+    rows = list(dropwhile(lambda row: not re.search(r"\d", "".join(row)), rows[:2])) + rows[2:]
+    if 2 * sum(len(row) > 1 for row in rows) <= len(rows):
         return None
-    if slips:
-        raise InputError(
-            f"this looks like a numbered list, but {slips[0][1]} follows {slips[0][0]}"
-        )
+    if not _count_up(rows) and not _count_up(rows := [[row[-1], *row[:-1]] for row in rows]):
+        return None
+    if bare := [row[0] for row in rows if len(row) == 1]:
+        raise InputError(f"this looks like a numbered list, but number {bare[0]} has no entry")
     if all(len(row) == 2 for row in rows):
         return _listed(",".join(entry for _, entry in rows))
     if cells := _cells("\n".join(" ".join(row[1:]) for row in rows), loop):
         return cells
     raise InputError("this looks like a table with several columns; give just that of the joints")
+
+
+def _count_up(rows: list[list[str]]) -> bool:
+    """Whether the rows start with their numbers. If all but a few do, one is lost or doubled."""
+    numbers = [number for (number,) in _numbers([row[:1] for row in rows])]
+    slips = [(a, b) for a, b in pairwise(numbers) if b != a + 1]
+    if slips and len(slips) <= len(numbers) // 8:
+        (a, b), *_ = slips
+        raise InputError(f"this looks like a numbered list, but {b} follows {a}")
+    return len(numbers) > 3 and not slips
 
 
 def _cells(text: str, loop: bool) -> Written | None:

@@ -15,8 +15,9 @@ def unwrapped(text: str) -> str:
     while (found := _LABEL.match(text) or _CALL.match(text)) and _is_code(found):
         text = text[found.end() :]
     strings = [string for _, string in _STRING.findall(text)]
-    if strings and not _STRING.sub("", text).strip(" \t\n,;()[]{}"):
-        text = "\n".join(strings)  # they may be a drawing's lines
+    drawn = len(strings) == 1 or any(string.startswith((" ", ".")) for string in strings)
+    if drawn and not _STRING.sub("", text).strip(" \t\n,;()[]{}"):
+        text = "\n".join(strings)
     title, _, body = text.lstrip("\n").partition("\n")
     is_title = len(_letters(title) - _letters(body)) > 1 and len(body) > len(title)
     return body if is_title else text

@@ -79,7 +79,10 @@ def forms(chain, rng):
     corners = [0, *(k for k, joint in enumerate(chain, 1) if joint == "T"), len(chain) + 1]
     yield str([list(range(a, b + 1)) for a, b in pairwise(corners)])
     for entries in joints(chain, rng):
-        row, first = rng.choice(["{}\t{}", "{}. {}", "{},{}", "{}: {}"]), rng.randrange(2)
+        row, first = (
+            rng.choice(["{}\t{}", "{}. {}", "{},{}", "{}: {}", "{}.0 {}", '"{}";"{}"', "{1} {0}"]),
+            rng.randrange(2),
+        )
         table = [row.format(*pair) for pair in enumerate(entries, first)]
         yield "\n".join(["piece\tbend"] * rng.randrange(2) + table)
     wrappers = ["{}", "runs = [{}]", "val s = List({})", "“{}”", "int snake[] = {{{}}}; // my toy"]
@@ -185,6 +188,7 @@ def test_the_command_offered_for_a_maze_solves_it(cli, text, rolls):
         ("XXX\nX X\nXXX", "is closed"),
         (str(staircase(CLASSIC)[:9] + staircase(CLASSIC)[10:]), "(5, 5) is not next to (4, 4)"),
         ("\n".join(f"{k} {j}" for k, j in enumerate(CLASSIC) if k != 7), "8 follows 6"),
+        ("\n".join(f"{k} {j * (k != 7)}" for k, j in enumerate(CLASSIC)), "7 has no entry"),
         ("\n".join(f"{k} {j} red" for k, j in enumerate(CLASSIC)), "several columns"),
         ("\n".join(["3 1 4 1 5 9 2 6", "5 3 5 8 9 7 9 3"] * 4), "8 rows of 8"),
         ("3,2,2,2,2,2,2,2,2,2,2,2,?,2,2,2,2,2,2,2,2,2,2,2,2", "a ? for a run"),
