@@ -13,6 +13,7 @@ TITLE_LINES = 50
 """How far down the header may be."""
 
 _LINE = re.compile(r".*\n|.+")
+_GUARD = re.compile(r"""^="(.*)"$|^'(?=[=+\-@])""")
 
 
 class Header(NamedTuple):
@@ -27,7 +28,7 @@ def lines_of(text: str) -> Iterator[str]:
 
 def title(cell: object) -> str:
     """A column's name as a key."""
-    return re.sub("[ -]", "_", values.plain(str(cell)).lower())
+    return values.plain(str(cell)).lower().replace(" ", "_").replace("-", "_")
 
 
 def find_header(text: str, keys: Collection[str], known: Collection[str]) -> Header | None:
@@ -53,7 +54,7 @@ def read_rows(text: str, header: Header) -> Iterator[tuple[int, dict[str, str] |
     for number, row in _records(lines, header.delimiter):
         if isinstance(row, InputError):
             yield number, row
-        elif any(cell.strip() for cell in row) and _titles(row) != header.columns:
+        elif "".join(row).strip() and not _repeats(row, header):
             yield number, _cells(row, header)
 
 
@@ -93,6 +94,10 @@ def _titles(row: list[str]) -> list[str]:
     return titles
 
 
+def _repeats(row: list[str], header: Header) -> bool:
+    return title(row[0]) == header.columns[0] and _titles(row) == header.columns
+
+
 def _cells(row: list[str], header: Header) -> dict[str, str] | InputError:
     if any(cell.strip() for cell in row[len(header.columns) :]):
         return InputError(
@@ -105,4 +110,5 @@ def _cells(row: list[str], header: Header) -> dict[str, str] | InputError:
 
 def unguarded(cell: str) -> str:
     """Without the `="..."` or the apostrophe that keeps a spreadsheet from computing it."""
-    return re.sub(r"""^="(.*)"$|^'(?=[=+\-@])""", r"\1", cell.strip())
+    cell = cell.strip()
+    return _GUARD.sub(r"\1", cell) if cell.startswith(("=", "'")) else cell

@@ -36,6 +36,8 @@ class Written(NamedTuple):
 
 def take_apart(text: str, loop: bool, notation: str | None) -> Written:
     text = values.ordinary(text)
+    if re.fullmatch(r"[ST?]*|[\d,]*", text):  # as in most rows of a long table
+        return _listed(text)
     refuse_maze(text)
     text = unwrapped(text)
     # Naming a notation for lists settles that it is no picture.
@@ -141,7 +143,7 @@ def _listed(text: str) -> Written:
         # Beside letters or digits, dashes or bars may be separators and a last dot a full stop.
         variants.insert(0, re.sub(r"[-/|+>→]|\.$", " ", text))
     found: dict[Tokens, None] = {}
-    for variant in variants:
+    for variant in dict.fromkeys(variants):
         words = tuple(re.findall(f"[^{_SEPARATORS}]+", variant))
         if len(words) > 3 and all(_DRESSED.fullmatch(word) for word in words):
             words = tuple(_DRESSED.sub(r"\1\2", word) for word in words)

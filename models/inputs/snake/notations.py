@@ -41,7 +41,7 @@ def readings(tokens: Tokens, loop: bool, notation: str | None, volume: int | Non
     """Whatever their length. `volume` serves only `turns`, which has no length of its own."""
     found: list[Reading] = []
     named = notation is not None
-    numeric = all(token.isdecimal() and len(token) < 6 for token in tokens)
+    numeric = "".join(tokens).isdecimal() and max(map(len, tokens)) < 6
     numbers = [int(token) for token in tokens] if numeric and not loop else []
     for name in (notation,) if notation else NOTATIONS:
         if name == "joints":
@@ -101,7 +101,7 @@ def _directions(tokens: Tokens, loop: bool) -> Iterator[Reading]:
 def _joints(tokens: Tokens, loop: bool, named: bool) -> Iterator[Reading]:
     """One symbol is straight and the rest are turns. Both ends may have any mark. A mark for just
     one end is the straight symbol or one that no joint has, or any slip would pass for one."""
-    if any(len(token) > 1 for token in tokens) or (not named and has_unknown_run(tokens)):
+    if len("".join(tokens)) > len(tokens) or (not named and has_unknown_run(tokens)):
         return
     bare = loop or (named and set(tokens) <= NATIVE)
     for first, last in [(0, 0)] if bare else [(0, 0), (1, 1), (1, 0), (0, 1)]:
@@ -113,8 +113,8 @@ def _joints(tokens: Tokens, loop: bool, named: bool) -> Iterator[Reading]:
         for straight in _straight_symbols(Counter(inner)):
             turn_ends = any(end != straight and end in (TURN, *inner) for end in ends)
             if first == last or not turn_ends:
-                roles = {straight: STRAIGHT, SLOT: SLOT}
-                chain = "".join(roles.get(symbol, TURN) for symbol in inner)
+                roles = dict.fromkeys(inner, TURN) | {straight: STRAIGHT, SLOT: SLOT}
+                chain = "".join(map(roles.__getitem__, inner))
                 detail = "" if native or straight is None else f" with {straight} straight"
                 guess = not native or turn_ends or first != last
                 yield Reading(chain, "joints", guess, detail, first + last)
