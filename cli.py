@@ -336,7 +336,7 @@ def roll(
     start: Annotated[str | None, Option(help="A cell, such as 2,2 or c3. Default: S.")] = None,
     goal: Annotated[str | None, Option(help="A cell, such as -31,4. Default: G.")] = None,
     board: Annotated[str | None, Option(help="Such as 8x8. Default: the plane.")] = None,
-    map: Annotated[str | None, _file("A map, or its rows as in S.#/..G.")] = None,
+    map: Annotated[str | None, Option(help="A file, or the rows as in S.#/..G.")] = None,
     rule: Annotated[
         list[str] | None, Option(metavar="NAME=VALUE", help="Such as never_top=6. Repeat it.")
     ] = None,
