@@ -1,6 +1,7 @@
 """Where the results of a solve go, and each result in the forms that those places need."""
 
-from collections.abc import Callable, Iterable
+import json
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,16 +15,30 @@ from cubeworks.models.run.batch.journal import Journal, partial_path
 from cubeworks.reports import files, tables
 from cubeworks.reports.captions import printable, suggestion_lines
 from cubeworks.reports.console import text
+from cubeworks.reports.packing import Packed, json_pieces, pack, unpack
 from cubeworks.reports.views import view
+
+LONG_KEYS = ("foldings", "raw")
 
 
 class Report(NamedTuple):
     """A result reduced to plain values, so that it can cross to another process and be stored."""
 
     record: dict[str, Any]
+    """What `--json` prints, but with the lists under `LONG_KEYS` packed."""
     text: str
     """For standard output; or, for bad input and failures, for standard error."""
-    solutions: list[tables.Row]
+    solutions: Packed
+    """The rows of `--csv`."""
+
+    def json_pieces(self) -> Iterator[str]:
+        """Joined, they are the line of `--json`."""
+        short = json.dumps({k: v for k, v in self.record.items() if k not in LONG_KEYS})
+        yield short[:-1]
+        for key in filter(self.record.__contains__, LONG_KEYS):
+            yield f', "{key}": '
+            yield from json_pieces(self.record[key])
+        yield "}\n"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +84,7 @@ class Outputs:
             if result.puzzle:
                 lines += view(result.puzzle.kind).rejected_lines(result.puzzle, result)
             lines += (result.traceback or "").splitlines()
-            return Report(result.to_dict(), "\n".join(lines), [])
+            return Report(_record(result), "\n".join(lines), [])
         if self.timus and result.status == Status.SOLVED:
             from cubeworks.reports.rolling.view import timus_text
 
@@ -78,8 +93,8 @@ class Outputs:
             words = text.brief_text(result)
         else:
             words = "\n".join(view(result.puzzle.kind).text_lines(result.puzzle, result))
-        rows = list(view(result.kind).rows(result)) if self.csv and result.kind else []
-        return Report(result.to_dict(), words, rows)
+        rows = pack(view(result.kind).rows(result)) if self.csv and result.kind else []
+        return Report(_record(result), words, rows)
 
     def write_tables(self, reports: Callable[[], Iterable[Report]], kinds: set[str]) -> None:
         """`kinds` are those of the sound puzzles. If there is none, no earlier file is replaced."""
@@ -88,7 +103,7 @@ class Outputs:
             tables.write_csv(self.summary, tables.SUMMARY_COLUMNS, rows, self.excel)
         for kind, path in self._by_kind(sorted(kinds)).items():
             alike = (report for report in reports() if report.record.get("kind") == kind)
-            rows = ((*row, r.record.get("file")) for r in alike for row in r.solutions)
+            rows = ((*row, r.record.get("file")) for r in alike for row in unpack(r.solutions))
             tables.write_csv(path, tables.solution_columns(kind), rows, self.excel)
 
     def write_pictures(self, result: Result) -> None:
@@ -110,6 +125,12 @@ class Outputs:
         if len(kinds) == 1 or files.is_stream(csv):
             return dict.fromkeys(kinds, csv)
         return {kind: csv.with_name(f"{csv.stem}-{kind}{csv.suffix}") for kind in kinds}
+
+
+def _record(result: Result) -> dict[str, Any]:
+    long = {key: value for key in LONG_KEYS if (value := getattr(result, key)) is not None}
+    short = replace(result, foldings=None, raw=None).to_dict()
+    return short | {key: pack(value) for key, value in long.items()}
 
 
 def fill_in(journal: Journal, entries: Iterable[Entry]) -> None:

@@ -13,6 +13,7 @@ from cubeworks.models.inputs.source import read_file
 _WORDS = r"(?:FORWARD|BACKWARD)S?|FRONT|BACK|LEFT|RIGHT|UP|DOWN|NORTH|EAST|SOUTH|WEST"
 _VERB = r"(?:(?:MOVE|ROLL|STEP|GO)\s*)?"
 _NUMBER = re.compile(rf"(?<![^\s,;]){_VERB}[#(]?(\d{{1,9}})[ \t]*[-.):]?[ \t]*{_VERB}(?=[A-Z(\[])")
+_COUNTED = re.compile(r"(\D)(\d+)")
 BETWEEN = r"""[\s,;/\->\u2192.\[\]"']+"""
 
 
@@ -88,7 +89,8 @@ def numbers_in(text: str) -> list[int]:
     """The numbers of a text that has nothing else but brackets and separators."""
     if re.search(r"[^-\d\s,;()\[\]>\u2192]", text):
         return []
-    return [values.integer(number) for number in re.findall(r"(?:(?<![\d)])-)?\d+", text)]
+    numbers = (found[0] for found in re.finditer(r"(?:(?<![\d)])-)?\d+", text))
+    return [int(number) if len(number) < 10 else values.integer(number) for number in numbers]
 
 
 def groups_in(text: str, alphabet: str) -> list[tuple[str, int]]:
@@ -98,18 +100,22 @@ def groups_in(text: str, alphabet: str) -> list[tuple[str, int]]:
         raise InputError(f"can't read {values.shown(text)}: two counts follow each other")
     text = text.replace(" ", "")
     letter, count = f"[{alphabet}]", r"(?:[X*×^]?(\d{1,30}))?"
-    group = re.compile(rf"\(((?:{letter}\d{{0,3}})+)\){count}|({letter}){count}")
-    groups, at = [], 0
+    plain = rf"({letter}+)(?![X*×^\d])"
+    group = re.compile(rf"\(((?:{letter}\d{{0,3}})++)\){count}|{plain}|({letter}){count}")
+    groups, at, room = [], 0, limits.ROUTE_CHARACTERS
     while at < len(text):
         if not (found := group.match(text, at)):
             raise InputError(
                 f"can't read the answer from {values.shown(text[at:])} on; write cells, or the "
                 f"letters {' '.join(alphabet)} with counts as in F2 or (FR)3"
             )
-        inside = re.findall(r"(\D)(\d*)", found[1] or found[3])
-        times = int(found[2] or found[4] or 1)
-        if times > limits.REPEATS or sum(int(n or 1) for _, n in inside) > limits.ROUTE_CHARACTERS:
+        letters, times = found[1] or found[3] or found[4], int(found[2] or found[5] or 1)
+        counts = _COUNTED.findall(letters) if found[1] else []
+        room -= len(letters) + sum(int(n) - len(n) - 1 for _, n in counts)
+        if times > limits.REPEATS or room < 0:
             raise InputError(f"a count in {values.shown(found[0])} is past the limit")
-        groups.append(("".join(move * int(n or 1) for move, n in inside), times))
+        groups.append(
+            (_COUNTED.sub(lambda m: m[1] * int(m[2]), letters) if counts else letters, times)
+        )
         at = found.end()
     return groups

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cubeworks.models.errors import Illegal, InputError, Unsupported
+from cubeworks.models.errors import Illegal, InputError, Stopped, Unsupported
 from cubeworks.models.families import FAMILIES, Puzzle
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
@@ -132,15 +132,22 @@ def failure(entry: Entry, status: Status, reason: str) -> Result:
 
 
 def judge(puzzle: Puzzle, answer: str, options: Options, monitor: Monitor) -> Verdict:
-    """Checks somebody's own answer and, if it has a cost, sets the optimum beside it."""
+    """Checks somebody's own answer and, if it has a cost, sets the optimum beside it.
+
+    Both share the time limit. Raises `Stopped` if it isn't yet known whether the answer is legal.
+    """
+    search = new_search(options, monitor)
+    search.method = "checking the answer"
     try:
-        verdict = FAMILIES[puzzle.kind].judge(puzzle, answer)
+        verdict = search.watch(lambda: FAMILIES[puzzle.kind].judge(puzzle, answer))
     except Illegal as illegal:
         return Verdict(legal=False, reason=str(illegal))
     if verdict.cost is None:
         return verdict
     try:
-        best = solve(puzzle, options, monitor)
-    except Unsupported as reason:
+        best = solve(puzzle, replace(options, time_limit=search.left()), monitor)
+        if best.status == Status.STOPPED:
+            search.check()  # so that the reason names the whole limit
+    except (Unsupported, Stopped) as reason:
         return replace(verdict, reason=str(reason))
     return replace(verdict, optimum=best.cost, reason=best.reason)

@@ -8,6 +8,7 @@ of setting the shape down round the origin still holds every cubelet, so that is
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import accumulate
 
 from cubeworks.models.search import Search
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, Path, SnakePuzzle
@@ -45,22 +46,18 @@ def naive_space(puzzle: SnakePuzzle) -> tuple[int, int]:
 class Room:
     """The settings of the shape: the ways to put it down, turned or mirrored, round the origin.
 
-    A set of settings is an integer with a bit for each.
+    A setting is a motion and a start, which is the cell at the origin. A set of settings is an
+    integer with a bit for each, motion by motion.
     """
 
     def __init__(self, puzzle: SnakePuzzle, search: Search) -> None:
-        self._search = search
-        self._index, self._pins = puzzle.shape.index, dict(puzzle.pins)
-        shape, group = puzzle.shape, symmetries(puzzle)
-        starts = [cell for i, cell in enumerate(shape.cells) if all(g[i] >= i for g in group)]
-        self._settings = [
-            (start, motion)
-            for start in ([self._pins[0]] if 0 in self._pins else starts)
-            for motion in MOTIONS
-            if add(start, move(motion, FIRST_DIRECTION)) in self._index
-        ]
-        self.all = (1 << len(self._settings)) - 1
-        self._holding = cache(self._find_holding)
+        self._search, self._shape, self._pins = search, puzzle.shape, dict(puzzle.pins)
+        cells, group = puzzle.shape.cells, symmetries(puzzle)
+        unlike = [cell for i, cell in enumerate(cells) if all(g[i] >= i for g in group)]
+        self._starts = [self._pins[0]] if 0 in self._pins else unlike
+        self._below = [self._starts_below(axis) for axis in range(3)] if self._shape.is_box else []
+        self._holding, self._reaching = cache(self._find_holding), cache(self._find_reaching)
+        self.all = (1 << len(MOTIONS) * len(self._starts)) - 1
 
     def holding(self, cubelet: int, cell: Cell) -> int:
         """The settings in which this cubelet may be at this cell in mid-air."""
@@ -68,19 +65,35 @@ class Room:
 
     def _find_holding(self, cell: Cell, pin: Cell | None) -> int:
         self._search.check()
-        allowed = self._index if pin is None else (pin,)
         return sum(
-            1 << bit
-            for bit, (start, motion) in enumerate(self._settings)
-            if add(start, move(motion, cell)) in allowed
+            self._reaching(move(motion, cell), pin) << number * len(self._starts)
+            for number, motion in enumerate(MOTIONS)
         )
+
+    def _find_reaching(self, offset: Cell, pin: Cell | None) -> int:
+        """The starts from which this offset leads to the pin, or else into the shape."""
+        if pin is None and self._shape.is_box:
+            starts = -1
+            for below, side, step in zip(self._below, self._shape.size, offset, strict=True):
+                low, high = (min(max(edge - step, 0), side) for edge in (0, side))
+                starts &= below[high] - below[low]
+            return starts
+        allowed = self._shape.index if pin is None else (pin,)
+        return sum(1 << bit for bit, at in enumerate(self._starts) if add(at, offset) in allowed)
+
+    def _starts_below(self, axis: int) -> list[int]:
+        """For each n, the starts in the first n layers of the box."""
+        layers = [0] * self._shape.size[axis]
+        for bit, start in enumerate(self._starts):
+            layers[start[axis]] |= 1 << bit
+        return list(accumulate(layers, initial=0))
 
     def paths(self, walk: list[Cell], settings: int) -> Iterator[Path]:
         while settings:
             bit = settings.bit_length() - 1
             settings ^= 1 << bit
-            start, motion = self._settings[bit]
-            yield tuple(self._index[add(start, move(motion, cell))] for cell in walk)
+            motion, start = MOTIONS[bit // len(self._starts)], self._starts[bit % len(self._starts)]
+            yield tuple(self._shape.index[add(start, move(motion, cell))] for cell in walk)
 
 
 def _walks(puzzle: SnakePuzzle, room: Room, search: Search) -> Iterator[tuple[list[Cell], int]]:

@@ -64,16 +64,28 @@ def _in_own_frame(cells: Sequence[Cell]) -> list[list[int]]:
 
 def set_down(puzzle: SnakePuzzle, moves: Sequence[Cell]) -> list[Cell]:
     """The cells of a fold given as moves, turned or mirrored to go furthest in the shape."""
-    pins, best, furthest = dict(puzzle.pins), [], -1
-    for axes, signs in product(permutations(range(3)), product((1, -1), repeat=3)):
+    pins, cells = dict(puzzle.pins), puzzle.shape.cells
+
+    def laid(moves: Sequence[Cell], axes: Sequence[int], signs: Sequence[int]) -> list[Cell]:
         (i, j, k), (a, b, c) = axes, signs
-        turned = [(a * move[i], b * move[j], c * move[k]) for move in moves]
-        for start in puzzle.shape.cells:
-            inside = 0
-            for cell in accumulate(turned, add, initial=start):
-                if cell not in puzzle.shape.index or pins.get(inside, cell) != cell:
-                    break
-                inside += 1
-            if inside > furthest:
-                best, furthest = list(accumulate(turned, add, initial=start)), inside
-    return best
+        turned = ((a * move[i], b * move[j], c * move[k]) for move in moves)
+        return list(accumulate(turned, add, initial=(0, 0, 0)))
+
+    def fits(cubelet: int, cell: Cell) -> bool:
+        return cell in puzzle.shape.index and pins.get(cubelet, cell) == cell
+
+    def reach(fold: list[Cell], start: Cell) -> int:
+        misfits = (n for n, cell in enumerate(fold) if not fits(n, add(start, cell)))
+        return next(misfits, len(fold))
+
+    motions = list(product(permutations(range(3)), product((1, -1), repeat=3)))
+    folds = [laid(moves[: len(cells)], *motion) for motion in motions]
+    # The corners set a mark to beat, and then one cubelet rules out most other starts.
+    furthest = max(1, *(reach(fold, cells[end]) for fold in folds for end in (0, -1))) - 1
+    best = motions[0], cells[0]
+    for (motion, fold), start in product(zip(motions, folds, strict=True), cells):
+        if furthest == len(fold):
+            break
+        if fits(furthest, add(start, fold[furthest])) and (inside := reach(fold, start)) > furthest:
+            best, furthest = (motion, start), inside
+    return [add(best[1], cell) for cell in laid(moves, *best[0])]

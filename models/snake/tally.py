@@ -15,7 +15,7 @@ CHECKED_IN_A_COUNT = 1_000
 """A count checks this many of its foldings. Every folding that is shown is checked."""
 NO_FOLDING = "an exhaustive search found no way to fold it"
 MOST_KEPT = 50_000_000
-"""Cubelets in all the foldings of one `--all`, which is about 4 GB once written as JSON."""
+"""Cubelets in all the foldings of one `--all`, at about 20 bytes each."""
 
 
 class Tally:

@@ -1,7 +1,5 @@
 """Prints the reports of a solve as they come, and notes how they ended."""
 
-import json
-
 from cubeworks.models.errors import Stopped
 from cubeworks.models.result import Status
 from cubeworks.reports.console.terminal import Terminal
@@ -28,11 +26,11 @@ class Printer:
         else:
             self.kinds.add(report.record["kind"])
         if outputs.json:
-            terminal.say(json.dumps(report.record))
+            terminal.say_all(report.json_pieces())
         elif not failed:
             apart = self.statuses and not (outputs.brief or outputs.timus)
             terminal.say("\n" + report.text if apart else report.text)
-        if any(len(row) == 8 and row[3] > 1 for row in report.solutions):
+        if report.solutions and "(" in report.record.get("route", ""):
             terminal.complain(f"{outputs.csv} is abridged: a repeated group of rolls is one row")
         self.statuses.add(status)
 

@@ -7,6 +7,7 @@ A stream that fails doesn't end the work, whose files may still be wanted. It fa
 import io
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import TextIO
 
@@ -27,10 +28,14 @@ class Terminal:
                 stream.reconfigure(errors="backslashreplace")
 
     def say(self, text: str, end: str = "\n") -> None:
-        self.closed |= not self._write(sys.stdout, "standard output", text, end)
+        self.say_all((text, end))
+
+    def say_all(self, pieces: Iterable[str]) -> None:
+        """Text that may be too long to hold at once."""
+        self.closed |= not self._write(sys.stdout, "standard output", pieces)
 
     def aside(self, text: str, end: str = "\n") -> None:
-        self._write(sys.stderr, "standard error", text, end)
+        self._write(sys.stderr, "standard error", (text, end))
 
     def complain(self, message: str, *more: str) -> None:
         self.aside("\n".join(map(printable, [f"cubeworks: {message}", *more])))
@@ -48,7 +53,7 @@ class Terminal:
             status, self._failure = Status.worst([status, Status.INVALID]), None
         return status
 
-    def _write(self, stream: TextIO, name: str, *texts: str) -> bool:
+    def _write(self, stream: TextIO, name: str, texts: Iterable[str]) -> bool:
         try:
             stream.writelines(filter(None, texts))
             stream.flush()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
+from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.check import Step, replay
 from cubeworks.models.rolling.die import MOVES, Cell
 from cubeworks.models.rolling.puzzle import RollingPuzzle
@@ -48,6 +49,11 @@ class Frame(NamedTuple):
         """Row by row, from the lowest y."""
         return ((x, y) for y in self.ys for x in self.xs)
 
+    def numbers(self, board: Board) -> Iterator[int]:
+        """What a map has in those cells. Nothing, of a board without a map."""
+        rows = board.rows[self.ys.start : self.ys.stop]
+        return (number for row in rows for number in row[self.xs.start : self.xs.stop])
+
 
 def frames(puzzle: RollingPuzzle, path: Iterable[Cell], margin: int) -> list[Frame]:
     """Two frames that hold the path and the stops: one to the board's edges, and a close one."""
@@ -86,9 +92,10 @@ def written(roll: str, repeat: int) -> str:
 def drawn_steps(puzzle: RollingPuzzle, route: Route, most: int) -> tuple[Step, ...]:
     """The start and every roll; or, beyond `most` rolls, with long repeats as one step each."""
     groups: list[tuple[str, int]] = []
+    long = route.rolls > most
     for group, repeat in route.groups:
         middle = repeat - 2 * SHOWN_REPEATS
-        if route.rolls > most and middle > 1:
+        if long and middle > 1:
             end = (group * SHOWN_REPEATS, 1)
             groups += [end, (group, middle), end]
         else:

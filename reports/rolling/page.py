@@ -27,7 +27,6 @@ def context(puzzle: RollingPuzzle, result: Result) -> dict[str, object]:
     steps = drawn_steps(puzzle, route, MOST_ROLLED_OUT)
     heat = heat_map(puzzle, [step.cell for step in steps])
     frame, span = heat.frame, heat.span
-    numbers = (number for row in board.rows for number in row)
     played = _played(puzzle, steps)
     return {
         "answered": result.route is not None,
@@ -37,13 +36,14 @@ def context(puzzle: RollingPuzzle, result: Result) -> dict[str, object]:
         "rules": rolling_rules(puzzle),
         "span": span,
         "colours": COLOURS,
+        "left_out": heat.note,
         "partial": (frame.width, frame.height) != (board.width, board.height)
         or UNKNOWN in heat.costs,
         "data": {
             "sides": [side and str(side) for side in (board.width, board.height)],
             "corner": _strings((frame.xs[0], frame.ys[0])),
             "size": (frame.width, frame.height),
-            "numbers": _row(numbers, {OPEN: "", WALL: "#"}),
+            "numbers": _row(frame.numbers(board), {OPEN: "", WALL: "#"}),
             "costs": _row(heat.costs, {UNKNOWN: "", UNREACHABLE: "-"}),
             "span": _strings(span or (0, 0)),
             "colours": COLOURS,

@@ -64,7 +64,7 @@ def draw(sheet: Sheet, puzzle: RollingPuzzle, result: Result) -> None:
     words = rolling_rules(puzzle)
     if route is not None and board.detailed:
         words.insert(0, "The route shows its cost so far, from S to G.")
-    y = sheet.paragraph(" ".join(words), (left, y - 0.12), width)
+    y = sheet.paragraph(" ".join([*words, heat.note]).strip(), (left, y - 0.12), width)
     if not all(heat.frame.holds(cell) for cell in (puzzle.goal, *(step.cell for step in steps))):
         y = sheet.heading("From afar", (left, y - 0.2))
         y = _from_afar(sheet, Area(left, y, width, 1.6), puzzle, steps)
@@ -160,7 +160,7 @@ def _colours(puzzle: RollingPuzzle, heat: Heat) -> NDArray[np.float64]:
     colours = np.asarray(RAMP(shares))
     colours[[cost < 0 for cost in heat.costs]] = to_rgba(PLAIN)
     if puzzle.board.rows:
-        colours[[number == WALL for row in puzzle.board.rows for number in row]] = to_rgba(WALLS)
+        colours[[number == WALL for number in heat.frame.numbers(puzzle.board)]] = to_rgba(WALLS)
     return colours.reshape(heat.frame.height, heat.frame.width, 4)
 
 
