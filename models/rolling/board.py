@@ -1,6 +1,7 @@
 """What the die rolls on: the plane, an endless strip, a plain board or a map."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from cubeworks.models.errors import LEFT_OUT
@@ -47,6 +48,11 @@ class Board:
         """A comma shows that a lone number is one cell, and not a row of digits."""
         marks, end = {OPEN: ".", WALL: "#"}, "," * (self.width == 1)
         return [" ".join(marks.get(n) or str(n) for n in row) + end for row in reversed(self.rows)]
+
+    @cached_property
+    def largest(self) -> int:
+        """Of the numbers on the map. On a vast one, finding it takes a while."""
+        return max(map(max, self.rows), default=OPEN)
 
     def contains(self, cell: Cell) -> bool:
         x, y = cell

@@ -5,7 +5,6 @@ Each function gives the reason why its method can't take a puzzle, or `None`.
 
 from itertools import pairwise
 
-from cubeworks.models.rolling.board import OPEN
 from cubeworks.models.rolling.plane.window import ORIENTATIONS_PER_CELL, Window
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 
@@ -47,7 +46,7 @@ def grid(puzzle: RollingPuzzle) -> str | None:
     cells = board.width * board.height
     if reason := _too_many(cells * ORIENTATIONS_PER_CELL, GRID_STATES):
         return reason
-    number = max(map(max, board.rows), default=OPEN)
+    number = board.largest
     # Each face is charged in as many of a cell's 12 orientations as of the other 12.
     dearest_cell = max(puzzle.weight(number), 1) * max(sum(puzzle.charges) // 2, 1)
     if max(dearest_cell * cells * (len(puzzle.via) + 1), number, *puzzle.die) >= GRID_COST:
