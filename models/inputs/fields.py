@@ -16,6 +16,15 @@ FORMAT = 1
 Readers = Mapping[str, Callable[[Any], Any]]
 
 
+class Ambiguous(InputError):
+    """Typed text may follow any author's habits, but a puzzle file follows the manual. There,
+    `usual` takes the place of the fields that are in doubt."""
+
+    def __init__(self, message: str, usual: Mapping[str, object]) -> None:
+        super().__init__(message)
+        self.usual = usual
+
+
 def current(fields: object) -> dict[str, object]:
     """A puzzle's fields, without their `format`. A later one may have keys that we don't know."""
     found = table(fields)

@@ -59,7 +59,13 @@ class Entry:
 
     def read(self, reader: Callable[[dict[str, object]], T]) -> T:
         try:
-            return reader(fields.current(self.fields()))
+            found = fields.current(self.fields())
+            try:
+                return reader(found)
+            except fields.Ambiguous as doubt:
+                if not self.origin:
+                    raise
+                return reader({**found, **doubt.usual})
         except InputError as error:
             if self.origin:
                 error.args = (f"{self.origin}: {error}",)

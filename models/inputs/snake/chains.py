@@ -8,6 +8,7 @@ from functools import cached_property
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, values
+from cubeworks.models.inputs.fields import Ambiguous
 from cubeworks.models.inputs.snake import layouts, notations
 from cubeworks.models.inputs.snake.notations import Reading, Tokens
 from cubeworks.models.inputs.snake.toys import toys_for
@@ -156,9 +157,11 @@ def _choose(typed: TypedChain) -> Reading:
     if not possible:
         raise Miscopied(_none_folds(typed.fitting), aimed)
     ways = " or ".join(map(str, possible))
-    raise Miscopied(
-        f"the chain can be read in {len(possible)} ways; give the one you mean: {ways}", aimed
-    )
+    words = f"the chain can be read in {len(possible)} ways; give the one you mean: {ways}"
+    usual = [reading.chain for reading in possible if not reading.unusual]
+    if typed.shape and len(usual) == 1:
+        raise Ambiguous(words, {"chain": usual[0]})
+    raise Miscopied(words, aimed)
 
 
 def _possible(typed: TypedChain) -> list[Reading]:

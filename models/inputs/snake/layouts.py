@@ -50,11 +50,9 @@ def table_size(text: str) -> str | None:
     """The size in words, if the text is a block of rows and columns."""
     rows = [re.findall(r"[^\s,;]+", line) for line in text.split("\n") if line.strip()]
     widths = {len(row) if len(row) > 1 else len("".join(row)) for row in rows[1:]}
-    return (
-        f"{len(rows)} rows of {min(widths)}"
-        if len(rows) > 2 and len(widths) == 1 < min(widths)
-        else None
-    )
+    if len(rows) < 3 or len(widths) > 1 or widths == {1}:
+        return None
+    return f"{len(rows)} rows of {min(widths)}"
 
 
 def _rows(text: str) -> list[list[str]]:

@@ -29,6 +29,8 @@ class Reading(NamedTuple):
     """What was assumed beside the notation."""
     marked_ends: int = 0
     """How many symbols were taken for end cubelets."""
+    unusual: bool = False
+    """Whether it is one that a puzzle file can mean only if no usual reading folds."""
 
     def __str__(self) -> str:
         return f"{self.chain} (read as {self.notation}{self.detail})"
@@ -74,7 +76,7 @@ def _pieces(numbers: Sequence[int], named: bool) -> Iterator[Reading]:
     """The rows of the flat staircase. The chain runs straight down through a row of one."""
     if min(numbers) > 0 and sum(numbers) <= 2 * limits.CUBELETS:
         rows = (TURN + STRAIGHT * (n - 2) + TURN if n > 1 else STRAIGHT for n in numbers)
-        yield Reading("".join(rows)[1:-1], "pieces", not named)
+        yield Reading("".join(rows)[1:-1], "pieces", not named, unusual=True)
 
 
 def _turns(numbers: Sequence[int], volume: int | None, named: bool) -> Iterator[Reading]:
@@ -88,7 +90,7 @@ def _turns(numbers: Sequence[int], volume: int | None, named: bool) -> Iterator[
     for first in [1] * from_one + [0] * from_zero:
         inner = range(first + 1, first + min(cubelets, 2 * limits.CUBELETS) - 1)
         chain = "".join(TURN if k in turns else STRAIGHT for k in inner)
-        yield Reading(chain, "turns", not named, f" counted from {first}")
+        yield Reading(chain, "turns", not named, f" counted from {first}", unusual=first == 0)
 
 
 def _directions(tokens: Tokens, loop: bool) -> Iterator[Reading]:
@@ -117,7 +119,7 @@ def _joints(tokens: Tokens, loop: bool, named: bool) -> Iterator[Reading]:
                 chain = "".join(map(roles.__getitem__, inner))
                 detail = "" if native or straight is None else f" with {straight} straight"
                 guess = not native or turn_ends or first != last
-                yield Reading(chain, "joints", guess, detail, first + last)
+                yield Reading(chain, "joints", guess, detail, first + last, turn_ends)
 
 
 def has_unknown_run(tokens: Tokens) -> bool:

@@ -240,3 +240,11 @@ def test_a_reading_gives_way_once_a_search_rules_it_out():
     assert cubeworks.solve(meant).status == "solved"
     assert cubeworks.solve(turns, "cpsat").chain == meant
     assert cubeworks.solve({"chain": turns, "notation": "turns"}).status == "unsolvable"
+
+
+def test_turns_that_fold_both_ways_count_from_1_in_a_puzzle_file(tmp_path):
+    turns = [2, 3, 4, 5, 7, 8, 9, 10]
+    with pytest.raises(InputError, match=r"counted from 1.*counted from 0"):
+        read(turns, box=[2, 2, 3])
+    (path := tmp_path / "toy.toml").write_text(f"chain = {turns}\nbox = [2, 2, 3]")
+    assert cubeworks.load(path).chain == "TTTTSTTTTS"
