@@ -90,15 +90,17 @@ class _Walk:
         cell = (self.cell[0] + dx, self.cell[1] + dy)
         die = Die(*(self.die[side] for side in sources))
         self.rolls += 1
-        if problem := self._problem(cell, die):
+        if problem := self._problem(letter, cell, die):
             raise _Illegal(f"roll {self.rolls} ({letter} from {self.cell}) {problem}")
         self.cell, self.die = cell, die
         self.cost += self._charge()
         self._visit()
         return cell
 
-    def _problem(self, cell: Cell, die: Die) -> str | None:
+    def _problem(self, letter: str, cell: Cell, die: Die) -> str | None:
         number = self.board.number(cell)
+        if letter not in self.rules.moves:
+            return "is not one of the allowed moves"
         if not self.board.contains(cell):
             return "leaves the board"
         if number == WALL:

@@ -9,7 +9,7 @@ from cubeworks.models.model_file import ModelFile
 from cubeworks.models.rolling import capacity
 
 _RULES = "via charge never_top goal_shows must_move"
-_ANY_BOARD = "plane strip board map fences"
+_ANY_BOARD = "plane strip board map fences moves"
 
 # fmt: off
 METHODS = {method.name: method for method in (

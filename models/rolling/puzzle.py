@@ -24,6 +24,8 @@ class Rules:
     goal_shows: tuple[tuple[str, int], ...] = ()
     """Pairs of a side and the number that it must show."""
     must_move: bool = False
+    moves: frozenset[str] = frozenset(MOVES)
+    """The rolls that are allowed."""
 
     def to_dict(self) -> dict[str, Any]:
         """Those that aren't at their defaults, as a file gives them."""
@@ -54,6 +56,11 @@ class RollingPuzzle:
     def __post_init__(self) -> None:
         if min(self.die) < 0:
             raise InputError("the die's faces must be 0 or more")
+        if "moves" in self.features and not self.board.finite:
+            raise InputError(
+                f"moves needs a finite board: on the {self.board}, our proofs rest on being able "
+                "to undo every roll"
+            )
         stops = [("start", self.start), *(("via", cell) for cell in self.via), ("goal", self.goal)]
         for role, cell in stops:
             if not self.board.contains(cell):
@@ -137,6 +144,8 @@ class RollingPuzzle:
         return {}
 
     def exit(self, cell: Cell, roll: str) -> Exit | None:
+        if roll not in self.rules.moves:
+            return None
         dx, dy = MOVES[roll]
         target = (cell[0] + dx, cell[1] + dy)
         number = self.board.number(target)
@@ -197,5 +206,6 @@ class RollingPuzzle:
             ("never_top", "never_top"): rules.never_top,
             ("goal_shows", "goal_shows"): rules.goal_shows,
             ("must_move", "must_move"): rules.must_move,
+            ("moves", "limited moves"): len(rules.moves) < len(MOVES),
         }
         return dict(feature for feature, present in used.items() if present)

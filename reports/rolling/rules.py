@@ -29,4 +29,6 @@ def rolling_rules(puzzle: RollingPuzzle) -> list[str]:
         sentences.append(f"At the goal {shows}.")
     if rules.must_move:
         sentences.append("The die must roll at least once.")
+    if "moves" in puzzle.features:
+        sentences.append(f"The die may roll only {' or '.join(sorted(rules.moves))}.")
     return sentences

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, values
 from cubeworks.models.inputs.fields import COMMON, Readers, section, table
-from cubeworks.models.inputs.rolling import maps
+from cubeworks.models.inputs.rolling import maps, routes
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.die import ORIENTATIONS, SIDES, STANDARD, Cell, Die
 from cubeworks.models.rolling.puzzle import Charge, Numbers, RollingPuzzle, Rules
@@ -123,6 +123,7 @@ _RULES: Readers = {
     "never_top": lambda faces: frozenset(map(values.natural, values.parts(faces))),
     "goal_shows": lambda faces: tuple(_section(values.pairs(faces), _FACES).items()),
     "must_move": values.flag,
+    "moves": routes.read_moves,
 }
 
 

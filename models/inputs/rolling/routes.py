@@ -61,6 +61,14 @@ def read_route(text: str, start: Cell) -> Route:
             raise illegal from None
 
 
+def read_moves(value: object) -> frozenset[str]:
+    """Some of the four rolls, as `FR`, `N, E` or `["forward", "right"]`."""
+    letters = re.sub(answers.BETWEEN, "", answers.tidy(" ".join(values.lines(value))))
+    if not letters or set(letters) - set(_ROLL_LETTERS):
+        raise InputError(f"{values.shown(value)} should be some of the rolls F, R, B and L")
+    return frozenset(_ROLL_LETTERS[letter] for letter in letters)
+
+
 def _cells(text: str) -> list[Cell] | None:
     if numbers := answers.numbers_in(text):
         if len(numbers) % 2:
