@@ -41,6 +41,7 @@ __all__ = [
     "Status",
     "build_graph",
     "build_model",
+    "build_tour",
     "census",
     "check",
     "compare",
@@ -224,7 +225,11 @@ def build_model(
     strengthenings: Collection[str] | None = None,
 ) -> Any:
     """A snake's unsolved CP-SAT model. `strengthenings` names those to add: by default all, unless
-    our model file has been edited."""
+    our model file has been edited. Given a tour, it is `build_tour`."""
+    if "tour" in (puzzle := load(puzzle)).features:
+        if symmetry_breaking or strengthenings:
+            raise InputError("symmetry breaking and the strengthenings are for snakes")
+        return build_tour(puzzle)
     snake = _for_model("cpsat", puzzle)
     if getattr(snake, "folded", ()):
         raise InputError("a folded part takes a model for each way of setting it down; use pins")
@@ -252,11 +257,17 @@ def build_graph(
     """A rolling cube's state graph. An endless board is folded `margin` cells past the stops."""
     from cubeworks.models.rolling.plane.graph import window_graph
 
-    rolling = _for_model("graph", puzzle)
+    puzzle = load(puzzle)
+    rolling = _for_model("tour" if "tour" in puzzle.features else "graph", puzzle)
     assert isinstance(rolling, RollingPuzzle)
     margin = None if margin is None else values.positive(margin)
     graph: Graph = window_graph(rolling, _file("graph").build, margin, shortcuts)
     return graph
+
+
+def build_tour(puzzle: Puzzle | _Named) -> Any:
+    """A tour's unsolved CP-SAT model."""
+    return _file("tour").build(_for_model("tour", puzzle))
 
 
 def main() -> None:

@@ -85,7 +85,7 @@ TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="Not counting
 Seed = Annotated[int, Option(help="The same seed gives the same answer.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object to a line.")]
 Loop = Annotated[bool, Option("--loop", help="The last cubelet is joined to the first.")]
-Count = Annotated[bool, Option("--count", help="Snakes: count the foldings.")]
+Count = Annotated[bool, Option("--count", help="Count the foldings, or the best routes.")]
 Threads = Annotated[int | None, Option("--workers", help="Solver threads.")]
 Params = Annotated[
     list[str] | None, Option(metavar="NAME=VALUE", help="Any CP-SAT parameter. It may be repeated.")
@@ -115,7 +115,7 @@ class Shared:
     ] = "auto"
     time_limit: TimeLimit = None
     seed: Seed = 0
-    all: Annotated[bool, Option("--all", help="Snakes: every folding.")] = False
+    all: Annotated[bool, Option("--all", help="Every folding, or every best route.")] = False
     limit: Annotated[int | None, Option(help="With --all: stop after this many.")] = None
     count: Count = False
     raw: Annotated[bool, Option("--raw", help="backtrack: foldings with symmetric twins.")] = False

@@ -1,7 +1,7 @@
 """Runs CP-SAT so that it keeps to the clock and Ctrl-C, and hands over solutions as they come."""
 
 import sys
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
@@ -31,7 +31,7 @@ def solutions(
     decode: Decode[T],
     search: Search,
     parts: Sequence[Sequence[Any]] = ((),),
-) -> Iterator[T]:
+) -> Generator[T, None, None]:
     """One solution, or all of them if the search is exhaustive. Ending quietly is a proof.
 
     With an objective, the one solution is a best one; a limit raises `Unproved` with the best yet.

@@ -25,6 +25,8 @@ class ModelFile:
     """Our own file of this sort, within `cubeworks.models`."""
     digests: tuple[str, ...] = ()
     """Of the texts that are known to state just the puzzle's rules: as shipped, and as released."""
+    builds_on: "ModelFile | None" = None
+    """Another file of ours that it calls, which must be stock for this one to be."""
     path: Path | None = None
     source: str | None = field(default=None, repr=False)
     """A modeller's file and its text. The text travels, so workers need no copy of the file."""
@@ -44,7 +46,7 @@ class ModelFile:
     @cached_property
     def stock(self) -> bool:
         """Whether what we know of the puzzle's rules holds for it. Ours may be edited in place."""
-        return digest(self.text) in self.digests
+        return digest(self.text) in self.digests and (not self.builds_on or self.builds_on.stock)
 
     @property
     def names(self) -> dict[str, Any]:

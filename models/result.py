@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from cubeworks.models.families import Puzzle
+    from cubeworks.models.rolling.die import Die
     from cubeworks.models.rolling.route import Route
     from cubeworks.models.snake.puzzle import Folding
     from cubeworks.models.snake.shape import Cell
@@ -91,6 +92,8 @@ class Result:
     rolls: int | None = None
     route: Route | None = None
     best_cost: int | None = None
+    die: Die | None = None
+    routes: tuple[Route, ...] | None = field(default=None, repr=False)
 
     stats: dict[str, float] | None = field(default=None, repr=False)
     objective: float | None = None
@@ -102,6 +105,8 @@ class Result:
     # Not in the JSON.
     own_rules: bool = False
     """Whether it is the answer of a model that may differ from the puzzle's rules."""
+    uncounted: str | None = None
+    """Why a count or a list that was asked for is missing from a solved puzzle."""
     traceback: str | None = field(default=None, repr=False)
     """Of an error in a modeller's file."""
     workers: int | None = None
@@ -126,6 +131,10 @@ class Result:
             record["cells"] = _lists(self.cells)
         if self.foldings is not None:
             record["foldings"] = [_lists(folding) for folding in self.foldings]
+        if self.routes is not None:
+            record["routes"] = list(map(str, self.routes))
+            record["dice"] = [route.die._asdict() for route in self.routes if route.die] or None
+        record["die"] = self.die._asdict() if self.die else None
         if self.raw is not None:
             record["raw"] = [_lists(directions) for directions in self.raw]
         if self.suggestions:

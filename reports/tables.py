@@ -106,6 +106,8 @@ def summary_row(record: dict[str, Any]) -> Row:
     if "shape" in fields:
         fields["shape"] = " | ".join(layer.replace("\n", "/") for layer in fields["shape"])
     flat = {**fields.pop("rules", {}), **fields, **board}
+    if "die" in record:  # the same die, as it was chosen to start
+        flat["die"] = list(record["die"].values())
     cells = record | {key: _bounded(_typed(value)) for key, value in flat.items()}
     return [cells.get(key) for key in SUMMARY_COLUMNS]
 

@@ -11,12 +11,15 @@ from cubeworks.models.inputs.fields import table
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.inputs.source import read_file
 from cubeworks.models.result import Result, Status, Suggestion
+from cubeworks.models.rolling.die import Die
 from cubeworks.models.rolling.route import Route
 from cubeworks.models.snake.twists.linkage import Twist
 
 _READERS: dict[str, Callable[[Any], Any]] = {
     "status": Status,
     "route": Route.parse,
+    "routes": lambda found: tuple(map(Route.parse, found)),
+    "die": lambda sides: Die(**sides),
     "suggestions": lambda found: tuple(Suggestion(**one) for one in found),
     "twists": lambda found: tuple(Twist(**one) for one in found),
 }
@@ -49,6 +52,11 @@ def result_of(record: Any) -> Result:
         for field in fields(Result)
         if record.get(field.name) is not None
     }
+    if {"die", "route"} <= known.keys():
+        known["route"] = known["route"].starting(known["die"])
+    if record.get("dice"):
+        pairs = zip(known.get("routes", ()), record["dice"], strict=True)
+        known["routes"] = tuple(route.starting(Die(**sides)) for route, sides in pairs)
     puzzle = table(known.pop("puzzle", {}))
     if puzzle and LEFT_OUT not in table(puzzle.get("board", {})).values():
         known["puzzle"] = Entry(known["name"], "", record, file=known.get("file")).puzzle()

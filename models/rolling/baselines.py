@@ -54,9 +54,13 @@ def settled(
     window: Window, search: Search, estimate: Estimate = lambda _: (0, 0)
 ) -> Iterator[tuple[State, int, CameBy]]:
     """Each state with its least cost, in order of (cost, rolls), so that fewer rolls win a tie."""
-    best = {window.start: (0, 0)}
+    puzzle = window.puzzle
+    starts = ((window.start._replace(orientation=o), cost) for o, cost in puzzle.starts.items())
+    best = {start: (cost - puzzle.start_cost, 0) for start, cost in starts}
     came_by: CameBy = {}
-    queue = [(*estimate(window.start), 0, 0, window.start)]
+    queue = sorted(
+        (cost + estimate(s)[0], estimate(s)[1], cost, 0, s) for s, (cost, _) in best.items()
+    )
     while queue:
         _, _, cost, rolls, state = heappop(queue)
         if (cost, rolls) > best[state]:

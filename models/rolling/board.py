@@ -1,5 +1,6 @@
 """What the die rolls on: the plane, an endless strip, a plain board or a map."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -65,6 +66,11 @@ class Board:
         if not self.contains(cell):
             return WALL
         return self.rows[cell[1]][cell[0]] if self.rows else OPEN
+
+    def open_cells(self) -> Iterator[Cell]:
+        """Those of a finite board that aren't walls, row by row."""
+        cells = ((x, y) for y in range(self.height or 0) for x in range(self.width or 0))
+        return (cell for cell in cells if self.number(cell) != WALL)
 
     def fenced(self, a: Cell, b: Cell) -> bool:
         return (a, b) in self.fences or (b, a) in self.fences

@@ -20,6 +20,10 @@ FLOW_STATES = 2_000_000
 """In any one of its searches, at up to about 1 kB a state."""
 FLOW_STRIP = 200
 """The graph has 24 nodes for each row of a strip."""
+TOUR_STATES = 200_000
+"""The model has a variable and eight clauses for each."""
+TOUR_COST = 2**53
+"""CP-SAT holds the constant of an objective as a float."""
 
 
 def graph(puzzle: RollingPuzzle) -> str | None:
@@ -61,6 +65,21 @@ def flow(puzzle: RollingPuzzle) -> str | None:
         return "it needs the plane or an endless strip, with no fences"
     if (across := board.width or board.height or 0) > FLOW_STRIP:
         return f"the strip is {across:,} cells across, and it takes up to {FLOW_STRIP}"
+    return None
+
+
+def tour_backtrack(puzzle: RollingPuzzle) -> str | None:
+    if not puzzle.rules.tour:
+        return "it is for tours"
+    return _too_many(Window(puzzle).size, TOUR_STATES)
+
+
+def tour(puzzle: RollingPuzzle) -> str | None:
+    if reason := tour_backtrack(puzzle):
+        return reason
+    cells = [puzzle.start, *puzzle.board.open_cells()]
+    if max(puzzle.charges) * sum(puzzle.weight(puzzle.board.number(c)) for c in cells) >= TOUR_COST:
+        return "its costs are too large for CP-SAT to hold exactly"
     return None
 
 

@@ -3,6 +3,7 @@
 A repeated group isn't expanded. After at most four repeats the die stands as it did before, so
 every further lap of that many repeats adds the same displacement and cost. Laps are skipped up to
 the first in which something new can happen: an edge, a fence, a map cell or the next `via` cell.
+A tour skips none.
 """
 
 from dataclasses import dataclass
@@ -50,7 +51,29 @@ class _Illegal(Exception):
 
 
 def replay(puzzle: RollingPuzzle, route: Route) -> Replay:
-    walk = _Walk(puzzle)
+    """With `any_start`, a route that doesn't say how its die starts is given the best start: the
+    cheapest that makes it legal, or else the one that gets furthest."""
+    starts = _standings(puzzle.die) if puzzle.rules.any_start else [puzzle.die]
+    if route.die is None:
+        replays = (_replay(puzzle, route, die) for die in starts)
+        return min(replays, key=lambda r: (r.fault is not None, -len(r.steps), r.cost))
+    replayed = _replay(puzzle, route, route.die)
+    if route.die in starts:
+        return replayed
+    faces = ",".join(map(str, route.die))
+    return Replay(replayed.steps[:1], f"the puzzle's die can't start as {faces}")
+
+
+def _standings(die: Die) -> list[Die]:
+    found = [die]
+    for die in found:
+        rolled = (Die(*(die[side] for side in sources)) for _, _, sources in _ROLLS.values())
+        found += [after for after in dict.fromkeys(rolled) if after not in found]
+    return found
+
+
+def _replay(puzzle: RollingPuzzle, route: Route, die: Die) -> Replay:
+    walk = _Walk(puzzle, die)
     steps = [Step("", 1, walk.cell, walk.die, walk.cost, walk.cost)]
     try:
         if walk.die.top in puzzle.rules.never_top:
@@ -67,9 +90,10 @@ def replay(puzzle: RollingPuzzle, route: Route) -> Replay:
 
 
 class _Walk:
-    def __init__(self, puzzle: RollingPuzzle) -> None:
+    def __init__(self, puzzle: RollingPuzzle, die: Die) -> None:
         self.puzzle, self.board, self.rules = puzzle, puzzle.board, puzzle.rules
-        self.cell, self.die, self.rolls = puzzle.start, puzzle.die, 0
+        self.cell, self.die, self.rolls = puzzle.start, die, 0
+        self.toured = set() if puzzle.start == puzzle.goal else {puzzle.start}
         self.to_visit = list(reversed(puzzle.via))
         self.cost = (
             self._charge() if self.rules.charge_start and self.rules.charge != "rolls" else 0
@@ -93,6 +117,8 @@ class _Walk:
         if problem := self._problem(letter, cell, die):
             raise _Illegal(f"roll {self.rolls} ({letter} from {self.cell}) {problem}")
         self.cell, self.die = cell, die
+        if self.rules.tour:
+            self.toured.add(cell)
         self.cost += self._charge()
         self._visit()
         return cell
@@ -107,6 +133,8 @@ class _Walk:
             return f"runs into the wall at {cell}"
         if self.board.fenced(self.cell, cell):
             return "crosses a fence"
+        if cell in self.toured and self.rules.tour:
+            return f"comes to {cell} a second time, which a tour may not"
         if die.top in self.rules.never_top:
             return f"puts {die.top} on top, which is never allowed"
         if number != OPEN and self.rules.numbers != "weight":
@@ -125,7 +153,7 @@ class _Walk:
                 lap += [self._roll(letter) for letter in letters]
                 repeats += 1
             times -= repeats
-            if times and len(self.to_visit) == to_visit:
+            if times and len(self.to_visit) == to_visit and not self.rules.tour:
                 dx, dy = self.cell[0] - x, self.cell[1] - y
                 laps = self._uneventful_laps(lap, (dx, dy), times // repeats)
                 self.cell = (self.cell[0] + laps * dx, self.cell[1] + laps * dy)
@@ -155,6 +183,9 @@ class _Walk:
     def finish(self) -> None:
         if self.cell != self.puzzle.goal:
             raise _Illegal(f"the route ends at {self.cell}, not at the goal {self.puzzle.goal}")
+        if self.rules.tour and (missed := set(self.board.open_cells()) - self.toured):
+            more = f" and {len(missed) - 1:,} more" if len(missed) > 1 else ""
+            raise _Illegal(f"the tour never lands on {min(missed)}{more}")
         if self.to_visit:
             raise _Illegal(f"the route doesn't visit {self.to_visit[-1]} in its turn")
         if self.rules.must_move and not self.rolls:

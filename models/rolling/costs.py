@@ -1,7 +1,7 @@
 """The least cost at which the die can stand on each cell, in any orientation.
 
 The start's charge is included. The goal, the `via` cells and `must_move` play no part. A cost is
-either exact or unknown, as all are under a rule that the searches used here don't take.
+either exact or unknown, as all are on a tour.
 """
 
 from collections.abc import Callable
@@ -30,6 +30,8 @@ MOST_ROWS = 2**22
 
 def least_costs(puzzle: RollingPuzzle, xs: range, ys: range) -> list[int]:
     """For a rectangle of cells, row by row: a cost, `UNREACHABLE` or `UNKNOWN`."""
+    if puzzle.rules.tour:
+        return [UNKNOWN] * (len(xs) * len(ys))
     board, rules = puzzle.board, replace(puzzle.rules, must_move=False)
     puzzle = replace(puzzle, goal=puzzle.start, via=(), rules=rules)
     whole = (xs, ys) == (range(board.width or 0), range(board.height or 0))
@@ -38,7 +40,7 @@ def least_costs(puzzle: RollingPuzzle, xs: range, ys: range) -> list[int]:
 
         return list(cheapest_costs(puzzle, Search()).ravel().tolist())
     cells = [(x, y) for y in ys for x in xs]
-    known = {c: UNREACHABLE for c in cells if board.number(c) == WALL or not puzzle.allowed[0]}
+    known = {c: UNREACHABLE for c in cells if board.number(c) == WALL or not puzzle.starts}
     if not METHODS["dijkstra"].refusal(puzzle):
         for margin in islice(margins(), 1 if board.finite else WINDOWS):
             known |= _proved(puzzle, margin, set(cells) - set(known))
@@ -52,6 +54,8 @@ def cost_rows(
 
     An endless side runs `margin` past the stops or, if they are far apart, past the start.
     """
+    if puzzle.rules.tour:
+        raise InputError("a tour has no cost for each cell: that depends on all the cells before")
     sides = (puzzle.board.width, puzzle.board.height)
 
     def around(cells: list[Cell], margin: int) -> list[range]:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from cubeworks.models.errors import Illegal, Stopped, Unproved, Unsolvable
@@ -19,7 +20,9 @@ from cubeworks.models.rolling.methods import METHODS
 from cubeworks.models.rolling.plane import reach
 from cubeworks.models.rolling.plane.window import Window
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.route import Route
+from cubeworks.models.rolling.route import Rolled, Route
+from cubeworks.models.rolling.ties import Ties, Uncounted, counted
+from cubeworks.models.rolling.tours import choice, obstacles
 from cubeworks.models.search import Search
 
 MIRROR_SECONDS = 10
@@ -37,9 +40,13 @@ class RollingFamily(Family[RollingPuzzle]):
         return nested(cells)
 
     def obstacle(self, puzzle: RollingPuzzle) -> str | None:
-        return reach.obstacle(puzzle)
+        return (obstacles.obstacle(puzzle) if puzzle.rules.tour else None) or reach.obstacle(puzzle)
 
     def wishes(self, puzzle: RollingPuzzle, options: Options) -> Wishes:
+        if puzzle.rules.tour:
+            return choice.wishes(puzzle)
+        if options.exhaustive and not METHODS["graph"].refusal(puzzle):
+            return [("graph", None), *self.wishes(puzzle, Options(many=options.many))]
         tuned = "grid" if puzzle.board.finite else "flow"
         if METHODS[tuned].refusal(puzzle):
             return [(tuned, None), ("astar", None)]
@@ -55,32 +62,45 @@ class RollingFamily(Family[RollingPuzzle]):
     ) -> Result:
         try:
             with _without_collector():
-                route, cost = method.load(puzzle, search)(puzzle, search)
+                found: Rolled | Ties | Uncounted = method.load(puzzle, search)(puzzle, search)
         except Unsolvable as proof:
-            return Result.of(puzzle, Status.UNSOLVABLE, NO_SOLUTION if method.own else str(proof))
+            return self.impossible(puzzle, options, NO_SOLUTION if method.own else str(proof))
         except Unproved as stop:
             route, cost = stop.best
             cost = _cost(puzzle, route, None if method.own else cost)
-            stopped = Result.of(puzzle, Status.STOPPED, str(stop))
-            return replace(stopped, route=route, rolls=route.rolls, best_cost=cost)
+            stopped = self.showing(Result.of(puzzle, Status.STOPPED, str(stop)), route)
+            return replace(stopped, best_cost=cost)
         except Stopped as stop:
             return Result.of(puzzle, Status.STOPPED, str(stop))
-        solved = replace(Result.of(puzzle, Status.SOLVED), route=route, rolls=route.rolls)
+        route, cost = found if isinstance(found, Rolled) else found.best
+        solved = self.showing(Result.of(puzzle, Status.SOLVED), route)
+        # A modeller's own costs steer the route, but what it costs is the puzzle's to say.
+        check = partial(_cost, puzzle, claimed=None if method.own else cost)
         try:
-            # Changed edge costs steer the route, but its cost is the puzzle's to say.
-            return replace(solved, cost=_cost(puzzle, route, None if method.own else cost))
+            solved = replace(solved, cost=check(route), own_rules=method.own)
         except Illegal as illegal:
             if method.exact:
                 raise
             return replace(solved, cost=cost, reason=str(illegal))
+        if not options.exhaustive:
+            return solved
+        if isinstance(found, Ties):
+            return counted(solved, found, options, search, check)
+        why = found.reason if isinstance(found, Uncounted) else _why_no_count(puzzle, method)
+        return replace(solved, uncounted=why)
+
+    def impossible(self, puzzle: RollingPuzzle, options: Options, reason: str) -> Result:
+        result = Result.of(puzzle, Status.UNSOLVABLE, reason)
+        count, routes = 0 if options.exhaustive else None, () if options.all else None
+        return replace(result, count=count, routes=routes)
 
     def showing(self, result: Result, answer: Any) -> Result:
-        return replace(result, route=answer, rolls=answer.rolls)
+        return replace(result, route=answer, rolls=answer.rolls, die=answer.die)
 
     def exported(self, model: Any) -> str:
         from cubeworks.models.rolling.graphml import graphml
 
-        return graphml(model)
+        return str(model.cp.proto) if hasattr(model, "cp") else graphml(model)
 
     def judge(self, puzzle: RollingPuzzle, answer: str) -> Verdict:
         claims = read_claims(answer, puzzle)
@@ -96,11 +116,17 @@ class RollingFamily(Family[RollingPuzzle]):
                 die = puzzle.die.mirrored(*sides)
                 left = (search.time_limit or math.inf) - search.seconds
                 asked = Options(time_limit=min(max(left, 0.001), MIRROR_SECONDS))
-                if again(replace(puzzle, die=die), asked).status == Status.SOLVED:
+                if again(replace(puzzle, die=die), asked).route is not None:
                     hint = f"with {' and '.join(sides)} swapped (die {','.join(map(str, die))})"
                     reason = f"{result.reason}; the mirrored die, {hint}, would solve it"
                     return replace(result, reason=reason)
         return result
+
+
+def _why_no_count(puzzle: RollingPuzzle, method: Method) -> str:
+    if refusal := METHODS["graph"].refusal(puzzle):
+        return f"only graph counts routes, and {refusal}"
+    return f"{method.name} finds one best route, and only graph counts them"
 
 
 def _cost(puzzle: RollingPuzzle, route: Route, claimed: int | None) -> int:

@@ -12,6 +12,7 @@ def graphml(graph: "nx.DiGraph[Any]") -> str:
     """Each state's fields become attributes of its node, beside any that a modeller added."""
     about = dict(graph.graph)
     start, goals, puzzle = about.pop("start"), set(about.pop("goals")), about.pop("puzzle", None)
+    about.pop("starts", None)
     number = {state: index for index, state in enumerate(graph)}
     plain: nx.DiGraph[int] = nx.DiGraph()
     plain.graph.update(_plain({"name": puzzle and puzzle.name, **about}))

@@ -3,22 +3,24 @@
 import math
 from decimal import Decimal
 from functools import partial
-from itertools import pairwise
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import networkx as nx
 
-from cubeworks.models.errors import InputError, Stopped
+from cubeworks.models.errors import InputError, Stopped, Unproved
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.rolling.capacity import GRAPH_STATES
 from cubeworks.models.rolling.die import MOVES
 from cubeworks.models.rolling.graphml import graphml
 from cubeworks.models.rolling.model import cheapest_ways
 from cubeworks.models.rolling.plane.graph import graph_in
-from cubeworks.models.rolling.plane.window import Trail, Window, settle, too_big
+from cubeworks.models.rolling.plane.window import Trail, Window, margins, settle, too_big
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Rolled
+from cubeworks.models.rolling.starts import each_start
+from cubeworks.models.rolling.ties import Ties, Uncounted
+from cubeworks.models.rolling.ways import BestWays
 from cubeworks.models.search import Search
 
 Graph: TypeAlias = "nx.DiGraph[Any]"
@@ -27,25 +29,54 @@ _RELEASED = {"shortest_trail": "0fb3e8e63e52973f"}
 """In the first release's script this took costs to be whole numbers, so ours stands in for it."""
 
 
-def solve(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> Rolled:
-    if file.released_entry:
+def solve(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> Rolled | Ties | Uncounted:
+    if entry := file.released_entry:
         file.names["settle"] = partial(settle, own_rules=not file.stock)
         file.names.update(dict.fromkeys(file.unchanged(_RELEASED), partial(best_trail, file=file)))
-        rolled: Rolled = file.released_entry(puzzle, search)
-        return rolled
+        rolled = each_start(entry)(puzzle, search)
+        return Uncounted(rolled, "a copy of the first release's script doesn't count")
+    windows = _Windows(puzzle, search, file)
+    best = settle(puzzle, windows.best_trail, own_rules=not file.stock)
+    if not search.exhaustive:
+        return best
+    try:
+        ways = windows.real_ways()
+    except Stopped as stop:
+        if search.over:
+            raise Unproved(str(stop), best) from None
+        return Uncounted(best, "to count every best route would take a wider window on the plane")
+    return Ties(best, (trail.rolled(puzzle).route for trail in ways.trails()), ways.count())
 
-    def in_window(window: Window) -> Trail | None:
+
+class _Windows:
+    """Builds and searches the graph of each window, and keeps what it found in the last."""
+
+    ways: BestWays | None
+    margin: int
+
+    def __init__(self, puzzle: RollingPuzzle, search: Search, file: ModelFile) -> None:
+        self.puzzle, self.search, self.file, self.fixed = puzzle, search, file, False
+
+    def best_trail(self, window: Window) -> Trail | None:
+        file, search = self.file, self.search
+        if self.fixed:
+            raise Stopped("the best path takes a shortcut on the rim; build with a wider margin")
         if window.size > GRAPH_STATES and not file.finished:
             raise too_big(GRAPH_STATES)
         graph = search.watch(lambda: graph_in(window, partial(_built, file)))
         search.effort += len(graph)
-        trail = best_trail(graph, search, file)
-        fixed = file.finished or graph.graph.get("margin", window.margin) < window.margin
-        if trail and fixed and not (puzzle.board.finite or trail.real):
-            raise Stopped("the best path takes a shortcut on the rim; build with a wider margin")
-        return trail
+        self.ways, self.margin = best_ways(graph, search, file), window.margin
+        self.fixed = file.finished or graph.graph.get("margin", window.margin) < window.margin
+        return self.ways and next(self.ways.trails())
 
-    return settle(puzzle, in_window, own_rules=not file.stock)
+    def real_ways(self) -> BestWays:
+        """Every best route folds onto a best path. Once none of those takes a shortcut, they are
+        the best routes, each once."""
+        wider = margins(self.margin + 1)
+        while self.ways and self.ways.count() != self.ways.count(shortcuts=False):
+            self.best_trail(Window(self.puzzle, next(wider)))
+        assert self.ways
+        return self.ways
 
 
 def _built(file: ModelFile, puzzle: RollingPuzzle) -> Graph:
@@ -58,7 +89,11 @@ def _built(file: ModelFile, puzzle: RollingPuzzle) -> Graph:
 
 
 def best_trail(graph: Graph, search: Search, file: ModelFile) -> Trail | None:
-    """The cheapest way from the start to any goal, with the fewest rolls among equals."""
+    ways = best_ways(graph, search, file)
+    return ways and next(ways.trails())
+
+
+def best_ways(graph: Graph, search: Search, file: ModelFile) -> BestWays | None:
     size = {"nodes": len(graph), "edges": sum(map(len, graph.adj.values()))}
     search.stats = {**size, "build_seconds": round(search.seconds, 6)}
     search.objective = search.bound = None
@@ -72,24 +107,9 @@ def best_trail(graph: Graph, search: Search, file: ModelFile) -> Trail | None:
     if not goals:
         return None
     least = min(costs[goal] for goal in goals)
-    states = _fewest_rolls(graph, came_from, [goal for goal in goals if costs[goal] == least])
     search.objective = search.bound = int(least) if least == int(least) else float(least)
-    rolls = "".join(graph.edges[pair]["roll"] for pair in pairwise(states))
-    return Trail(states, rolls, search.objective)
-
-
-def _fewest_rolls(graph: Graph, came_from: dict[Any, list[Any]], goals: list[Any]) -> list[Any]:
-    """Breadth first, from the goals back along the cheapest ways."""
-    onward, queue = dict.fromkeys(goals), list(goals)
-    for state in queue:
-        for before in came_from[state]:
-            if before not in onward:
-                onward[before] = state
-                queue.append(before)
-    states = [graph.graph["start"]]
-    while (after := onward[states[-1]]) is not None:
-        states.append(after)
-    return states
+    cheapest = [goal for goal in goals if costs[goal] == least]
+    return BestWays(graph, came_from, cheapest, search.objective)
 
 
 def _exact(graph: Graph) -> Graph:
@@ -98,8 +118,9 @@ def _exact(graph: Graph) -> Graph:
     whole = True
     for a, b, edge in graph.edges(data=True):
         cost = edge.get("cost")
+        sets_down = edge.get("roll") == "" and a == graph.graph["start"]
         if (
-            edge.get("roll") not in MOVES
+            not (edge.get("roll") in MOVES or sets_down)
             or not isinstance(cost, int | Real | Decimal)
             or cost != cost
         ):

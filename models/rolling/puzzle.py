@@ -1,13 +1,16 @@
 """The rolling cube puzzle, and the one statement of its rules that every method works from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.rolling.board import OPEN, WALL, Board
 from cubeworks.models.rolling.die import MOVES, ORIENTATIONS, ROLL, Cell, Die
+from cubeworks.models.rolling.route import Route
+
+TOUR_CELLS = 100_000
 
 Charge = Literal["bottom", "top", "rolls"]
 Numbers = Literal["weight", "top-before", "top-after", "bottom-after"]
@@ -26,6 +29,8 @@ class Rules:
     must_move: bool = False
     moves: frozenset[str] = frozenset(MOVES)
     """The rolls that are allowed."""
+    tour: bool = False
+    any_start: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         """Those that aren't at their defaults, as a file gives them."""
@@ -56,6 +61,12 @@ class RollingPuzzle:
     def __post_init__(self) -> None:
         if min(self.die) < 0:
             raise InputError("the die's faces must be 0 or more")
+        if self.rules.tour and not self.board.finite:
+            raise InputError(
+                f"a tour needs a finite board: no route covers every cell of the {self.board}"
+            )
+        if self.rules.tour and (self.board.width or 0) * (self.board.height or 0) > TOUR_CELLS:
+            raise InputError(f"the {self.board} is past a tour's limit of {TOUR_CELLS:,} cells")
         if "moves" in self.features and not self.board.finite:
             raise InputError(
                 f"moves needs a finite board: on the {self.board}, our proofs rest on being able "
@@ -127,9 +138,28 @@ class RollingPuzzle:
 
     @cached_property
     def start_cost(self) -> int:
+        """What every route is charged at the start. With `any_start`, see `starts`."""
+        return 0 if self.rules.any_start else self._start_charge(0)
+
+    def _start_charge(self, orientation: int) -> int:
         if self.rules.charge == "rolls" or not self.rules.charge_start:
             return 0
-        return self.charges[0] * self.weight(self.board.number(self.start))
+        return self.charges[orientation] * self.weight(self.board.number(self.start))
+
+    @cached_property
+    def starts(self) -> dict[int, int]:
+        """The orientations in which the die may start, each with its charge. Of those that show
+        the same numbers, only the first is here."""
+        first = map(self.dice.index, self.dice) if self.rules.any_start else [0]
+        return {o: self._start_charge(o) for o in first if self.allowed[o]}
+
+    def route(self, rolls: str, start: int) -> Route:
+        """The route of these rolls from one of the `starts`."""
+        return Route.of(rolls).starting(self.dice[start] if self.rules.any_start else None)
+
+    def starting(self, die: Die) -> "RollingPuzzle":
+        """The puzzle once it is settled how the die stands at the start."""
+        return replace(self, die=die, rules=replace(self.rules, any_start=False))
 
     def exits(self, cell: Cell) -> Sequence[Exit]:
         """The rolls from a cell that the board allows, however the die stands."""
@@ -179,8 +209,9 @@ class RollingPuzzle:
 
     @cached_property
     def must_leave(self) -> bool:
-        """Whether only `must_move` makes the die leave the start."""
-        return self.rules.must_move and {self.goal, *self.via} == {self.start}
+        """Whether only `must_move` or `tour` makes the die leave the start."""
+        must_move = self.rules.must_move or self.rules.tour
+        return must_move and {self.goal, *self.via} == {self.start}
 
     def openings(self) -> list[tuple[str, Cell, int, int]]:
         """Where a search begins, as rolls, cell, orientation and cost so far: at the start or, if
@@ -207,5 +238,7 @@ class RollingPuzzle:
             ("goal_shows", "goal_shows"): rules.goal_shows,
             ("must_move", "must_move"): rules.must_move,
             ("moves", "limited moves"): len(rules.moves) < len(MOVES),
+            ("any_start", "any_start"): rules.any_start,
+            ("tour", "tours"): rules.tour,
         }
         return dict(feature for feature, present in used.items() if present)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from cubeworks.models.rolling.die import Die
+
 SPELLED_OUT = 200
 """Routes up to this many rolls are always written as plain letters."""
 
@@ -15,6 +17,8 @@ class Route(str):
     """
 
     groups: tuple[tuple[str, int], ...]
+    die: Die | None = None
+    """How the die stands at the start, where that is part of the answer."""
 
     def __new__(cls, groups: tuple[tuple[str, int], ...]) -> "Route":
         spelt = "".join(text if times == 1 else f"({text}){times}" for text, times in groups)
@@ -46,6 +50,11 @@ class Route(str):
         """From our own spelling. Routes as people write them are read in `inputs`."""
         found = re.findall(r"\(([FBLR]+)\)(\d+)|([FBLR]+)", text)
         return Route.of((group or plain, int(repeat or 1)) for group, repeat, plain in found)
+
+    def starting(self, die: Die | None) -> "Route":
+        route = Route(self.groups)
+        route.die = die
+        return route
 
     @property
     def rolls(self) -> int:

@@ -51,15 +51,27 @@ def _decide(puzzle: Puzzle, options: Options, method: Method | None, search: Sea
     if not as_written and (reason := family.obstacle(puzzle)):
         search.method = method.name if method else "auto"
         return stamped(family.impossible(puzzle, options, reason), search)
+    earlier = None
     for tried, effort in [(method, None)] if method else attempts(puzzle, options):
         search.effort, search.effort_limit, search.nodes_by_depth = 0, effort, []
         search.method, search.unit, search.note = tried.name, tried.unit, ""
+        search.stats, search.objective, search.bound = {}, None, None
         result = stamped(_attempt(puzzle, tried, options, search), search)
+        result = earlier = _keeping_best(earlier, result)
         enough = options.limit is not None and result.count_at_least == options.limit
         if result.status != Status.STOPPED or search.over or enough:
             break
     search.effort_limit = None
     return replace(result, own_rules=tried.own)
+
+
+def _keeping_best(earlier: Result | None, result: Result) -> Result:
+    """If the method that took over is stopped too, the better of their two answers stands."""
+    if earlier is None or earlier.best_cost is None or result.status != Status.STOPPED:
+        return result
+    if result.best_cost is None or earlier.best_cost < result.best_cost:
+        return replace(earlier, reason=result.reason, seconds=result.seconds)
+    return result
 
 
 def _attempt(puzzle: Puzzle, method: Method, options: Options, search: Search) -> Result:

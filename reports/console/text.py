@@ -10,6 +10,8 @@ def brief_text(result: Result) -> str:
         outcome = f"{result.status}: {result.reason}"
     elif result.cost is not None:
         outcome = f"cost {result.cost} in {counted(result.rolls or 0, 'roll')}"
+        if result.count or result.uncounted:
+            outcome += f", {counted(result.count, 'best route')}" if result.count else ", no count"
     else:
         outcome = "folds" if result.count is None else counted(result.count, "folding")
         if result.twists is not None:

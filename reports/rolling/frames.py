@@ -100,4 +100,4 @@ def drawn_steps(puzzle: RollingPuzzle, route: Route, most: int) -> tuple[Step, .
             groups += [end, (group, middle), end]
         else:
             groups.append((group * repeat, 1))
-    return replay(puzzle, Route(tuple(groups))).steps
+    return replay(puzzle, Route(tuple(groups)).starting(route.die)).steps

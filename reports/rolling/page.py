@@ -34,6 +34,7 @@ def context(puzzle: RollingPuzzle, result: Result) -> dict[str, object]:
         "repeated": next((group for group in route.groups if group[1] > 1), None),
         "abridged": len(steps) > MOST_STEPS or any(step.repeat > 1 for step in steps),
         "rules": rolling_rules(puzzle),
+        "tour": puzzle.rules.tour,
         "span": span,
         "colours": COLOURS,
         "left_out": heat.note,

@@ -12,7 +12,7 @@ from cubeworks.models.result import Result
 from cubeworks.models.rolling.board import WALL
 from cubeworks.models.rolling.check import Step
 from cubeworks.models.rolling.costs import UNREACHABLE
-from cubeworks.models.rolling.die import Cell
+from cubeworks.models.rolling.die import Cell, Die
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 from cubeworks.reports.rolling.frames import Frame, drawn_steps, stops
@@ -59,7 +59,7 @@ def draw(sheet: Sheet, puzzle: RollingPuzzle, result: Result) -> None:
 
     left = board.area.left + board.area.width + 0.4
     width = min(MARGIN + INNER - left, 3.2)
-    y = _net(sheet, (left, sheet.y), puzzle)
+    y = _net(sheet, (left, sheet.y), puzzle, steps[0].die)
     y = _legend(sheet, (left, y - 0.25), width, heat)
     words = rolling_rules(puzzle)
     if route is not None and board.detailed:
@@ -191,13 +191,13 @@ def _badge(sheet: Sheet, mark: str, spot: Point) -> None:
     sheet.label(mark, spot, 0.13, room=0.17)
 
 
-def _net(sheet: Sheet, corner: Point, puzzle: RollingPuzzle) -> float:
+def _net(sheet: Sheet, corner: Point, puzzle: RollingPuzzle, die: Die) -> float:
     top, pitch = sheet.heading("The die at the start", corner), 0.52
     for side, (column, row) in NET.items():
         x, y = corner[0] + (column + 0.5) * pitch, top - (row + 0.5) * pitch
         fill, ink = (ROUTE, "white") if side == puzzle.rules.charge else (PLAIN, INK)
         sheet.polygons([square((x, y), pitch - 0.09)], fill, fill, 0.06)
-        sheet.label(str(getattr(puzzle.die, side)), (x, y + 0.06), 0.2, ink, room=0.46)
+        sheet.label(str(getattr(die, side)), (x, y + 0.06), 0.2, ink, room=0.46)
         sheet.label(side, (x, y - 0.14), 0.095, ink, bold=False)
     return top - 4 * pitch
 

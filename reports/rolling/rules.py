@@ -20,6 +20,12 @@ def rolling_rules(puzzle: RollingPuzzle) -> list[str]:
         sentences = [f"Each cell charges the {rules.charge} face, {start}."]
     if any(max(row) >= 0 for row in puzzle.board.rows):
         sentences.append(LABELS[rules.numbers])
+    if rules.tour and puzzle.start == puzzle.goal:
+        sentences.append("The die stands on every open cell once, and rolls back to the start.")
+    elif rules.tour:
+        sentences.append("The die stands on every open cell just once.")
+    if rules.any_start:
+        sentences.append("The die may start any way round.")
     if puzzle.via:
         sentences.append("The cells marked V are visited in order.")
     if rules.never_top:

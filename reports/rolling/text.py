@@ -23,14 +23,15 @@ BOTH_WAYS = "*"
 
 
 def route_lines(puzzle: RollingPuzzle, route: Route) -> list[str]:
+    steps = replay(puzzle, route).steps
     lines = [
-        "The die at the start, unfolded:",
+        f"The die at the start{', as chosen' * puzzle.rules.any_start}, unfolded:",
         "",
-        *_net_lines(puzzle.die),
+        *_net_lines(steps[0].die),
         "",
         "Each step is (x, y)[cost so far] -> next roll. F is +y, B -y, R +x and L -x.",
         "",
-        *_step_lines(replay(puzzle, route).steps),
+        *_step_lines(steps),
     ]
     if board := _board_lines(puzzle, route):
         lines += ["", *board]

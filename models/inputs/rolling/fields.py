@@ -124,6 +124,8 @@ _RULES: Readers = {
     "goal_shows": lambda faces: tuple(_section(values.pairs(faces), _FACES).items()),
     "must_move": values.flag,
     "moves": routes.read_moves,
+    "tour": values.flag,
+    "any_start": values.flag,
 }
 
 

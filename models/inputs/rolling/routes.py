@@ -1,12 +1,13 @@
 """Routes as people write them."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from cubeworks.models.errors import Illegal, InputError
 from cubeworks.models.inputs import answers, values
-from cubeworks.models.rolling.die import MOVES, Cell
+from cubeworks.models.inputs.fields import section
+from cubeworks.models.rolling.die import MOVES, SIDES, Cell, Die
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 
@@ -20,12 +21,29 @@ class Claim(NamedTuple):
 
 def read_claims(text: str, puzzle: RollingPuzzle) -> list[Claim]:
     if answers.is_json(text):
-        records = answers.records_in(text, puzzle.name, "route")
+        found = answers.records_in(text, puzzle.name, "route")
+        records = [*found, *(listed for record in found for listed in _listed(record))]
     elif not (records := answers.rows_in(text, puzzle.name, "route", "step")):
         return [Claim(read_route(text, puzzle.start))]
     elif "step" in records[0]:
         records = list(map(_record, answers.runs_of(records, "step")))
-    return [Claim(read_route(values.text(r["route"]), puzzle.start), _cost(r)) for r in records]
+    return [
+        Claim(read_route(values.text(r["route"]), puzzle.start).starting(_die(r)), _cost(r))
+        for r in records
+    ]
+
+
+def _listed(record: dict[str, Any]) -> list[dict[str, Any]]:
+    """The routes of `--all`."""
+    routes, dice = (values.items(record.get(key) or []) for key in ("routes", "dice"))
+    return [{"route": route, "die": die} for route, die in zip_longest(routes, dice)]
+
+
+def _die(record: dict[str, Any]) -> Die | None:
+    """How the answer says that its die starts, as our JSON does under `any_start`."""
+    if not isinstance(sides := record.get("die"), dict):
+        return None
+    return Die(**section(sides, dict.fromkeys(SIDES, values.natural), SIDES))
 
 
 def _record(steps: list[dict[str, Any]]) -> dict[str, Any]:

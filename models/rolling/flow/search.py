@@ -17,6 +17,7 @@ from cubeworks.models.rolling.flow.walks import Network, Walks, Way
 from cubeworks.models.rolling.plane.cycles import Graph, Region
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Rolled, Route
+from cubeworks.models.rolling.starts import each_start
 from cubeworks.models.search import Search
 
 
@@ -36,6 +37,7 @@ class _Partial(NamedTuple):
         return Rolled(route, self.weight // unit)
 
 
+@each_start
 def solve(puzzle: RollingPuzzle, search: Search) -> Rolled:
     if reason := capacity.flow(puzzle):
         raise Unsupported(f"flow can't take this puzzle: {reason}")

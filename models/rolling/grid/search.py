@@ -20,6 +20,7 @@ from cubeworks.models.rolling.plane.reach import Reach, same_parity
 from cubeworks.models.rolling.plane.window import NO_ROUTE
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Rolled, Route
+from cubeworks.models.rolling.starts import each_start
 from cubeworks.models.search import Search
 
 SLICE = 200_000
@@ -47,6 +48,7 @@ _Sources = dict[tuple[Cell, int], _Partial]
 """The best route to each state, a cell and an orientation, from which a leg may begin."""
 
 
+@each_start
 def solve(puzzle: RollingPuzzle, search: Search) -> Rolled:
     terrain = _terrain(puzzle, search)
     cheapest_roll = min(puzzle.charges) * int(terrain.weights.min())
@@ -73,12 +75,16 @@ def cheapest_costs(puzzle: RollingPuzzle, search: Search) -> NDArray[np.int64]:
     The start's charge is included. The goal, the `via` cells and `must_move` play no part.
     """
     terrain = _terrain(puzzle, search)
-    costs = np.full(len(terrain.kinds), -1, np.int64)
-    if puzzle.allowed[0]:
-        sources = {(puzzle.start, 0): _Partial(puzzle.start_cost, 0)}
-        for _ in _Leg(terrain, sources, puzzle.start, 0).arrivals(search, costs):
-            pass
-    return costs.reshape(-1, terrain.width)
+    least = np.full(len(terrain.kinds), -1, np.int64)
+    # One search holds the 12 orientations that can share a cell, and `any_start` may need both 12.
+    for half in (same_parity((0, 0), (colour, 0)) for colour in (0, 1)):
+        starts = {(puzzle.start, o): _Partial(c, 0) for o, c in puzzle.starts.items() if o in half}
+        if starts:
+            costs = np.full_like(least, -1)
+            for _ in _Leg(terrain, starts, puzzle.start, 0).arrivals(search, costs):
+                pass
+            least = np.where((least < 0) | ((costs >= 0) & (costs < least)), costs, least)
+    return least.reshape(-1, terrain.width)
 
 
 def warm_up(puzzle: RollingPuzzle) -> None:
@@ -146,7 +152,8 @@ def _terrain(puzzle: RollingPuzzle, search: Search) -> kernel.Terrain:
         raise Unsupported(f"grid can't take this puzzle: {reason}")
     numbers, kinds = _kinds(puzzle.board, search)
     after = [[ROLL[orientation][roll] for roll in _ROLLS] for orientation in range(len(ROLL))]
-    legal = [sum(puzzle.allowed[to] << roll for roll, to in enumerate(row)) for row in after]
+    moves = [roll for roll, letter in enumerate(_ROLLS) if letter in puzzle.rules.moves]
+    legal = [sum(puzzle.allowed[row[roll]] << roll for roll in moves) for row in after]
     labels = [
         [kernel.ANY if (label := puzzle.label(before, to)) is None else label for to in row]
         for before, row in enumerate(after)

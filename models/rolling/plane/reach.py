@@ -43,6 +43,8 @@ def obstacle(puzzle: RollingPuzzle) -> str | None:
     On the plane, and on a strip up to `WIDEST_STRIP`, `None` means that it has one, fences aside.
     """
     rules = puzzle.rules
+    if rules.any_start:
+        return _from_every_start(puzzle)
     shows = " and ".join(f"{side} = {face}" for side, face in rules.goal_shows)
     if not puzzle.allowed[0]:
         return f"the die starts with {puzzle.die.top} on top, which is never allowed"
@@ -66,6 +68,16 @@ def obstacle(puzzle: RollingPuzzle) -> str | None:
             f"and none of them shows {shows}"
         )
     return f"{context}, the die can reach {puzzle.goal}, but never showing {shows}"
+
+
+def _from_every_start(puzzle: RollingPuzzle) -> str | None:
+    dice = [puzzle.dice[orientation] for orientation in puzzle.starts]
+    if not dice:
+        return "however the die starts, it has a number on top that is never allowed"
+    if not all(obstacle(puzzle.starting(die)) for die in dice):
+        return None
+    faces = ",".join(map(str, dice[0]))
+    return f"no start leads to the goal; with the die {faces}: {obstacle(puzzle.starting(dice[0]))}"
 
 
 def same_parity(start: Cell, cell: Cell) -> set[int]:

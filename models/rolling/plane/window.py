@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from cubeworks.models.errors import Stopped, Unsolvable
 from cubeworks.models.rolling.die import MOVES, Cell
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.route import Rolled, Route
+from cubeworks.models.rolling.route import Rolled
 
 FIRST_MARGIN, OWN_MARGIN = 2, 12
 ORIENTATIONS_PER_CELL = 12
@@ -51,6 +51,10 @@ class Trail(NamedTuple):
         moves = zip(pairwise(self.states), self.rolls, strict=True)
         return all((b.x - a.x, b.y - a.y) == MOVES[roll] for (a, b), roll in moves)
 
+    def rolled(self, puzzle: RollingPuzzle) -> Rolled:
+        route = puzzle.route(self.rolls, getattr(self.states[0], "orientation", 0))
+        return Rolled(route, puzzle.start_cost + self.cost)
+
 
 class Window:
     def __init__(
@@ -78,7 +82,8 @@ class Window:
     def size(self) -> int:
         """The most states that there can be, for an even margin."""
         cells = len(self.ranges[0]) * len(self.ranges[1])
-        return cells * ORIENTATIONS_PER_CELL * (len(self.puzzle.via) + 1)
+        orientations = ORIENTATIONS_PER_CELL * (2 if self.puzzle.rules.any_start else 1)
+        return cells * orientations * (len(self.puzzle.via) + 1)
 
     def finished(self, state: State) -> bool:
         return state.moved and self.puzzle.finished(state.cell, state.orientation, state.leg)
@@ -112,7 +117,7 @@ def margins(first: int = FIRST_MARGIN) -> Iterator[int]:
     """2, 4, 12, 24, 48, ...: a rolling die repeats itself every 2, 3 or 4 cells, and a rim whose
     width is a multiple of that keeps the repeats in step."""
     yield from (margin for margin in (FIRST_MARGIN, 4) if margin >= first)
-    yield from (12 << doublings for doublings in count())
+    yield from (margin for doublings in count() if (margin := 12 << doublings) >= first)
 
 
 def settle(
@@ -124,11 +129,11 @@ def settle(
     like all that lies beyond it, so a modeller's `own_rules` get a wide margin to be uneven in.
     """
     for margin in margins(OWN_MARGIN if own_rules else FIRST_MARGIN):
-        trail = best_trail(Window(puzzle, margin)) if own_rules or puzzle.allowed[0] else None
+        trail = best_trail(Window(puzzle, margin)) if own_rules or puzzle.starts else None
         if trail is None:
             raise Unsolvable(NO_ROUTE)
         if puzzle.board.finite or trail.real:
-            return Rolled(Route.of(trail.rolls), puzzle.start_cost + trail.cost)
+            return trail.rolled(puzzle)
     raise AssertionError("the margins never end")
 
 

@@ -159,7 +159,7 @@ def _compare_one(puzzle: Puzzle, contest: Contest, monitor: Monitor, ledger: Led
 
 def _best(results: list[Result]) -> Result:
     """A checked answer beats a claim that there is none. Of counts, the commonest wins."""
-    votes = Counter(result.count for result in results)
+    votes = Counter(result.count for result in results if result.count is not None)
     return min(
         results,
         key=lambda r: (r.status != Status.SOLVED, r.cost or 0, r.rolls or 0, -votes[r.count]),
@@ -179,7 +179,7 @@ def _judge(row: Row, best: Result | None) -> Row:
         differences.append(f"{best.method} finds the puzzle {best.status}")
     elif result.cost != best.cost:
         differences.append(f"the optimum is {best.cost}")
-    elif result.count != best.count:
+    elif result.count != best.count and None not in (result.count, best.count):
         differences.append(f"{best.method} counts {best.count}")
     elif row.method.exact and result.rolls != best.rolls:
         differences.append(f"{best.method} needs only {best.rolls} rolls")

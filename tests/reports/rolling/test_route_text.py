@@ -105,3 +105,11 @@ def test_huge_numbers_are_exact_and_stay_within_the_width():
     assert f"[{far().cost}] DONE!" in "".join(lines_of(far()))
     result = routed(replace(EXAMPLE, die=Die(*[10**90 + 1] * 6)), "FR")
     assert f"[{3 * 10**90 + 3}] DONE!" in "".join(lines_of(result))
+
+
+def test_a_tour_in_words_and_pictures(cli, tmp_path):
+    ran = cli("solve", "harris-closed", "--count", "--html", "tour.html", "--plot", "tour.svg")
+    assert "stands on every open cell once, and rolls back to the start" in ran.words
+    assert "has 4 best routes" in ran.words
+    assert "no heat map of a tour" in (tmp_path / "tour.html").read_text(encoding="utf-8")
+    assert "Cheapest cost" not in (tmp_path / "tour.svg").read_text(encoding="utf-8")

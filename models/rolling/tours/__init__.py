@@ -1,0 +1,1 @@
+"""What surrounds the model of tours: its baseline, the cheap proofs, and solving it."""
