@@ -8,18 +8,20 @@ import pandas as pd
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.compare.contest import Contest, Row
 
+TEXT = pd.StringDtype(na_value=float("nan"))
+"""What "str" means from pandas 3 on. Before, that wrote a gap as "None"."""
 MEASURES = {
-    "name": "str",
-    "kind": "str",
-    "method": "str",
-    "status": "str",
+    "name": TEXT,
+    "kind": TEXT,
+    "method": TEXT,
+    "status": TEXT,
     "answer": "object",  # costs can outgrow every fixed-size type
     "agrees": "boolean",
     "seconds": "float64",
     "peak_mb": "float64",
     "effort": "Int64",
-    "effort_unit": "str",
-    "note": "str",
+    "effort_unit": TEXT,
+    "note": TEXT,
     "runs": "int64",
 }
 AFTER_THE_SETTINGS = {
@@ -28,7 +30,7 @@ AFTER_THE_SETTINGS = {
     "objective": "object",
     "bound": "object",
     "puzzle": "int64",
-    "file": "str",
+    "file": TEXT,
 }
 
 
