@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cubeworks.models.errors import InputError
+from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.families import FAMILIES, Puzzle
 from cubeworks.models.inputs import objects, values
 from cubeworks.models.model_file import ModelFile
@@ -165,7 +165,12 @@ def check(puzzle: Puzzle | _Named, answer: object, *, time_limit: float | None =
     from cubeworks.models.run.solve import judge
 
     with Monitor().catching_ctrl_c() as monitor:
-        return judge(load(puzzle), objects.answer(answer), Options(time_limit=time_limit), monitor)
+        loaded, text = load(puzzle), objects.answer(answer)
+        try:
+            return judge(loaded, text, Options(time_limit=time_limit), monitor)
+        except Stopped as stop:
+            ending = KeyboardInterrupt if monitor.interrupt.is_set() else TimeoutError
+            raise ending(str(stop)) from None
 
 
 def costs(puzzle: Puzzle | _Named, *, margin: int = 7) -> pd.DataFrame:

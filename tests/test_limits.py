@@ -39,6 +39,8 @@ def test_check_heeds_the_time_limit_and_ctrl_c(cli):
     ran = cli("check", "dice", route, "--time-limit", 0.01, "--json")
     assert (ran.status, ran.record["status"]) == (3, "stopped")
     assert "the time limit of 0.01 s ran out" in ran.err
+    with pytest.raises(TimeoutError):
+        cubeworks.check("dice", route, time_limit=0.01)
     (interrupt := threading.Event()).set()
     with pytest.raises(Stopped, match="Ctrl-C"):
         judge(EXAMPLE, route, Options(), Monitor(interrupt))
