@@ -175,16 +175,18 @@ def describe_region(sums: Tallies, step: Any, marks: Tallies, features: Floats) 
         to_mover += from_a * from_a
         to_waiter += from_b * from_b
         apart += abs(from_a - from_b)
-    features[Feature.SPREAD] = spread
-    features[Feature.STRIPES_SQUARED] = stripes * share
-    features[Feature.STRIPES] = np.sqrt(np.float32(stripes))
-    features[Feature.DIPOLE_SQUARED] = dipole * share
-    features[Feature.DIPOLE] = np.sqrt(np.float32(dipole))
-    features[Feature.MOVER_OFF_CENTRE] = np.sqrt(np.float32(to_mover)) if mover != NO_HEAD else 0.0
-    features[Feature.WAITER_OFF_CENTRE] = (
+    features[Feature.SPREAD.value] = spread
+    features[Feature.STRIPES_SQUARED.value] = stripes * share
+    features[Feature.STRIPES.value] = np.sqrt(np.float32(stripes))
+    features[Feature.DIPOLE_SQUARED.value] = dipole * share
+    features[Feature.DIPOLE.value] = np.sqrt(np.float32(dipole))
+    features[Feature.MOVER_OFF_CENTRE.value] = (
+        np.sqrt(np.float32(to_mover)) if mover != NO_HEAD else 0.0
+    )
+    features[Feature.WAITER_OFF_CENTRE.value] = (
         np.sqrt(np.float32(to_waiter)) if waiter != NO_HEAD else 0.0
     )
-    features[Feature.HEADS_APART] = apart if mover != NO_HEAD and waiter != NO_HEAD else 0.0
+    features[Feature.HEADS_APART.value] = apart if mover != NO_HEAD and waiter != NO_HEAD else 0.0
 
 
 @inline
@@ -205,4 +207,4 @@ def describe_classes(sums: Tallies, step: Any, marks: Tallies, features: Floats)
         at += 3
     for i in range(STRIPES, CHARGE):
         its_class += head[i] * sums[i]
-    features[Feature.MOVER_CLASS] = its_class / 8
+    features[Feature.MOVER_CLASS.value] = its_class / 8

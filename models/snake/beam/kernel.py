@@ -317,8 +317,8 @@ def play(
         for i in range(COUNTED):
             row[i] = size(load(scratch, i))
         if (
-            row[Feature.OWN_FORCED_STRAIGHT] > step.own_straights
-            or row[Feature.OTHER_FORCED_STRAIGHT] > step.other_straights
+            row[Feature.OWN_FORCED_STRAIGHT.value] > step.own_straights
+            or row[Feature.OTHER_FORCED_STRAIGHT.value] > step.other_straights
         ):
             continue
         describe_region(sums, step, marks, row)
