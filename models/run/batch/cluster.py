@@ -45,7 +45,8 @@ def _connect(address: str) -> "Client":
         from distributed import Client
     except ImportError:
         raise InputError("--scheduler needs Dask: install cubeworks with [cluster]") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs faults as tracebacks
+    for name in ("distributed", "distributed.client"):  # they log faults as tracebacks
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
