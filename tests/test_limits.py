@@ -10,6 +10,7 @@ import pytest
 
 import cubeworks
 from cubeworks.models.errors import InputError, Stopped
+from cubeworks.models.families import FAMILIES
 from cubeworks.models.inputs.rolling.routes import read_route
 from cubeworks.models.options import Options
 from cubeworks.models.rolling.board import OPEN, WALL, Board
@@ -44,6 +45,13 @@ def test_check_heeds_the_time_limit_and_ctrl_c(cli):
     (interrupt := threading.Event()).set()
     with pytest.raises(Stopped, match="Ctrl-C"):
         judge(EXAMPLE, route, Options(), Monitor(interrupt))
+
+
+@pytest.mark.parametrize("route", ["FB" * 10_000, f"({'FRBL' * 1_000})9"], ids=["plain", "group"])
+def test_checking_a_route_keeps_nothing_for_each_roll(route):
+    puzzle = replace(EXAMPLE, goal=EXAMPLE.start)
+    assert FAMILIES["rolling"].judge(puzzle, route).rolls >= 20_000
+    assert peak_bytes(lambda: FAMILIES["rolling"].judge(puzzle, route)) < 300_000
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,9 @@ the first in which something new can happen: an edge, a fence, a map cell or the
 A tour skips none.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from cubeworks.models.rolling.board import OPEN, WALL
@@ -37,42 +39,46 @@ class Step(NamedTuple):
 @dataclass(frozen=True)
 class Replay:
     steps: tuple[Step, ...]
-    """The start, then every legal step."""
+    """The start, then every legal step if those were asked for."""
     fault: str | None
     """The first rule that the route breaks, in words."""
-
-    @property
-    def cost(self) -> int:
-        return self.steps[-1].cost
+    cost: int
+    rolls: int
+    """These two are as far as the die got."""
 
 
 class _Illegal(Exception):
     pass
 
 
-def replay(puzzle: RollingPuzzle, route: Route) -> Replay:
+def replay(puzzle: RollingPuzzle, route: Route, every_step: bool = True) -> Replay:
     """With `any_start`, a route that doesn't say how its die starts is given the best start: the
     cheapest that makes it legal, or else the one that gets furthest."""
     starts = _standings(puzzle.die) if puzzle.rules.any_start else [puzzle.die]
     if route.die is None:
-        replays = (_replay(puzzle, route, die) for die in starts)
-        return min(replays, key=lambda r: (r.fault is not None, -len(r.steps), r.cost))
-    replayed = _replay(puzzle, route, route.die)
+        replays = (_replay(puzzle, route, die, every_step) for die in starts)
+        return min(replays, key=lambda r: (r.fault is not None, -r.rolls, r.cost))
+    replayed = _replay(puzzle, route, route.die, every_step)
     if route.die in starts:
         return replayed
     faces = ",".join(map(str, route.die))
-    return Replay(replayed.steps[:1], f"the puzzle's die can't start as {faces}")
+    return Replay(replayed.steps[:1], f"the puzzle's die can't start as {faces}", 0, 0)
 
 
 def _standings(die: Die) -> list[Die]:
     found = [die]
     for die in found:
-        rolled = (Die(*(die[side] for side in sources)) for _, _, sources in _ROLLS.values())
+        rolled = (_rolled(die, letter) for letter in _ROLLS)
         found += [after for after in dict.fromkeys(rolled) if after not in found]
     return found
 
 
-def _replay(puzzle: RollingPuzzle, route: Route, die: Die) -> Replay:
+@lru_cache(maxsize=1024)
+def _rolled(die: Die, letter: str) -> Die:
+    return Die(*(die[side] for side in _ROLLS[letter][2]))
+
+
+def _replay(puzzle: RollingPuzzle, route: Route, die: Die, every_step: bool) -> Replay:
     walk = _Walk(puzzle, die)
     steps = [Step("", 1, walk.cell, walk.die, walk.cost, walk.cost)]
     try:
@@ -80,13 +86,23 @@ def _replay(puzzle: RollingPuzzle, route: Route, die: Die) -> Replay:
             raise _Illegal(f"the die starts with {walk.die.top} on top, which is never allowed")
         for letters, repeat in route.groups:
             for group in letters if repeat == 1 else [letters]:
-                walk.repeat(group, repeat)
-                charged = walk.cost - steps[-1].cost
-                steps.append(Step(group, repeat, walk.cell, walk.die, charged, walk.cost))
+                if repeat == 1:
+                    walk.roll(group)
+                else:
+                    walk.repeat(group, repeat)
+                if every_step:
+                    charged = walk.cost - steps[-1].cost
+                    steps.append(Step(group, repeat, walk.cell, walk.die, charged, walk.cost))
         walk.finish()
     except _Illegal as illegal:
-        return Replay(tuple(steps), str(illegal))
-    return Replay(tuple(steps), None)
+        return Replay(tuple(steps), str(illegal), walk.cost, walk.rolls)
+    return Replay(tuple(steps), None, walk.cost, walk.rolls)
+
+
+def _cells(cell: Cell, letters: str) -> Iterator[Cell]:
+    yield cell
+    for dx, dy, _ in map(_ROLLS.__getitem__, letters):
+        yield (cell := (cell[0] + dx, cell[1] + dy))
 
 
 class _Walk:
@@ -95,45 +111,40 @@ class _Walk:
         self.cell, self.die, self.rolls = puzzle.start, die, 0
         self.toured = set() if puzzle.start == puzzle.goal else {puzzle.start}
         self.to_visit = list(reversed(puzzle.via))
-        self.cost = (
-            self._charge() if self.rules.charge_start and self.rules.charge != "rolls" else 0
-        )
+        charged = self.rules.charge_start and self.rules.charge != "rolls"
+        self.cost = self._charge(self.board.number(self.cell)) if charged else 0
         self._visit()
 
-    def _charge(self) -> int:
-        face = {"bottom": self.die.bottom, "top": self.die.top, "rolls": 1}[self.rules.charge]
-        number = self.board.number(self.cell)
+    def _charge(self, number: int) -> int:
+        face: int = 1 if self.rules.charge == "rolls" else getattr(self.die, self.rules.charge)
         return face * number if self.rules.numbers == "weight" and number != OPEN else face
 
     def _visit(self) -> None:
         while self.to_visit and self.to_visit[-1] == self.cell:
             self.to_visit.pop()
 
-    def _roll(self, letter: str) -> Cell:
-        dx, dy, sources = _ROLLS[letter]
-        cell = (self.cell[0] + dx, self.cell[1] + dy)
-        die = Die(*(self.die[side] for side in sources))
-        self.rolls += 1
-        if problem := self._problem(letter, cell, die):
-            raise _Illegal(f"roll {self.rolls} ({letter} from {self.cell}) {problem}")
+    def roll(self, letter: str) -> None:
+        dx, dy, _ = _ROLLS[letter]
+        cell, die = (self.cell[0] + dx, self.cell[1] + dy), _rolled(self.die, letter)
+        number = self.board.number(cell)
+        if problem := self._problem(letter, cell, number, die):
+            raise _Illegal(f"roll {self.rolls + 1} ({letter} from {self.cell}) {problem}")
         self.cell, self.die = cell, die
         if self.rules.tour:
             self.toured.add(cell)
-        self.cost += self._charge()
+        self.rolls += 1
+        self.cost += self._charge(number)
         self._visit()
-        return cell
 
-    def _problem(self, letter: str, cell: Cell, die: Die) -> str | None:
-        number = self.board.number(cell)
+    def _problem(self, letter: str, cell: Cell, number: int, die: Die) -> str | None:
         if letter not in self.rules.moves:
             return "is not one of the allowed moves"
-        if not self.board.contains(cell):
-            return "leaves the board"
         if number == WALL:
-            return f"runs into the wall at {cell}"
-        if self.board.fenced(self.cell, cell):
+            inside = self.board.contains(cell)
+            return f"runs into the wall at {cell}" if inside else "leaves the board"
+        if self.board.fences and self.board.fenced(self.cell, cell):
             return "crosses a fence"
-        if cell in self.toured and self.rules.tour:
+        if self.rules.tour and cell in self.toured:
             return f"comes to {cell} a second time, which a tour may not"
         if die.top in self.rules.never_top:
             return f"puts {die.top} on top, which is never allowed"
@@ -148,20 +159,22 @@ class _Walk:
         while times:
             (x, y), die = self.cell, self.die
             cost, rolls, to_visit = self.cost, self.rolls, len(self.to_visit)
-            lap, repeats = [self.cell], 0
+            repeats = 0
             while repeats < times and (repeats == 0 or self.die != die):
-                lap += [self._roll(letter) for letter in letters]
+                for letter in letters:
+                    self.roll(letter)
                 repeats += 1
             times -= repeats
             if times and len(self.to_visit) == to_visit and not self.rules.tour:
                 dx, dy = self.cell[0] - x, self.cell[1] - y
+                lap = partial(_cells, (x, y), letters * repeats)
                 laps = self._uneventful_laps(lap, (dx, dy), times // repeats)
                 self.cell = (self.cell[0] + laps * dx, self.cell[1] + laps * dy)
                 self.cost += laps * (self.cost - cost)
                 self.rolls += laps * (self.rolls - rolls)
                 times -= laps * repeats
 
-    def _uneventful_laps(self, lap: list[Cell], shift: Cell, most: int) -> int:
+    def _uneventful_laps(self, lap: Callable[[], Iterator[Cell]], shift: Cell, most: int) -> int:
         """How many more laps, each `shift` further on, are sure to go just as this one did."""
         if shift == (0, 0):
             return most
@@ -169,12 +182,12 @@ class _Walk:
             return 0
         for axis, side in enumerate((self.board.width, self.board.height)):
             if side is not None and shift[axis]:
-                along = [cell[axis] for cell in lap]
+                along = (cell[axis] for cell in lap())
                 room = side - 1 - max(along) if shift[axis] > 0 else min(along)
                 most = min(most, room // abs(shift[axis]))
         axis = 0 if shift[0] else 1
         for mark in [*self.to_visit[-1:], *(a for a, _ in self.board.fences)]:
-            for cell in lap:
+            for cell in lap():
                 laps = (mark[axis] - cell[axis]) // shift[axis]
                 if laps > 0 and (cell[0] + laps * shift[0], cell[1] + laps * shift[1]) == mark:
                     most = min(most, laps - 1)

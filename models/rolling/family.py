@@ -131,7 +131,7 @@ def _why_no_count(puzzle: RollingPuzzle, method: Method) -> str:
 
 def _cost(puzzle: RollingPuzzle, route: Route, claimed: int | None) -> int:
     """By the checker. Raises `Illegal` if the route breaks a rule, or the claim is false."""
-    replayed = replay(puzzle, route)
+    replayed = replay(puzzle, route, every_step=False)
     if replayed.fault:
         raise Illegal(replayed.fault, route)
     if claimed not in (None, replayed.cost):
