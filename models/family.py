@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -20,8 +20,11 @@ if TYPE_CHECKING:
 
 P = TypeVar("P", bound="Puzzle")
 
-Wishes = list[tuple[str, int | None]]
-"""Methods to try in turn, each with the effort after which the next takes over."""
+Effort = int | Callable[[Search], int] | None
+"""After which the next method takes over. One that takes work to tell is asked for when its turn
+comes, and 0 passes the method by."""
+Wishes = list[tuple[str, Effort]]
+"""Methods to try in turn."""
 
 Again = Callable[[Any, Options], Result]
 """Solves a puzzle by the method that was asked for, with no follow-up."""
@@ -97,11 +100,16 @@ class Method:
 class Split(Protocol):
     """One long search as shares that can be done anywhere, in any order."""
 
-    shares: Sequence[Any]
-    terms: Mapping[str, object]
-    """What the shares' results depend on, by name."""
-    version_1: Sequence[object]
-    """The same, as version 1 of the journal hashed it."""
+    @property
+    def shares(self) -> Sequence[Any]:
+        """Of about equal size. There is just one if the work isn't worth sharing."""
+
+    @property
+    def terms(self) -> Mapping[str, object]:
+        """What the shares' results depend on, by name."""
+
+    def forerunners(self) -> Iterator[tuple[Sequence[object], Split]]:
+        """Each split that a journal of version 1 might hold, after what its digest hashed."""
 
     def work(self, share: Any, search: Search) -> Any:
         """One share's result, fit for JSON."""
@@ -163,7 +171,7 @@ class Family(ABC, Generic[P]):
         return Result.of(puzzle, Status.UNSOLVABLE, reason)
 
     def split(self, puzzle: P, options: Options, search: Search) -> Split | None:
-        """The work as shares for several workers, if it is worth sharing."""
+        """The work as shares for several workers, if it can be shared."""
         return None
 
     def follow_up(self, result: Result, options: Options, search: Search, again: Again) -> Result:

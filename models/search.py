@@ -52,6 +52,8 @@ class Search:
     objective: float | None = None
     bound: float | None = None
     """These three are a model's: its size and its solver's work, and the value of its answer."""
+    covered: float | None = None
+    """The share of an exhaustive search that is behind it, if the method can tell."""
     _started: float = field(default_factory=time.perf_counter, init=False)
 
     @property
@@ -69,9 +71,17 @@ class Search:
         """Show progress, and raise `Stopped` at a limit or after Ctrl-C."""
         self._attend()
         if self.time_limit is not None and self.seconds >= self.time_limit:
-            raise Stopped(f"the time limit of {self.time_limit:g} s ran out")
+            raise Stopped(f"the time limit of {self.time_limit:g} s ran out{self._extent()}")
         if self.effort_limit is not None and self.effort >= self.effort_limit:
             raise Stopped(f"gave up after {self.effort:,} {self.unit}")
+
+    def cover(self, share: float, resumed: float = 0) -> None:
+        """Notes how far an exhaustive search has come, of which some may have been `resumed`."""
+        self.covered, self.note = share, f"{_percentage(share)} done"
+        if share > resumed:
+            self.note += (
+                f", about {_duration(self.seconds * (1 - share) / (share - resumed))} to go"
+            )
 
     def trial(self, effort: int) -> "Search":
         """For a question on the side. It has this much effort, and the time that is left."""
@@ -102,11 +112,27 @@ class Search:
             self._started += time.perf_counter() - paused
             self.note = note
 
+    def _extent(self) -> str:
+        return (
+            "" if self.covered is None else f", with {_percentage(self.covered)} of the search done"
+        )
+
     def _attend(self) -> None:
         if self.interrupt.is_set():
-            raise Stopped(INTERRUPTED)
+            raise Stopped(INTERRUPTED + self._extent())
         if self.on_progress:
             self.on_progress(self)
+
+
+def _percentage(share: float) -> str:
+    return "under 0.1%" if share < 0.001 else f"about {min(100 * share, 99):.2g}%"
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("years", 31_557_600), ("days", 86_400), ("hours", 3_600), ("min", 60)):
+        if (count := seconds / length) >= 2:
+            return f"{count:,.0f} {unit}" if count < 1e6 else f"{count:.0e} {unit}"
+    return f"{seconds:.0f} s"
 
 
 def _in_background(work: Callable[[], T], check: Callable[[], None], break_off: bool = False) -> T:

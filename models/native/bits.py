@@ -1,10 +1,11 @@
-"""Sets of cells for numba kernels: up to 512 bits each, and several side by side in one vector.
+"""Sets of cells for numba kernels: up to 1,024 bits each, and several side by side in one vector.
 
 numba stops at 64 bits, but LLVM beneath it has vectors of any length. `Bits` exposes them, so that
 one kernel serves every size of shape. A value has one set in each of its *lanes*, and `& | ^ ~`,
-and `<<` and `>>` by 1 to 63 places, act on each lane.
+`<<` and `>>` act on each lane. A shift is by a number from 1 to 63, or by a value of the same type
+whose words each hold the lane's own number, from 0 to 63.
 
-Sets are stored in `uint64` arrays of shape (n,), (n, 2), (n, 2, 2) or (n, 2, 2, 2). The number of
+Sets are stored in `uint64` arrays of shape (n,), (n, 2), (n, 2, 2) and so on. The number of
 dimensions is part of an array's type, which is how a kernel learns the width as it is compiled.
 """
 
@@ -63,7 +64,7 @@ def _one(array: Any) -> Bits:
 
 
 def _several(array: Any) -> Bits:
-    return Bits(_one(array).words, MOST_LANES if array.ndim == 1 else 1)
+    return Bits(_one(array).words, max(1, MOST_LANES // _one(array).words))
 
 
 def address(context: Any, builder: Any, array: Any, value: Any, element: Any, index: Any) -> Any:
@@ -138,6 +139,48 @@ def store(_: Any, array: Any, index: Any, bits: Any) -> Any:
 
 
 @intrinsic
+def stash(_: Any, array: Any, row: Any, bits: Any) -> Any:
+    """`stash(array, row, sets)`: puts a value aside just as it is held, which is quicker."""
+
+    def code(context: Any, builder: Any, _s: Any, args: Any) -> Any:
+        builder.store(args[2], address(context, builder, array, args[0], args[2].type, args[1]), 8)
+        return context.get_dummy_value()
+
+    return types.void(array, types.intp, bits), code
+
+
+@intrinsic
+def stashed(_: Any, array: Any, row: Any, like: Any) -> Any:
+    """`stashed(array, row, like)`: what `stash` put there, which has the type of `like`."""
+
+    def code(context: Any, builder: Any, _s: Any, args: Any) -> Any:
+        pointer = address(context, builder, array, args[0], args[2].type, args[1])
+        return builder.load(pointer, align=8)
+
+    return like(array, types.intp, like), code
+
+
+@intrinsic
+def halves(_: Any, bits: Any) -> Any:
+    """`halves(sets)`: their lower bits and their upper bits, as sets of half the width."""
+    half = Bits(bits.words // 2, bits.lanes)
+
+    def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        both = [shuffle(builder, args[0], range(at, at + half.count)) for at in (0, half.count)]
+        return context.make_tuple(builder, signature.return_type, both)
+
+    return types.UniTuple(half, 2)(bits), code
+
+
+@intrinsic
+def whole(_: Any, lower: Any, upper: Any) -> Any:
+    """`whole(lower, upper)`: undoes `halves`."""
+    bits = Bits(2 * lower.words, lower.lanes)
+    mask = ir.VectorType(_INDEX, bits.count)(list(range(bits.count)))
+    return bits(lower, lower), lambda _c, builder, _s, args: builder.shuffle_vector(*args, mask)
+
+
+@intrinsic
 def word(_: Any, array: Any, index: Any, which: Any) -> Any:
     """`word(array, index, which)`: 64 bits of one set of the array, as a plain integer."""
 
@@ -155,7 +198,7 @@ def _function(build: Callable[[Any, Bits, Any], Any], returns: Any = None) -> An
     return intrinsic(typer)
 
 
-def _whole(builder: Any, vector: Any) -> Any:
+def _integer(builder: Any, vector: Any) -> Any:
     return builder.bitcast(vector, ir.IntType(vector.type.count * vector.type.element.width))
 
 
@@ -184,12 +227,12 @@ def _others(builder: Any, bits: Bits, value: Any) -> Any:
 
 
 def _lowest(builder: Any, _: Bits, value: Any) -> Any:
-    return builder.trunc(builder.cttz(_whole(builder, value), ir.IntType(1)(0)), _WORD)
+    return builder.trunc(builder.cttz(_integer(builder, value), ir.IntType(1)(0)), _WORD)
 
 
-some = _function(lambda b, _, value: _nonzero(b, _whole(b, value)), types.boolean)
+some = _function(lambda b, _, value: _nonzero(b, _integer(b, value)), types.boolean)
 """`some(sets)`: whether any lane has a member."""
-size = _function(lambda b, _, value: b.trunc(b.ctpop(_whole(b, value)), _WORD), types.int64)
+size = _function(lambda b, _, value: b.trunc(b.ctpop(_integer(b, value)), _WORD), types.int64)
 """`size(sets)`: the number of members, in all lanes together."""
 lowest = _function(_lowest, types.int64)
 """`lowest(set)`: the position of the lowest bit of a single lane."""
@@ -219,17 +262,24 @@ def _binary(operators: Sequence[Any], instruction: str) -> None:
 def _shift(op: Any, within: str, across: str, way: int) -> None:
     """Each word shifts, and takes in the bits that fall out of its neighbour."""
 
-    def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bits = signature.args[0]
-        places = context.cast(builder, args[1], signature.args[1], types.int64)
-        rest = splat(builder, builder.sub(_WORD(64), places), bits.count)
-        return builder.or_(
-            getattr(builder, within)(args[0], splat(builder, places, bits.count)),
-            getattr(builder, across)(_raised(builder, bits, args[0], way), rest),
-        )
+    def by_number(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits, number = signature.args
+        places = splat(builder, context.cast(builder, args[1], number, types.int64), bits.count)
+        return shifted(builder, bits, args[0], places, 0)
+
+    def by_lane(_c: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return shifted(builder, signature.args[0], args[0], args[1], 1)
+
+    def shifted(builder: Any, bits: Bits, value: Any, places: Any, first: int) -> Any:
+        # A shift by 64 is undefined, so where it could come to that it is made in two steps.
+        fallen = _raised(builder, bits, value, way)
+        for step in (places.type(first), builder.sub(places.type(64 - first), places)):
+            fallen = getattr(builder, across)(fallen, step)
+        return builder.or_(getattr(builder, within)(value, places), fallen)
 
     type_callable(op)(lambda _: lambda a, b: a if isinstance(a, Bits) else None)
-    lower_builtin(op, Bits, types.Integer)(code)
+    lower_builtin(op, Bits, types.Integer)(by_number)
+    lower_builtin(op, Bits, Bits)(by_lane)
 
 
 _binary([operator.and_, operator.iand], "and_")

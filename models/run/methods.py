@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cubeworks.models.errors import InputError, Unsupported, did_you_mean
 from cubeworks.models.families import FAMILIES, Puzzle
-from cubeworks.models.family import Method
+from cubeworks.models.family import Effort, Method
 from cubeworks.models.options import Options, is_file
 from cubeworks.models.run.model_files import file_method, standard
 
@@ -33,7 +33,7 @@ def chosen_method(name: str) -> Method | None:
     return method
 
 
-def attempts(puzzle: Puzzle, options: Options) -> list[tuple[Method, int | None]]:
+def attempts(puzzle: Puzzle, options: Options) -> list[tuple[Method, Effort]]:
     """What `auto` tries in turn, with the effort that each may spend. The last has no limit.
 
     If none of the family's wishes can take the puzzle, the first method that can does.

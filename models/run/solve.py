@@ -53,7 +53,10 @@ def _decide(puzzle: Puzzle, options: Options, method: Method | None, search: Sea
         return stamped(family.impossible(puzzle, options, reason), search)
     earlier = None
     for tried, effort in [(method, None)] if method else attempts(puzzle, options):
-        search.effort, search.effort_limit, search.nodes_by_depth = 0, effort, []
+        search.effort, search.effort_limit, search.nodes_by_depth = 0, None, []
+        search.effort_limit = effort(search) if callable(effort) else effort
+        if search.effort_limit == 0:
+            continue
         search.method, search.unit, search.note = tried.name, tried.unit, ""
         search.stats, search.objective, search.bound = {}, None, None
         result = stamped(_attempt(puzzle, tried, options, search), search)

@@ -47,10 +47,10 @@ class SnakeFamily(Family[SnakePuzzle]):
             return [("backtrack", 25_000), ("bitboard", None)]
         if cubelets <= 64 or options.exhaustive:
             return [("bitboard", None)]
-        # A thin or mostly pinned shape is soon exhausted, and only that can prove it unsolvable.
-        if sorted(puzzle.shape.size)[0] <= 2 or puzzle.in_place:
-            return [("bitboard", 300_000), ("beam", None), ("bitboard", None)]
-        return [("beam", None), ("bitboard", None)]
+        # In a thin or mostly pinned shape, even a search of a huge tree soon finds a folding.
+        cramped = sorted(puzzle.shape.size)[0] <= 2 or puzzle.in_place
+        first: Wishes = [("bitboard", 300_000)] if cramped else []
+        return [*first, ("beam", partial(_worth_of_a_beam, puzzle)), ("bitboard", None)]
 
     def run(self, puzzle: SnakePuzzle, method: Method, options: Options, search: Search) -> Result:
         tally, stopped = Tally(puzzle, options, method.own), None
@@ -87,10 +87,11 @@ class SnakeFamily(Family[SnakePuzzle]):
         held = puzzle.folded or options.folded is not None or options.twists
         if held or not plain_count or METHODS["bitboard"].refusal(puzzle):
             return None
+        search.method, search.unit = "bitboard", "nodes"
+        METHODS["bitboard"].load(puzzle, search)
         from cubeworks.models.snake.bitboard.parts import SplitCount
 
-        split = SplitCount(puzzle, search)
-        return split if len(split.shares) > 1 else None
+        return SplitCount.planned(puzzle, search)
 
     def follow_up(self, result: Result, options: Options, search: Search, again: Again) -> Result:
         puzzle = result.puzzle
@@ -110,6 +111,22 @@ class SnakeFamily(Family[SnakePuzzle]):
     def advise(self, error: InputError, options: Options, search: Search) -> tuple[Suggestion, ...]:
         typed = error.typed if isinstance(error, Miscopied) else None
         return advice.suggest(typed, search) if typed else ()
+
+
+def _worth_of_a_beam(puzzle: SnakePuzzle, search: Search) -> int:
+    """The states that the beam may spend before the exhaustive search takes over.
+
+    The beam is the quicker on a supple chain, whose tree is huge and full of foldings. It misses
+    the stiff ones, but those have small trees, and only a search of the tree can rule one out.
+    """
+    try:
+        METHODS["bitboard"].load(puzzle, search)
+    except Stopped:
+        return 0
+    from cubeworks.models.snake.bitboard.planning import rough_size
+
+    nodes = rough_size(puzzle, search.seed)
+    return int(20 * nodes**0.5) if nodes > 10**6 else 0
 
 
 SNAKE = SnakeFamily()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from math import prod
 
 from cubeworks.models.snake.shape import Shape, colour, subtract
 
@@ -20,14 +19,16 @@ class Layout:
     """Sets of cells as Python integers.
 
     The layout's axes are the shape's from shortest to longest, which keeps the shifts short.
-    Direction `d` goes up axis `d // 2` if it is even, and down it if it is odd.
+    With `odd_strides`, spare bits make a cell's colour that of its bit's number.
     """
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: Shape, odd_strides: bool) -> None:
         axes = sorted(range(3), key=lambda axis: shape.size[axis])
         sides = [shape.size[axis] for axis in axes]
-        self.bits = prod(sides)
-        self.strides = (1, sides[0], sides[0] * sides[1])
+        row = sides[0] | odd_strides
+        plane = row * (sides[1] - 1) + sides[0]
+        self.strides = (1, row, plane | odd_strides)
+        self.bits = self.strides[2] * (sides[2] - 1) + plane
         self.bit_of = [
             sum(offset[axis] * stride for axis, stride in zip(axes, self.strides, strict=True))
             for offset in (subtract(cell, shape.corner) for cell in shape.cells)
@@ -47,14 +48,7 @@ class Layout:
     def set_of(self, cells: Iterable[int]) -> int:
         return sum(1 << self.bit_of[cell] for cell in cells)
 
-    def step(self, cells: int, direction: int) -> int:
-        """The cells one step from these in a direction."""
-        axis = direction >> 1
-        if direction & 1:
-            return (cells >> self.strides[axis]) & self.edges[axis]
-        return (cells & self.edges[axis]) << self.strides[axis]
-
 
 @lru_cache(maxsize=64)
-def layout_of(shape: Shape) -> Layout:
-    return Layout(shape)
+def layout_of(shape: Shape, odd_strides: bool = False) -> Layout:
+    return Layout(shape, odd_strides)

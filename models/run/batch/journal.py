@@ -25,6 +25,16 @@ def partial_path(output: Path) -> Path:
     return output.with_name(output.name + ".partial")
 
 
+def version_1_header(output: Path | None) -> bytes | None:
+    """The first line of the output's journal, if that is of version 1 and holds any work."""
+    with suppress(OSError):  # the journal will say what is wrong
+        if output and partial_path(output).is_file():
+            with partial_path(output).open("rb") as file:
+                first, second = file.readline(), file.readline()
+            return first if first.startswith(_START + b"1,") and second.endswith(b"\n") else None
+    return None
+
+
 class RunName(NamedTuple):
     """Everything that a run's results depend on."""
 

@@ -1,41 +1,70 @@
 """One hard count, split by prefix into shares for the workers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
+from cubeworks.models.family import Split
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result
 from cubeworks.models.search import Search
-from cubeworks.models.snake.methods import METHODS
+from cubeworks.models.snake.bitboard.kernel import ALL_RULES
+from cubeworks.models.snake.bitboard.planning import choose_plan, shares_of
+from cubeworks.models.snake.bitboard.search import MOST_SHARES, blocks
+from cubeworks.models.snake.bitboard.tree import Share, Tree
+from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.tally import Tally
 
-PARTS = 128
-"""Not tied to the number of workers, so that a count can be resumed with another number."""
+FEWEST_PARTS, NODES_PER_PART = 128, 4_000_000
+"""A part takes about a second, until there would be too many, so no worker waits long at the end.
+Their number isn't tied to that of the workers, so that a count can be resumed with another."""
 
 
+@dataclass(frozen=True)
 class SplitCount:
-    def __init__(self, puzzle: SnakePuzzle, search: Search) -> None:
-        search.method, search.unit = "bitboard", "nodes"
-        METHODS["bitboard"].load(puzzle, search)
-        from cubeworks.models.snake.bitboard.search import split
+    puzzle: SnakePuzzle
+    plan: Plan
+    depth: int
+    parts: int
+    rules: int = ALL_RULES
 
-        self.puzzle = puzzle
-        self.shares: Sequence[Any] = split(puzzle, search, PARTS)
-        self.terms: Mapping[str, object] = {
+    @staticmethod
+    def planned(puzzle: SnakePuzzle, search: Search) -> "SplitCount":
+        plan, estimate = choose_plan(Tree(puzzle), search)
+        wanted = int(estimate.nodes / NODES_PER_PART) if estimate else 0
+        share = shares_of(plan, estimate, min(max(wanted, FEWEST_PARTS), MOST_SHARES))[0]
+        return SplitCount(puzzle, plan, share.depth, share.parts)
+
+    @property
+    def shares(self) -> Sequence[int]:
+        return range(self.parts)
+
+    @property
+    def terms(self) -> Mapping[str, object]:
+        """With the number of subtrees, so that a kernel that prunes otherwise refuses the work."""
+        puzzle = self.puzzle
+        return {
             "chain": puzzle.chain,
             "cells": puzzle.shape.cells,
             "loop": puzzle.loop,
             "pins": puzzle.pins,
-            "shares": self.shares,
+            "split": (self.plan, self.depth, self.parts),
+            "subtrees": Tree(puzzle, self.rules).subtrees(self.plan, self.depth),
         }
-        self.version_1: Sequence[object] = list(self.terms.values())
 
-    def work(self, share: Any, search: Search) -> dict[str, Any]:
-        tally = Tally(self.puzzle, Options(count=True))
-        foldings = METHODS["bitboard"].load(self.puzzle, search)
-        tally.take(foldings(self.puzzle, search, share), search)
-        return {**tally.result().to_dict(), "effort": search.effort}
+    def forerunners(self) -> Iterator[tuple[Sequence[object], Split]]:
+        from cubeworks.models.snake.bitboard.released import released_splits
+
+        return released_splits(self.puzzle)
+
+    def work(self, share: int, search: Search) -> dict[str, Any]:
+        tally, tree = Tally(self.puzzle, Options(count=True)), Tree(self.puzzle, self.rules)
+        for block in blocks(tree, search, [Share(self.plan, self.depth, share, self.parts)]):
+            tally.take(map(tuple, block.tolist()), search)
+        found = tally.result()
+        counts = {"count": found.count, "distinct": found.distinct}
+        return {**counts, "cells": found.cells or (), "effort": search.effort}
 
     def total(self, parts: list[Any], stopped: str | None, search: Search) -> Result:
         tally = Tally(self.puzzle, Options(count=True))

@@ -1,131 +1,123 @@
 """The tuned exhaustive search. Its pruning rules are in `kernel`.
 
 Where a search starts changes its size a thousandfold, so this first samples the trees of likely
-plans and takes the smallest. A long count is then split by prefix over threads.
+plans and takes the smallest. If one folding will do, the most compact parts of the tree come first.
+A long search is split by prefix over threads.
 """
 
+from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cubeworks.models.native.bits import words_for
 from cubeworks.models.search import Search
-from cubeworks.models.snake.bitboard.tree import Estimate, Share, Tree, Walker
+from cubeworks.models.snake.bitboard.kernel import Numbers
+from cubeworks.models.snake.bitboard.planning import choose_plan, compact_searches, shares_of
+from cubeworks.models.snake.bitboard.tree import Estimate, Share, Tree, Walker, width_of
 from cubeworks.models.snake.layout import layout_of
-from cubeworks.models.snake.plans import Plan, stiffest_first
+from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle
 
-PLANNING_FROM = 31
-"""With fewer cubelets, any plan finishes sooner than choosing one would."""
-PLANNING_SHARE = 0.15
-"""The part of the expected search that sampling may add."""
-THREADS_FROM = 100_000
-"""Nodes in a tree that is worth splitting."""
 PATHS_PER_SLICE = 1024
+COMPACT_FROM = 1_000_000
+"""Nodes in a tree whose compact part is worth searching first."""
+NODES_PER_SHARE, MOST_SHARES = 2_000_000, 8_192
+SIDE_BY_SIDE = 8
+"""The shares that take turns in a search for one folding, however many threads there are."""
 
-Slice = tuple[NDArray[np.int16], NDArray[np.int64]]
+Paths = NDArray[np.int16]
+"""A path in each row."""
 
 
 def variant(puzzle: SnakePuzzle) -> int:
     """The kernel is compiled once for each width of set."""
-    return words_for(layout_of(puzzle.shape).bits)
+    return width_of(layout_of(puzzle.shape, True))
 
 
 def warm_up(puzzle: SnakePuzzle) -> None:
     Walker(Tree(puzzle), Share()).advance(0)
 
 
-def foldings(
-    puzzle: SnakePuzzle, search: Search, share: Share | None = None
-) -> Generator[Path, None, None]:
-    """Each folding once; with `share`, only those of one of the parts that `split` gave."""
-    for block in blocks(Tree(puzzle), search, share):
-        yield from map(tuple, block.tolist())
+def foldings(puzzle: SnakePuzzle, search: Search) -> Generator[Path, None, None]:
+    tree, found = Tree(puzzle), None
+    plan, estimate = choose_plan(tree, search)
+    nodes = estimate.nodes if estimate else 0
+    if nodes > COMPACT_FROM and not search.exhaustive and (found := _compact(tree, plan, search)):
+        yield found
+    for block in blocks(tree, search, _shares(plan, estimate, search), expected=nodes):
+        yield from (path for path in map(tuple, block.tolist()) if path != found)
 
 
-def split(puzzle: SnakePuzzle, search: Search, parts: int) -> list[Share]:
-    """The search as parts that can run anywhere; just one if it is too short to be worth it."""
-    return shares_of(*choose_plan(Tree(puzzle), search), parts)
+def _compact(tree: Tree, plan: Plan, search: Search) -> Path | None:
+    search.note = "in the most compact part of the tree"
+    for ceilings, part in compact_searches(tree, plan, search.seed):
+        for block in blocks(tree, search, _shares(plan, part, search), ceilings):
+            if len(block):
+                return tuple(block[0].tolist())
+    return None
 
 
-def blocks(tree: Tree, search: Search, share: Share | None = None) -> Iterator[NDArray[np.int16]]:
-    """The foldings as arrays with a path in each row."""
-    if share is None:
-        plan, estimate = choose_plan(tree, search)
-        threaded = search.exhaustive and search.workers > 1
-        shares = shares_of(plan, estimate, 12 * search.workers if threaded else 1)
+def _shares(plan: Plan, estimate: Estimate | None, search: Search) -> list[Share]:
+    nodes = estimate.nodes if estimate else 0
+    if search.exhaustive:
+        least = 12 * search.workers if search.workers > 1 else 1
     else:
-        shares, estimate = [share], None
-    by_depth = np.zeros(tree.size, np.int64)
-    for paths, nodes in _slices(tree, shares, search):
+        least = SIDE_BY_SIDE if nodes > NODES_PER_SHARE / 4 else 1
+    return shares_of(plan, estimate, max(least, min(int(nodes / NODES_PER_SHARE), MOST_SHARES)))
+
+
+def blocks(
+    tree: Tree,
+    search: Search,
+    shares: list[Share],
+    ceilings: Numbers | None = None,
+    expected: float = 0,
+) -> Iterator[Paths]:
+    """The foldings of these shares. Given the nodes `expected` of them, it tells its progress."""
+    by_depth = np.array(search.nodes_by_depth or [0] * tree.size, np.int64)
+    visited, finished, in_finished = 0, 0, 0
+    walkers = (Walker(tree, share, ceilings) for share in shares)
+    for walker, paths, nodes in _slices(tree, walkers, len(shares) > 1, search):
         by_depth += nodes
-        search.effort += int(nodes.sum())
-        search.nodes_by_depth = by_depth.tolist()
-        if estimate and search.exhaustive:
-            search.note = f"of roughly {estimate.nodes:.1e}"
+        visited += (count := int(nodes.sum()))
+        search.effort, search.nodes_by_depth = search.effort + count, by_depth.tolist()
+        if walker.done:
+            finished, in_finished = finished + 1, in_finished + walker.nodes
+        if expected:
+            # The shares are random samples of the tree, and the estimate counts as one more.
+            each = (in_finished + expected / len(shares)) / (finished + 1)
+            search.cover(visited / max(visited + 1, in_finished + each * (len(shares) - finished)))
         yield paths
 
 
-def _slices(tree: Tree, shares: list[Share], search: Search) -> Iterator[Slice]:
-    # A node costs about the square of the chain's length, and far more past one word.
-    nodes = 100_000 if tree.size <= 64 else 50_000_000 // (tree.size * tree.layout.bits)
-    most = PATHS_PER_SLICE if search.exhaustive else 1
-    waiting = (Walker(tree, share) for share in shares)
-    if len(shares) == 1:
-        walker = next(waiting)
+def _slices(
+    tree: Tree, walkers: Iterator[Walker], several: bool, search: Search
+) -> Iterator[tuple[Walker, Paths, Numbers]]:
+    """Slices are handed back in turn, so timing can't change what is found first."""
+    # A node costs about the chain's length times the width of a set.
+    nodes = 800_000_000 // (max(tree.size, 64) * width_of(tree.layout))
+    size = (nodes, PATHS_PER_SLICE) if search.exhaustive else (nodes // 4, 1)
+    if not several:
+        walker = next(walkers)
         while not walker.done:
             search.check()
-            yield walker.advance(nodes, most)
+            yield walker, *walker.advance(*size)
         return
-    with ThreadPoolExecutor(search.workers) as pool:
-        # One slice more than there are threads, so that none waits for its next.
-        running = {
-            pool.submit(walker.advance, nodes, most): walker
-            for _, walker in zip(range(search.workers + 1), waiting, strict=False)
-        }
-        while running:
+    turns = 2 * search.workers + 1 if search.exhaustive else SIDE_BY_SIDE
+    pool = ThreadPoolExecutor(search.workers)
+    try:
+        queue = deque(
+            (walker, pool.submit(walker.advance, *size)) for walker in islice(walkers, turns)
+        )
+        while queue:
             search.check()
-            for finished in wait(running, return_when=FIRST_COMPLETED).done:
-                walker = running.pop(finished)
-                if following := next(waiting, None) if walker.done else walker:
-                    running[pool.submit(following.advance, nodes, most)] = following
-                yield finished.result()
-
-
-def shares_of(plan: Plan, estimate: Estimate | None, parts: int) -> list[Share]:
-    if parts == 1 or estimate is None or estimate.nodes < THREADS_FROM:
-        return [Share(plan)]
-    # Every part repeats the levels above the split, so those must stay a sliver of the tree.
-    sizes = estimate.nodes_by_depth
-    cheap = sizes.cumsum() - sizes <= min(estimate.nodes / (50 * parts), 100_000)
-    depth = int((sizes * cheap).argmax())
-    return [Share(plan, depth, part, parts) for part in range(parts)]
-
-
-def choose_plan(tree: Tree, search: Search) -> tuple[Plan, Estimate | None]:
-    """Samples the likeliest plans, keeps the best third, triples the sample, and so on."""
-    if tree.size < PLANNING_FROM:
-        return Plan(), None
-    random = np.random.default_rng(search.seed)
-
-    def sample(plan: Plan, width: int) -> Estimate:
-        search.check()
-        estimate = tree.estimate(plan, width, random)
-        search.effort += estimate.spent
-        return estimate
-
-    search.note = "choosing where to start"
-    plans = stiffest_first(tree.puzzle)
-    best = sample(plans[0], 32)
-    # Three rounds of about equal cost, in samples 16 wide.
-    affordable = int(PLANNING_SHARE * best.nodes / (3 * best.spent / 2 + 1))
-    plans = plans[: max(1, min(affordable, 54))]
-    width = 16 * max(1, min(affordable // 100, 4 if tree.size <= 64 else 1))
-    while len(plans) > 1:
-        ranked = sorted(((sample(plan, width), plan) for plan in plans), key=lambda x: x[0].nodes)
-        best, plans = ranked[0][0], [plan for _, plan in ranked[: (len(plans) + 1) // 3]]
-        width *= 3
-    search.note = ""
-    return plans[0], best
+            walker, running = queue.popleft()
+            paths, by_depth = running.result()
+            yield walker, paths, by_depth
+            if following := next(walkers, None) if walker.done else walker:
+                queue.append((following, pool.submit(following.advance, *size)))
+    finally:
+        pool.shutdown(cancel_futures=True)

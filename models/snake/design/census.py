@@ -15,6 +15,7 @@ from cubeworks.models.errors import InputError
 from cubeworks.models.search import Search
 from cubeworks.models.snake.bitboard import search as bitboard
 from cubeworks.models.snake.bitboard.kernel import DEGREES
+from cubeworks.models.snake.bitboard.planning import shares_of
 from cubeworks.models.snake.bitboard.tree import Share, Tree
 from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, SnakePuzzle
@@ -35,7 +36,7 @@ def shares(box: Shape, loop: bool) -> list[Share]:
     if len(box) <= MOST_CELLS:
         estimate = _tree(box, loop).estimate(Plan(), 1024, np.random.default_rng(0))
         if estimate.nodes <= MOST_NODES:
-            return bitboard.shares_of(Plan(), estimate, PARTS if estimate.nodes > 10**7 else 8)
+            return shares_of(Plan(), estimate, PARTS if estimate.nodes > 10**7 else 8)
     raise InputError(
         f"the {box} is too big for a census to finish; "
         "`cubeworks design` makes chains for it to order"
@@ -44,7 +45,7 @@ def shares(box: Shape, loop: bool) -> list[Share]:
 
 def count_share(box: Shape, loop: bool, share: Share, search: Search) -> Table:
     tables, unmerged = [merge([])], 0
-    for paths in bitboard.blocks(_tree(box, loop), search, share):
+    for paths in bitboard.blocks(_tree(box, loop), search, [share]):
         tables.append(_rows(box, loop, paths))
         unmerged += len(paths)
         if unmerged > PATHS_PER_MERGE:

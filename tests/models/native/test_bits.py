@@ -9,7 +9,7 @@ from cubeworks.models.native import bits
 from cubeworks.models.native.jit import kernel
 from cubeworks.models.native.network import UNITS, network
 
-WIDTHS = [64, 128, 256, 512]
+WIDTHS = [64, 128, 256, 1024]
 COUNT = 3 * bits.MOST_LANES
 
 
@@ -27,6 +27,20 @@ def singly(sets, i, places, out):
     a = bits.load(sets, i)
     bits.store(out, 0, bits.others(a << places) ^ (a >> places))
     return bits.some(a), bits.size(a), bits.lowest(a), bits.word(sets, i, 0)
+
+
+@kernel
+def in_halves(sets, places, scratch, out):
+    for i in range(0, COUNT, bits.lane_count(sets)):
+        lower, upper = bits.halves(bits.load_lanes(sets, i))
+        by = bits.halves(bits.load_lanes(places, i))[0]
+        bits.stash(scratch, 1, lower << by)
+        bits.store(out, i, bits.whole(upper >> by, bits.stashed(scratch, 1, by)))
+
+
+@kernel
+def zeros(number):
+    return bits.leading_zeros(number), bits.trailing_zeros(number)
 
 
 @kernel
@@ -66,6 +80,20 @@ def test_a_single_set(width):
         assert measures == (a > 0, a.bit_count(), lowest, a % 2**64)
         raised = (a << 5) % 2**width
         assert unpack(out) == [(raised & raised - 1) ^ (a >> 5)]
+
+
+@pytest.mark.parametrize("width", [128, 256])
+def test_halves_shift_by_each_lane_s_own_number(width):
+    values, numbers, half = samples(width), [0, 63, 1, 13, 0, 32] * 4, width // 2
+    places, out = bits.blank(COUNT, width), bits.blank(COUNT, width)
+    places.reshape(COUNT, -1)[:] = np.array(numbers)[:, None]
+    in_halves(bits.pack(values, width), places, bits.blank(COUNT, width), out)
+    pairs = zip(values, numbers, strict=True)
+    assert unpack(out) == [(a >> half >> n | a << n << half) % 2**width for a, n in pairs]
+
+
+def test_the_zeros_of_a_plain_integer():
+    assert [zeros(n) for n in (0, 1, 40, -(2**63))] == [(64, 64), (63, 0), (58, 3), (0, 63)]
 
 
 def test_a_set_takes_a_power_of_two_words():

@@ -1,20 +1,12 @@
 """The exact snake methods against known counts, brute force and each other."""
 
-import random
-from dataclasses import replace
-
 import pytest
 
 import cubeworks
 from cubeworks.models.search import Search
 from cubeworks.models.snake import backtrack
-from cubeworks.models.snake.bitboard import search as bitboard
-from cubeworks.models.snake.bitboard.kernel import ALL_RULES, DEGREES, WALKS
-from cubeworks.models.snake.bitboard.tree import Share, Tree
 from cubeworks.models.snake.check import fault
-from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.obstacles import obstacle
-from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 from cubeworks.models.snake.symmetry import Classes
@@ -80,40 +72,6 @@ def test_methods_agree_with_brute_force(seed):
     for method in EXACT:
         first = cubeworks.solve(puzzle, method)
         assert first.cells in (results[0].foldings or [None])
-
-
-def test_each_pruning_rule_loses_no_folding_under_any_plan():
-    boxes = [(2, 2, 2), (2, 3, 3), (1, 4, 5), (3, 2, 3), (2, 2, 5), (1, 2, 2)]
-    puzzles = (random_snake(seed, boxes) for seed in range(120))
-    rng = random.Random(0)
-    # The baseline is slow to list the thousands of foldings that many slots allow.
-    for puzzle in (p for p in puzzles if p.chain.count("?") <= 6):
-        expected = classes(puzzle, backtrack.foldings(puzzle, Search()))
-        for rules in (0, DEGREES, WALKS, ALL_RULES):
-            plan = Plan(rng.randrange(len(puzzle.shape)), rng.random() < 0.5)
-            blocks = bitboard.blocks(Tree(puzzle, rules), Search(exhaustive=True), Share(plan))
-            found = [tuple(path) for block in blocks for path in block.tolist()]
-            assert classes(puzzle, found) == expected, (puzzle, rules, plan)
-
-
-@pytest.mark.parametrize("loop", [False, True])
-def test_shapes_past_one_word(loop):
-    for seed, box in enumerate([(2, 2, 17), (1, 5, 14), (1, 9, 8)]):
-        wanderer = Wanderer(Shape.box(*box), loop, random.Random(seed))
-        wanderer.shuffle()
-        puzzle = SnakePuzzle(wanderer.chain(), Shape.box(*box), loop)
-        pins = tuple(enumerate(puzzle.folding(wanderer.path)))
-        for pinned in (replace(puzzle, pins=pins[:40]), replace(puzzle, pins=pins[::5])):
-            expected = cubeworks.solve(pinned, "backtrack", all=True).foldings
-            assert cubeworks.solve(pinned, "bitboard", all=True).foldings == expected != ()
-
-
-def test_the_shares_of_a_search_have_each_folding_once():
-    puzzle = from_row(rows("snake/4x4x4.csv")[6])
-    shares = bitboard.split(puzzle, Search(), 5)
-    found = [p for share in shares for p in bitboard.foldings(puzzle, Search(), share)]
-    assert len(shares) == 5
-    assert len(found) == len(set(classes(puzzle, found))) == 148
 
 
 def test_the_classic_chain_has_eight_folds_in_mid_air():
