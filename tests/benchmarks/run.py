@@ -11,7 +11,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from benchmarks import batches, cpsat, rolling, snakes, twists
+from benchmarks import batches, cpsat, rolling, snakes, tours, twists
 from cubeworks.models.run.compare.machine import machine
 
 PARTS = {
@@ -21,6 +21,7 @@ PARTS = {
     "batches": lambda args: batches.main(args.census_peer),
     "twists": lambda _: twists.main(),
     "rolling": lambda _: rolling.main(),
+    "tours": lambda _: tours.main(),
 }
 
 

@@ -14,7 +14,8 @@ from cubeworks.models.run.methods import METHODS
 from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import solve
 from support.cases import ROOT, rows
-from support.dice import EXAMPLE
+from support.dice import EXAMPLE, best_routes
+from support.tours import plain
 
 DIE = {"die": [1, 6, 5, 2, 3, 4], "start": [0, 0], "goal": [1, 1]}
 BOARD = {"width": 3, "height": 3}
@@ -26,6 +27,7 @@ ENDLESS = {
     **{name: {**DIE, "goal": [200, 200]} for name in ("graph", "dijkstra", "astar")},
     "grid": {**DIE, "goal": [2999, 2999], "board": {"width": 3000, "height": 3000}},
     "flow": {**DIE, "via": [[n % 3, n % 5] for n in range(1000)]},
+    **dict.fromkeys(["tour", "tour-backtrack"], plain(12).to_dict()),
 }
 WITH_FEATURE = {
     "loop": {"chain": "TTTTTTTT", "loop": True},
@@ -43,6 +45,9 @@ WITH_FEATURE = {
     "never_top": {**DIE, "rules": {"never_top": [6]}},
     "goal_shows": {**DIE, "rules": {"goal_shows": {"top": 2}}},
     "must_move": {**DIE, "goal": [0, 0], "rules": {"must_move": True}},
+    "moves": {**DIE, "board": BOARD, "rules": {"moves": "FRB"}},
+    "any_start": {**DIE, "rules": {"any_start": True}},
+    "tour": {**DIE, "board": BOARD, "rules": {"tour": True}},
 }
 
 
@@ -71,7 +76,10 @@ def test_the_table_of_rules_against_methods_is_true():
         fields, count = WITH_FEATURE[feature], feature == "count"
         if method == "grid" and feature not in ("plane", "strip"):
             fields = {"board": BOARD, **fields}
-        if takes == "yes":
+        if method.startswith("tour") and takes == "yes":
+            toured = {"board": BOARD, **fields, "rules": {**fields.get("rules", {}), "tour": True}}
+            assert cubeworks.solve(toured, method).cost == best_routes(cubeworks.load(toured))[0]
+        elif takes == "yes":
             result, best = (cubeworks.solve(fields, m, count=count) for m in (method, "auto"))
             assert (result.status, result.cost, result.count) == ("solved", best.cost, best.count)
         else:
