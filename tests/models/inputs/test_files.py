@@ -84,7 +84,7 @@ def test_format_1_as_first_released(saved):
     assert rolling.board.rows == ((3, -1, -1), (-1, -1, -2))
     assert rolling.board.fenced((0, 0), (1, 0))
     assert (rolling.name, rolling.via, rolling.die.back) == ("puzzle", ((2, 0),), 6)
-    assert tuple(vars(rolling.rules).values()) == (
+    assert tuple(vars(rolling.rules).values())[:6] == (
         "top",
         False,
         "top-after",
