@@ -30,16 +30,16 @@ function draw() {
   if (isOn("numbers") && scene.scale < NUMBERED) tag(pose, step);
 }
 
-/** The whole flat chain; or the shape and a step's segment, both before and after it. */
+/** The whole flat chain; or the shape and a step's segment, all through its swing. */
 function view(step) {
   const [first, last] = chain.span(step);
   const cells = chain.rests[step].map(spread);
-  if (step === 0)
-    return { focus: cells[0], ...scene.fit(cells.flatMap((cell) => corners([cell], 0.7))) };
-  const ends = [cells[first], cells[last], spread(chain.rests[step - 1][last])];
-  const room = step === player.last ? 0.75 : 1.15;
-  const around = ends.flatMap((end) => corners([end], 0.75));
-  return { focus: cells[first], ...scene.fit([...corners(data.shape.map(spread), room), ...around]) };
+  const around = (points) => points.flatMap((point) => corners([point], 0.75));
+  if (step === 0) return { focus: plus(cells[0], [1, 1, 0], -0.7), ...scene.fit(around(cells)) };
+  const tips = [1, 0.5].map((ago) => spread(chain.pose(step - ago)[last].centre));
+  const shape = corners(data.shape.map(spread), step === player.last ? 0.75 : 1.15);
+  const segment = around([cells[first], cells[last], ...(step > 1 ? tips : [])]);
+  return { focus: cells[first], ...scene.fit([...shape, ...segment]) };
 }
 
 function tag(pose, step) {
