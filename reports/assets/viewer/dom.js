@@ -12,7 +12,9 @@ function element(tag, properties = {}, children = []) {
 
 // A control keeps the keys that it uses itself only if it got the focus without a click.
 let clicked = null;
-addEventListener("pointerdown", ({ target }) => (clicked = target.closest("button, input, select")));
+addEventListener("pointerdown", ({ target }) => {
+  clicked = target.closest("button, input, select");
+});
 addEventListener("keydown", ({ key }) => key === "Tab" && (clicked = null));
 
 function onKey(key, action) {
