@@ -22,7 +22,6 @@ from cubeworks.models.snake.obstacles import obstacle
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Cell
 from cubeworks.models.snake.tally import Tally
-from cubeworks.models.snake.twists.plan import with_twists
 
 
 class SnakeFamily(Family[SnakePuzzle]):
@@ -99,6 +98,8 @@ class SnakeFamily(Family[SnakePuzzle]):
         if puzzle.folded and result.status == Status.UNSOLVABLE:
             result = folded.with_keep(result, puzzle, search, again)
         elif options.twists and result.cells and result.status != Status.ERROR:
+            from cubeworks.models.snake.twists.plan import with_twists
+
             result = with_twists(result, puzzle, search, again)
         result = advice.without_guessed_verdict(result, puzzle, search)
         if options.explain and result.status == Status.UNSOLVABLE:

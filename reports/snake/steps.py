@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from cubeworks.models.snake.puzzle import TURN, Folding, SnakePuzzle
 from cubeworks.models.snake.shape import Cell, Shape, subtract
-from cubeworks.models.snake.twists.linkage import Linkage, segments_of
-from cubeworks.models.snake.twists.plan import plannable
+from cubeworks.models.snake.twists.linkage import Linkage, plannable, segments_of
 from cubeworks.models.snake.twists.swivels import Swivel, swivels
 
 WAYS: dict[Cell, str] = {

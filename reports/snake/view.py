@@ -8,7 +8,7 @@ from cubeworks.models.result import Result, Status
 from cubeworks.models.snake.backtrack import naive_space
 from cubeworks.models.snake.puzzle import SLOT, Folding, SnakePuzzle
 from cubeworks.models.snake.shape import lettered
-from cubeworks.models.snake.twists.plan import plannable
+from cubeworks.models.snake.twists.linkage import plannable
 from cubeworks.reports.captions import counted, outcome_lines, suggestion_lines, wrapped
 from cubeworks.reports.snake.conflict import conflict_lines
 from cubeworks.reports.snake.text import folding_lines, layer_lines

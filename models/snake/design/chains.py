@@ -21,8 +21,9 @@ from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, Folding, SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 from cubeworks.models.snake.symmetry import spellings
+from cubeworks.models.snake.twists.linkage import plannable
 from cubeworks.models.snake.twists.opening import Locked
-from cubeworks.models.snake.twists.plan import plan, plannable
+from cubeworks.models.snake.twists.plan import plan
 
 COUNTABLE = 64
 """Cells in the largest shape whose foldings are counted."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain, groupby, repeat
 from typing import NamedTuple
 
+from cubeworks.models.snake.puzzle import SLOT, SnakePuzzle
 from cubeworks.models.snake.shape import Cell, add, subtract
 
 Pose = bytes
@@ -32,6 +33,11 @@ class Twist(NamedTuple):
     """Counted from 1. Everything after it turns, about the line to the next."""
     turn: int
     """1 if right-handed about that line, or else -1."""
+
+
+def plannable(puzzle: SnakePuzzle) -> bool:
+    """A loop has no loose end to turn, and a slot moves in ways that a twist doesn't."""
+    return not puzzle.loop and SLOT not in puzzle.chain
 
 
 def poses(start: Pose, swings: Iterable[Swing]) -> list[Pose]:

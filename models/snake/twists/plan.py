@@ -10,9 +10,9 @@ from cubeworks.models.family import Again
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status
 from cubeworks.models.search import INTERRUPTED, Search
-from cubeworks.models.snake.puzzle import SLOT, Folding, SnakePuzzle
+from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
 from cubeworks.models.snake.twists.check import twist_fault
-from cubeworks.models.snake.twists.linkage import Linkage, Pose, Swing, Twist, poses
+from cubeworks.models.snake.twists.linkage import Linkage, Pose, Swing, Twist, plannable, poses
 from cubeworks.models.snake.twists.opening import Locked, swings_between
 from cubeworks.models.snake.twists.order import folding_order, polished
 
@@ -27,11 +27,6 @@ UNDECIDED = "no plan was found in time, and no lock was proved"
 
 Outcome = tuple[Twist, ...] | str
 """A plan, or why there is none."""
-
-
-def plannable(puzzle: SnakePuzzle) -> bool:
-    """A loop has no loose end to turn, and a slot moves in ways that a twist doesn't."""
-    return not puzzle.loop and SLOT not in puzzle.chain
 
 
 def plan(

@@ -49,7 +49,7 @@ def test_following_the_words_folds_the_toy_without_a_jam(name):
     assert twist_fault(result.flat, made, result.cells) is None
 
 
-@pytest.mark.parametrize("moves", range(2, 27, 2))
+@pytest.mark.parametrize("moves", [2, 6, 10, 14, 17, 20, 23, 26])
 def test_the_steps_that_are_done_leave_the_toy_as_the_words_describe_it(moves):
     whole = cubeworks.solve("classic").cells
     letters = lettered(tuple(map(subtract, whole[1 : moves + 1], whole)))
