@@ -6,7 +6,7 @@ import sys
 from typing import NamedTuple
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from cubeworks.cli import app
 from support.processes import COMMAND

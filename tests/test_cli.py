@@ -224,7 +224,7 @@ def test_help_bad_input_and_small_puzzles_import_no_solver():
     for arguments in (["--help"], ["solve", "nothing"], ["solve", "classic", "dice"]):
         command = [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments]
         imported = subprocess.run(command, capture_output=True, text=True).stderr
-        assert "typer" in imported
+        assert "click" in imported
         assert not re.search(r"\| +(numpy|numba|ortools|networkx|pandas)\n", imported)
 
 

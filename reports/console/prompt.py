@@ -1,11 +1,13 @@
 """Asks somebody who is holding a toy for its chain."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.inputs.snake.chains import Miscopied
+from cubeworks.models.inputs.source import Source
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.reports import files
 from cubeworks.reports.console.terminal import Terminal
@@ -23,8 +25,15 @@ That piece reads 3 2 3 2. Type the whole toy in the same way.
 """
 
 
-def ask_for_snake(fields: dict[str, object], terminal: Terminal) -> Entry:
-    """`fields` are those already given on the command line."""
+def typed_snake(chain: str | None, fields: dict[str, object], terminal: Terminal) -> Entry:
+    """A chain from the command line, from standard input, or else from somebody at a terminal."""
+    if chain is None and sys.stdin and sys.stdin.isatty():
+        return _ask_for_snake(fields, terminal)
+    text = Source.standard_input().read() if chain in (None, "-") else chain
+    return Entry("snake", "", {**fields, "chain": text})
+
+
+def _ask_for_snake(fields: dict[str, object], terminal: Terminal) -> Entry:
     terminal.aside(HOW_TO_COUNT)
     while True:
         if not (chain := _ask("The runs: ", terminal)):

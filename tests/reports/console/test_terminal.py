@@ -91,8 +91,8 @@ def test_windows_has_its_own_word_for_a_closed_pipe(main, monkeypatch):
     assert main("list", stdout=errno.EINVAL) == (0, "")
 
 
-def test_typer_reads_the_arguments_itself_as_windows_needs(main, monkeypatch):
-    monkeypatch.setattr(commands, "app", lambda: sys.exit(len(sys.argv)))
+def test_click_reads_the_arguments_itself_as_windows_needs(main, monkeypatch):
+    monkeypatch.setattr(commands, "app", lambda **_: len(sys.argv))
     assert main("solve *.toml")[0] == 3
 
 

@@ -1,0 +1,175 @@
+"""The options of each command, as click reads them and `--help` shows them."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from copy import copy
+from dataclasses import fields, replace
+from os.path import isfile
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cubeworks.models.errors import InputError
+from cubeworks.models.inputs.files import FORMATS
+from cubeworks.models.inputs.snake.notations import NOTATIONS
+from cubeworks.models.options import Options, as_params
+from cubeworks.reports import files
+from cubeworks.reports.outputs import Outputs
+
+Parameters = list[click.Parameter]
+
+
+def _option(usage: str, help: str, kind: Callable[[str], Any] = str, **more: Any) -> click.Option:
+    """From its usage: `--json` is a flag, and `--seed N` takes a value of this kind."""
+    name, _, value = usage.partition(" ")
+    if not value:
+        return click.Option([name], help=help, is_flag=True)
+    return click.Option([name], help=help, type=kind, metavar=value, show_default=True, **more)
+
+
+def _output(name: str) -> Path:
+    try:
+        return files.named(name)
+    except InputError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+_PUZZLES = click.Argument(["puzzles"], nargs=-1, metavar="PUZZLE...")
+_TIME_LIMIT = _option("--time-limit SECONDS", "Not counting compiling.", float)
+_SEED = _option("--seed N", "The same seed gives the same answer.", int, default=0)
+_COUNT = _option("--count", "Count the foldings, or the best routes.")
+_WORKERS = _option("--workers N", "Solver threads.", int)
+_JSON = _option("--json", "Print JSON, one object to a line.")
+_EXCEL = _option("--excel", "Write CSV for a double click in Excel.")
+_LOOP = _option("--loop", "The last cubelet is joined to the first.")
+_BATCH = [
+    _option("--jobs N", "Work in this many processes.", int, default=1),
+    _option("--scheduler ADDRESS", "Work on this Dask cluster."),
+    _option("--resume", "Do only what FILE.partial lacks."),
+]
+_SOLVING = [
+    _option("--method NAME", "One that `cubeworks list` shows, or a model file.", default="auto"),
+    _TIME_LIMIT,
+    _SEED,
+    _option("--all", "Every folding, or every best route."),
+    _option("--limit N", "With --all: stop after this many.", int),
+    _COUNT,
+    _option("--raw", "backtrack: foldings with symmetric twins."),
+    _option("--trace", "backtrack: print the search tree."),
+    _option("--twists", "Snakes: an order that never jams."),
+    _option("--folded MOVES", "Snakes: the moves made so far."),
+    _option("--explain", "Snakes: say why the chain can't be folded."),
+    _WORKERS,
+    _option("--param NAME=VALUE", "Any CP-SAT parameter. Repeat it for more.", multiple=True),
+    _option("--log", "Show CP-SAT's log on standard error."),
+    _option("--export FILE", "Write the model, as a text proto or GraphML.", _output),
+    _JSON,
+    _option("--csv FILE", "Write the solutions as CSV.", _output),
+    _option("--summary FILE", "Write a CSV row for each puzzle.", _output),
+    _EXCEL,
+    _option("--html FILE", "Write the interactive page.", _output),
+    _option("--plot FILE", "Write a picture, as .png or .svg.", _output),
+]
+
+SCRIPT: Parameters = [_PUZZLES, *_SOLVING]
+SOLVE: Parameters = [
+    *SCRIPT,
+    _option("--format NAME", f"Of the input: {', '.join(FORMATS)}.", default="auto"),
+    *_BATCH,
+]
+SNAKE: Parameters = [
+    click.Argument(["chain"], nargs=-1),
+    _option("--box SIDES", "Such as 4x4x4. Default: the cube that fits."),
+    _LOOP,
+    _option("--notation NAME", ", ".join(NOTATIONS)),
+    *_SOLVING,
+]
+ROLL: Parameters = [
+    _option(
+        "--die FACES",
+        "The front, back, bottom, top, left and right faces, or top=1,front=2.",
+        required=True,
+    ),
+    _option("--start CELL", "Such as 2,2 or c3. Default: the map's S."),
+    _option("--goal CELL", "Such as -31,4. Default: the map's G."),
+    _option("--board SIDES", "Such as 8x8. Default: the plane."),
+    _option("--map MAP", "A file, or the rows as in S.#/..G."),
+    _option("--rule NAME=VALUE", "Such as never_top=6. Repeat it for more.", multiple=True),
+    *_SOLVING,
+]
+CHECK: Parameters = [
+    click.Argument(["puzzle"]),
+    click.Argument(["answer"], nargs=-1, required=True),
+    _TIME_LIMIT,
+    _JSON,
+]
+COMPARE: Parameters = [
+    _PUZZLES,
+    _option("--methods A,B", "Names, or model files. Default: all that fit."),
+    _option("--repeats N", "Runs behind each median.", int, default=3),
+    _COUNT,
+    _option("--time-limit SECONDS", "For each run. Default: 60; 5 with --scaling.", float),
+    _SEED,
+    _WORKERS,
+    _option("--csv FILE", "Write a CSV row for each puzzle and method.", _output),
+    _option("--summary FILE", "Write a CSV row for each method.", _output),
+    _EXCEL,
+    _option("--html FILE", "Write the tables with charts.", _output),
+    _option("--resume", "Do only the runs not made yet."),
+    _option("--scaling", "Use puzzles of growing size."),
+    _option("--out FOLDER", "Write a Markdown page and its charts here.", Path),
+]
+CENSUS: Parameters = [
+    click.Argument(["box"]),
+    _LOOP,
+    _option("--csv FILE", "Write a row for each chain.", _output),
+    _EXCEL,
+    *_BATCH,
+]
+DESIGN: Parameters = [
+    click.Argument(["box"]),
+    _option("--foldings N", "Exactly this many; 1 is unique.", int),
+    _option("--straights N", "Exactly this many straight joints.", int),
+    _LOOP,
+    _option("--chains N", "How many to make.", int, default=1),
+    _option("--hardest", "Climb until the time limit."),
+    _option("--time-limit SECONDS", "For all of them.", float, default=60),
+    _SEED,
+    _option("--out FOLDER", "For the puzzle files.", Path, default="designs"),
+]
+
+
+def hiding(parameters: Parameters, names: Collection[str]) -> Parameters:
+    """The same, but with these left out of the help, as they mean nothing to the command."""
+    shown = list(map(copy, parameters))
+    for parameter in shown:
+        if isinstance(parameter, click.Option) and parameter.name in names:
+            parameter.hidden = True
+    return shown
+
+
+def solving(given: Mapping[str, Any]) -> tuple[Options, Outputs]:
+    """From the values of the options that all the solving commands share."""
+
+    def part(record: Any) -> Any:
+        return record(**{f.name: given[f.name] for f in fields(record) if f.name in given})
+
+    options = replace(part(Options), params=as_params(given["param"]), export=bool(given["export"]))
+    return options, part(Outputs)
+
+
+def listed(methods: str) -> list[str]:
+    """Parted by commas or spaces, though the path of a model file may have spaces of its own."""
+    parts = [part.strip() for part in methods.split(",")]
+    return [name for part in parts for name in ([part] if isfile(part) else part.split())]  # noqa: PTH113
+
+
+NO_OPTION = "\u2060"
+"""Keeps a word from passing for an option. Unlike a space, it doesn't shift a drawing."""
+
+
+def shielded(word: str) -> str:
+    """A chain may start with a dash, and so may a route through negative cells."""
+    drawn = word.startswith("-") and len(word) > 5 and len(set(re.findall("[a-z]", word))) < 3
+    return NO_OPTION + word if drawn and not re.fullmatch(r"-\d+\.?\d*", word) else word
