@@ -41,8 +41,8 @@ def solutions(
     proto = model.proto
     size = {"variables": len(proto.variables), "constraints": len(proto.constraints)}
     search.stats = {**size, "build_seconds": round(search.seconds, 6), **search.stats}
-    if export := search.export:
-        search.prepare(lambda: export(str(proto)))
+    if search.export:
+        search.export(search.prepare(lambda: str(proto)))
     if model.has_objective() and search.exhaustive:
         raise InputError("a model with an objective has one best answer, not a count or a list")
     runs = [(_fixed(model, part), new_solver(search)) for part in parts]
@@ -95,8 +95,13 @@ def new_solver(search: Search) -> cp_model.CpSolver:
             raise InputError(f"with {name}={given}, CP-SAT would miss solutions in a count")
     if search.log or settings.log_search_progress:
         settings.log_search_progress, settings.log_to_stdout = True, False
-        solver.log_callback = lambda line: print(line, file=sys.stderr)
+        solver.log_callback = _log
     return solver
+
+
+def _log(line: str) -> None:
+    with suppress(OSError):  # raised in the solver's thread, it would end the search
+        print(line, file=sys.stderr)
 
 
 def _set(settings: Any, name: str, text: str) -> None:

@@ -34,7 +34,8 @@ class Search:
     """For CP-SAT, by name."""
     log: bool = False
     export: Callable[[str], None] | None = None
-    """Takes the model as text, before it is solved."""
+    """Takes the model as text, before it is solved. Call it from the method's own thread: in a
+    background one, a signal would leave half a file behind."""
     trace: Callable[[int], None] | None = None
     """Hears the depth of each node, from a method that can tell."""
 

@@ -97,8 +97,8 @@ def best_ways(graph: Graph, search: Search, file: ModelFile) -> BestWays | None:
     size = {"nodes": len(graph), "edges": sum(map(len, graph.adj.values()))}
     search.stats = {**size, "build_seconds": round(search.seconds, 6)}
     search.objective = search.bound = None
-    if export := search.export:
-        search.prepare(lambda: export(graphml(graph)))
+    if search.export:
+        search.export(search.prepare(lambda: graphml(graph)))
     if graph.graph["start"] not in graph:
         return None
     ways = file.names.get("cheapest_ways", cheapest_ways)

@@ -67,7 +67,9 @@ class ScalingFiles:
             files.make_folder(self.folder)
             self._prefixes.append(f"{self.folder}/")
         data = (Path(f"{prefix}{name}.csv") for prefix in self._prefixes for name in CHART_NAMES)
-        files.check_outputs([self.csv, self.html, *data])
+        pages = ["README.md", *(f"{name}.png" for name in CHART_NAMES)]
+        in_folder = [self.folder / name for name in pages] if self.folder else []
+        files.check_outputs([self.csv, self.html, *data, *in_folder])
 
     def write(self, study: scaling.Study, contest: Contest) -> str:
         """Returns the findings in words."""

@@ -30,10 +30,11 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs links or si
 def test_every_output_refuses_a_bad_name_before_the_work(cli, name, cause):
     Path("loop.png").symlink_to("loop.png")
     for command in (
-        *(f"solve classic --{option}" for option in ("csv", "summary", "html", "plot")),
+        *(f"solve classic --{option}" for option in ("csv", "summary", "html", "plot", "export")),
         "solve classic dice --summary",
         "compare classic --csv",
         "compare classic --html",
+        "compare classic --summary",
         "compare --scaling --csv",
         "census 2x2x2 --csv",
         *(["design 2x2x2 --out", "compare --scaling --out"] if "folder" not in cause else []),
@@ -43,6 +44,11 @@ def test_every_output_refuses_a_bad_name_before_the_work(cli, name, cause):
     with pytest.raises(cubeworks.InputError, match=cause):
         cubeworks.export(cubeworks.solve("tiny"), name)
     assert [path.name for path in Path().iterdir()] == ["loop.png"]
+
+
+def test_the_files_of_a_study_are_checked_before_it_starts(cli):
+    Path("study/README.md").mkdir(parents=True)
+    assert "README.md: it is a folder" in cli("compare", "--scaling", "--out", "study").err
 
 
 def test_the_longest_name_is_written(cli):

@@ -51,7 +51,6 @@ def main(tmp_path, monkeypatch):
     "words",
     [
         "solve classic --json",
-        "solve all-turns",
         "solve all-turns dice",
         "solve classic --trace",
         "check dice FRFFR",
@@ -73,6 +72,10 @@ def test_a_full_standard_output(main, words):
 @pytest.mark.parametrize("words", ["solve nothing", "solve --nonsense", "nonsense"])
 def test_a_failed_standard_error(main, words, number):
     assert main(words, stderr=number)[0] == 2
+
+
+def test_a_log_that_nobody_reads_does_not_end_the_search(main):
+    assert main("solve tiny --method cpsat --log", stderr=errno.EPIPE)[0] == 0
 
 
 def test_the_files_are_still_written(main):
@@ -107,7 +110,7 @@ def test_progress_on_a_terminal_that_has_hung_up(monkeypatch):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs /dev/full")
-@pytest.mark.parametrize("words", ["solve all-turns --json", "--help"])
+@pytest.mark.parametrize("words", ["check dice FRFFR --json", "--help"])
 def test_python_has_nothing_to_add_on_the_way_out(words):
     with Path("/dev/full").open("w") as full:
         ran = subprocess.run([*COMMAND, *words.split()], stdout=full, stderr=subprocess.PIPE)
