@@ -94,7 +94,7 @@ def best_trail(graph: Graph, search: Search, file: ModelFile) -> Trail | None:
 
 
 def best_ways(graph: Graph, search: Search, file: ModelFile) -> BestWays | None:
-    size = {"nodes": len(graph), "edges": sum(map(len, graph.adj.values()))}
+    size = {"nodes": len(graph), "edges": sum(len(out) for _, out in graph.adjacency())}
     search.stats = {**size, "build_seconds": round(search.seconds, 6)}
     search.objective = search.bound = None
     if search.export:

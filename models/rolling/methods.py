@@ -11,7 +11,7 @@ from cubeworks.models.rolling import capacity
 _RULES = "via charge never_top goal_shows must_move any_start"
 _TOURS = f"board map fences moves tour {_RULES}"
 _ANY_BOARD = "plane strip board map fences moves"
-_GRAPH = ModelFile("build_graph", "rolling.model", ("253c87bf89a7dfc1", "42f0cd32c1255b5f"))
+_GRAPH = ModelFile("build_graph", "rolling.model", ("0e706c5ed6b5b6c9", "42f0cd32c1255b5f"))
 
 # fmt: off
 METHODS = {method.name: method for method in (

@@ -163,11 +163,14 @@ class RollingPuzzle:
 
     def exits(self, cell: Cell) -> Sequence[Exit]:
         """The rolls from a cell that the board allows, however the die stands."""
+        if (known := self._exits.get(cell)) is None:
+            known = self._exits[cell] = self._find_exits(cell)
+        return known
+
+    def _find_exits(self, cell: Cell) -> Sequence[Exit]:
         if not self.board.finite:
             raise InputError(f"the {self.board} has no end; cubeworks.solve takes a window on it")
-        if cell not in self._exits:
-            self._exits[cell] = tuple(filter(None, (self.exit(cell, roll) for roll in MOVES)))
-        return self._exits[cell]
+        return [way for roll in MOVES if (way := self.exit(cell, roll))]
 
     @cached_property
     def _exits(self) -> dict[Cell, Sequence[Exit]]:

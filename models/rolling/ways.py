@@ -36,12 +36,15 @@ class BestWays:
         return paths[self.start]
 
     def trails(self) -> Iterator[Trail]:
+        """In alphabetical order."""
         path: list[Any] = []
         stack = [(0, self.start)]
         while stack:
             depth, state = stack.pop()
             path[depth:] = [state]
-            stack += [(depth + 1, after) for after in reversed(self.onward[state])]
+            edges = self.graph.adj[state]
+            last_first = sorted(self.onward[state], key=lambda to: edges[to]["roll"], reverse=True)
+            stack += [(depth + 1, after) for after in last_first]
             if not self.onward[state]:
                 rolls = "".join(self.graph.adj[a][b]["roll"] for a, b in pairwise(path))
                 # With `any_start`, the first edge only sets the die down.

@@ -17,15 +17,13 @@ class Windowed(RollingPuzzle):
 
     window: Window = field(repr=False)
 
-    def exits(self, cell: Cell) -> Sequence[Exit]:
-        if cell not in self._exits:
-            self._exits[cell] = [
-                (way[0], landing, way[2])
-                for roll in MOVES
-                if (way := self.exit(cell, roll))
-                for landing in self.window.landings(cell, way[1])
-            ]
-        return self._exits[cell]
+    def _find_exits(self, cell: Cell) -> Sequence[Exit]:
+        return [
+            (roll, landing, way[2])
+            for roll in MOVES
+            if (way := self.exit(cell, roll))
+            for landing in self.window.landings(cell, way[1])
+        ]
 
 
 def graph_in(window: Window, build: Callable[[RollingPuzzle], Any]) -> Any:
