@@ -1,13 +1,15 @@
-"""What each strengthening of the CP-SAT model is worth, and two that the model does without."""
+"""The CP-SAT models; what each strengthening is worth, and two that the model does without."""
 
+import time
+from itertools import chain
 from statistics import geometric_mean, median
 
 import cubeworks
-from benchmarks.measuring import GOALS, against, figure, show
+from benchmarks.measuring import figure, show
 from cubeworks.models.snake.cpsat.strengthenings import STRENGTHENINGS
 from cubeworks.models.snake.puzzle import STRAIGHT
 from cubeworks.models.snake.shape import colour
-from support.cases import rows
+from support.cases import ROOT, rows
 from support.snakes import KING
 
 LIMIT = 20
@@ -53,8 +55,8 @@ VARIANTS = {
 }
 
 
-def seconds(chain, extra=None, **settings):
-    model = cubeworks.build_model({"chain": chain}, **{"symmetry_breaking": True, **settings})
+def seconds(joints, extra=None, **settings):
+    model = cubeworks.build_model({"chain": joints}, **{"symmetry_breaking": True, **settings})
     if extra:
         extra(model)
     result = cubeworks.solve(model, time_limit=LIMIT, workers=2)
@@ -65,7 +67,7 @@ def seconds(chain, extra=None, **settings):
 def variants():
     others = [row["chain"] for row in rows("snake/4x4x4.csv")[:14:2]]
     for name, settings in VARIANTS.items():
-        times = [seconds(chain, **settings) for chain in (KING, KING[::-1], *others)]
+        times = [seconds(joints, **settings) for joints in (KING, KING[::-1], *others)]
         kings = (f"{figure(t)} s" if t < LIMIT else f"over {LIMIT} s" for t in times[:2])
         yield name, *kings, f"{figure(geometric_mean(times))} s", str(times.count(LIMIT))
 
@@ -75,10 +77,32 @@ def king():
         results = [cubeworks.solve("king", "cpsat", seed=s, workers=workers) for s in range(5)]
         assert all(result.status == "solved" for result in results)
         work = f"King Snake, first folding, {words}: median of 5 seeds"
-        yield against(work, median(result.seconds for result in results), 2.5, " s")
+        yield work, f"{figure(median(result.seconds for result in results))} s"
+    for workers, words in ((2, "two workers"), (1, "one worker")):
+        result = cubeworks.solve("king", "cpsat", count=True, workers=workers)
+        assert result.count == 4
+        yield f"King Snake, all 4 foldings, {words}", f"{figure(result.seconds)} s"
+    started = time.perf_counter()
+    assert cubeworks.solve("all-turns", explain=True).conflict_minimal
+    yield "`--explain` on `all-turns`", f"{figure(time.perf_counter() - started)} s"
+
+
+def formulations():
+    cases = rows("snake/families.csv")
+    for method in ("cpsat", "cpsat-integers", "cpsat-segments", "cpsat-circuit"):
+        counted = 0
+        for case in cases:
+            path = ROOT / "tests/cases/snake/families" / case["file"]
+            result = cubeworks.solve(path, method, count=True, time_limit=5)
+            assert result.count == int(case["foldings"]) or result.status == "stopped"
+            counted += result.count is not None
+        yield f"`{method}`, counts of `families.csv` within 5 s", f"{counted} of {len(cases)}"
 
 
 def main():
-    show("CP-SAT", GOALS, king())
+    show("CP-SAT", ("work", "measured"), chain(king(), formulations()))
+
+
+def strengthenings():
     header = ("model", "King Snake", "from its other end", "mean of 9 chains", "out of time")
     show("Strengthenings", header, variants())

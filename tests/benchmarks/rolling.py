@@ -1,20 +1,24 @@
-"""`flow` and `grid` against their goals.
+"""`graph`, `flow` and `grid`.
 
 Times within this process are CPU times, the best of a few runs.
 """
 
+import gc
 import json
 import random
 import statistics
 import tempfile
 import time
 import tracemalloc
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 
-from benchmarks.measuring import GOALS, against, command, show
+import cubeworks
+from benchmarks.measuring import command, figure, show
 from cubeworks.models.rolling import baselines, model
 from cubeworks.models.rolling.board import WALL, Board
 from cubeworks.models.rolling.check import replay
@@ -36,6 +40,10 @@ def timed(work, repeats=3):
         answer = work()
         seconds.append(time.process_time() - started)
     return min(seconds), answer
+
+
+def row(work, measured, unit):
+    return work, figure(measured) + unit
 
 
 def solved(method, puzzle, repeats=3):
@@ -117,9 +125,9 @@ def far_goals():
         assert cost == known
     ratio = max(times[die, (10**9, 700_000_001)] / times[die, (1000, 777)] for die, _ in times)
     work = f"`flow`, {len(times)} goals on the plane, all proved"
-    yield against(f"{work}: median", statistics.median(times.values()), 0.3, " s")
-    yield against(f"{work}: worst", max(times.values()), 3, " s")
-    yield against("`flow`, 10⁹ away against 10³ away, the worst die", ratio, 3, "×")
+    yield row(f"{work}: median", statistics.median(times.values()), " s")
+    yield row(f"{work}: worst", max(times.values()), " s")
+    yield row("`flow`, 10⁹ away against 10³ away, the worst die", ratio, "×")
 
 
 def a_million_cells():
@@ -127,31 +135,55 @@ def a_million_cells():
     (small_time, _), (big_time, cost) = solved(grid.solve, small), solved(grid.solve, big)
     seconds, megabytes, printed = whole_process(big, "grid")
     assert printed == cost
-    yield against("`grid`, 1000×1000, whole process: time", seconds, 3, " s")
-    yield against("`grid`, 1000×1000, whole process: memory", megabytes, 400, " MB")
+    yield row("`grid`, 1000×1000, whole process: time", seconds, " s")
+    yield row("`grid`, 1000×1000, whole process: memory", megabytes, " MB")
     work = "`grid`, 1000×1000 against 316×316"
     times = f"{big_time:.3g} s and {small_time:.3g} s"
-    yield against(f"{work}: time ({times})", big_time / small_time, 14, "×")
+    yield row(f"{work}: time ({times})", big_time / small_time, "×")
     most, least = peak_memory(big), peak_memory(small)
-    yield against(f"{work}: memory ({most:.3g} MB and {least:.3g} MB)", most / least, 11, "×")
+    yield row(f"{work}: memory ({most:.3g} MB and {least:.3g} MB)", most / least, "×")
 
 
 def rivals():
     puzzle = random_board(200)
     seconds, cost = solved(grid.solve, puzzle)
-    others = {
-        "`graph`": (solved(model.solve, puzzle, 1), 100),
-        "scipy": (scipy_dijkstra(puzzle), 1),
-    }
-    for name, (measured, goal) in others.items():
+    by_graph = cubeworks.solve(puzzle, "graph")
+    others = {"`graph`": (by_graph.seconds, by_graph.cost), "scipy": scipy_dijkstra(puzzle)}
+    for name, measured in others.items():
         work = f"`grid` ({seconds:.3g} s), 200×200: speed against {name}"
         if measured is None:
-            yield work, "skipped: scipy isn't installed", f"≥ {goal}×", ""
+            yield work, "skipped: scipy isn't installed"
             continue
         assert measured[1] == cost
-        yield against(
-            f"{work} ({measured[0]:.3g} s)", measured[0] / seconds, goal, "×", at_least=True
-        )
+        yield row(f"{work} ({measured[0]:.3g} s)", measured[0] / seconds, "×")
+
+
+def state_graph():
+    """Against networkx itself, given the same edges ready made."""
+    graph = cubeworks.build_graph(puzzle := random_board(120))
+    edges, start = list(graph.edges(data=True)), graph.graph["start"]
+    del graph
+
+    def networkx(collector):
+        gc.collect()
+        collector()
+        started = time.process_time()
+        plain = nx.DiGraph()
+        plain.add_edges_from(edges)
+        nx.single_source_dijkstra_path_length(plain, start, weight="cost")
+        seconds = time.process_time() - started
+        gc.enable()
+        return seconds
+
+    def ours():
+        gc.collect()
+        return cubeworks.solve(replace(puzzle), "graph").seconds
+
+    rounds = [(ours(), networkx(gc.enable), networkx(gc.disable)) for _ in range(3)]
+    seconds, *others = map(min, zip(*rounds, strict=True))
+    yield row(f"`graph`, 120×120, {len(edges):,} edges", seconds, " s")
+    for how, other in zip(("as it comes", "with the collector off"), others, strict=True):
+        yield row(f"its time against networkx {how} ({other:.3g} s)", seconds / other, "×")
 
 
 def on_the_plane():
@@ -170,7 +202,7 @@ def on_boards():
 
 def main():
     grid.warm_up(random_board(4))
-    goals = (line for part in (far_goals, a_million_cells, rivals) for line in part())
-    show("Far goals and big boards", GOALS, goals)
+    lines = (line for part in (state_graph, far_goals, a_million_cells, rivals) for line in part())
+    show("Far goals and big boards", ("work", "measured"), lines)
     show("Near goals on the plane, solving time", ("goal", "`astar`", "`flow`"), on_the_plane())
     show("Small boards, whole process", ("board", "`astar`", "`grid`"), on_boards())

@@ -18,6 +18,7 @@ PARTS = {
     "counts": lambda args: snakes.counts(args.peer),
     "beam": lambda args: snakes.big_boxes(args.fresh),
     "cpsat": lambda _: cpsat.main(),
+    "strengthenings": lambda _: cpsat.strengthenings(),
     "batches": lambda args: batches.main(args.census_peer),
     "twists": lambda _: twists.main(),
     "rolling": lambda _: rolling.main(),
