@@ -86,7 +86,7 @@ class RollingFamily(Family[RollingPuzzle]):
             return solved
         if isinstance(found, Ties):
             return counted(solved, found, options, search, check)
-        why = found.reason if isinstance(found, Uncounted) else _why_no_count(puzzle, method)
+        why = found.reason if isinstance(found, Uncounted) else _why_no_count(puzzle, options)
         return replace(solved, uncounted=why)
 
     def impossible(self, puzzle: RollingPuzzle, options: Options, reason: str) -> Result:
@@ -123,10 +123,12 @@ class RollingFamily(Family[RollingPuzzle]):
         return result
 
 
-def _why_no_count(puzzle: RollingPuzzle, method: Method) -> str:
+def _why_no_count(puzzle: RollingPuzzle, options: Options) -> str:
     if refusal := METHODS["graph"].refusal(puzzle):
         return f"only graph counts routes, and {refusal}"
-    return f"{method.name} finds one best route, and only graph counts them"
+    if options.method == "auto":
+        return "only graph counts routes, and it would need a wider window than it holds"
+    return f"{options.method} finds one best route, and only graph counts them"
 
 
 def _cost(puzzle: RollingPuzzle, route: Route, claimed: int | None) -> int:

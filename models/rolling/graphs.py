@@ -67,7 +67,7 @@ class _Windows:
         search.effort += len(graph)
         self.ways, self.margin = best_ways(graph, search, file), window.margin
         self.fixed = file.finished or graph.graph.get("margin", window.margin) < window.margin
-        return self.ways and next(self.ways.trails())
+        return next(self.ways.trails()) if self.ways else None
 
     def real_ways(self) -> BestWays:
         """Every best route folds onto a best path. Once none of those takes a shortcut, they are
@@ -90,7 +90,7 @@ def _built(file: ModelFile, puzzle: RollingPuzzle) -> Graph:
 
 def best_trail(graph: Graph, search: Search, file: ModelFile) -> Trail | None:
     ways = best_ways(graph, search, file)
-    return ways and next(ways.trails())
+    return next(ways.trails()) if ways else None
 
 
 def best_ways(graph: Graph, search: Search, file: ModelFile) -> BestWays | None:

@@ -42,8 +42,8 @@ def build_tour(puzzle: cubeworks.RollingPuzzle) -> TourModel:
         for cell in puzzle.board.open_cells()
         if cell != puzzle.start or cell == puzzle.goal
     }
-    for _, state, roll in graph.edges(data="roll"):
-        if roll and state.cell in lands and state not in lands[state.cell]:
+    for _, state, edge in graph.edges(data=True):
+        if edge["roll"] and state.cell in lands and state not in lands[state.cell]:
             lands[state.cell][state] = cp.new_bool_var(f"lands as {state}")
     rolls = {
         (here, there): cp.new_bool_var(f"rolls from {here} to {there}")
@@ -79,13 +79,11 @@ def add_rolling(model: TourModel) -> None:
 
     Saying it forwards would do. Backwards too, a label narrows down the cells before it.
     """
+    graph = model.graph
     for (here, there), used in model.rolls.items():
         before = model.starts if here == model.puzzle.start else model.lands[here]
         after = model.lands[there]
-        for one, other, edges in (
-            (before, after, model.graph.succ),
-            (after, before, model.graph.pred),
-        ):
+        for one, other, edges in ((before, after, graph.succ), (after, before, graph.pred)):
             for state, chosen in one.items():
                 joined = [other[end] for end in edges[state] if end in other]
                 model.cp.add_bool_or([~used, ~chosen, *joined])
@@ -103,13 +101,13 @@ def minimise_cost(model: TourModel) -> None:
     Each cell's cheapest landing is paid anyway. Setting that apart gives the solver a first bound.
     """
     puzzle = model.puzzle
-    costs = [puzzle.starts[state.orientation] * chosen for state, chosen in model.starts.items()]
+    total = sum(puzzle.starts[state.orientation] * used for state, used in model.starts.items())
     for cell, states in model.lands.items():
         weight = puzzle.weight(puzzle.board.number(cell))
         cost = {state: puzzle.charges[state.orientation] * weight for state in states}
         least = min(cost.values(), default=0)
-        costs.append(least + sum((cost[state] - least) * states[state] for state in states))
-    model.cp.minimize(sum(costs))
+        total += least + sum((cost[state] - least) * used for state, used in states.items())
+    model.cp.minimize(total)
 
 
 if __name__ == "__main__":

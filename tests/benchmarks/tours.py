@@ -1,5 +1,6 @@
 """The model of tours beside its baseline. Times are CPU times of one run, on one core."""
 
+import os
 import time
 
 import cubeworks
@@ -53,12 +54,10 @@ def both_methods():
 def by_auto():
     for name in ("harris-open", "harris-closed"):
         seconds, result = timed(name, "auto", count=True)
-        whole = command("solve", name, "--count").seconds
-        yield (
-            f"`{name}`, counted",
-            result.method,
-            f"{figure(seconds)} s; {whole:.2f} s whole process",
-        )
+        before = sum(os.times()[2:4])
+        command("solve", name, "--count", repeats=3)
+        whole = f"{(sum(os.times()[2:4]) - before) / 3:.2f} s as a whole process"
+        yield f"`{name}`, counted", result.method, f"{figure(seconds)} s; {whole}"
     runs = [timed(labelled(20, seed), "auto", count=True) for seed in range(5)]
     seconds, result = max(runs, key=lambda run: run[0])
     yield "20×20, every cell labelled, counted: worst of 5", result.method, told(seconds, result)

@@ -51,9 +51,9 @@ def solve(puzzle: RollingPuzzle, search: Search) -> Ties:
             tree = _priced_tree(puzzle, found[-1].cost, search)
             improve(tree.tours(found[-1].cost - 1))
     except Stopped as stop:
-        search.bound = min(tree.least, found[-1].cost)
+        search.bound = min(max(tree.least, search.bound or 0), found[-1].cost)
         raise Unproved(str(stop), found[-1]) from None
-    tree.patience = inf
+    tree.patience, search.bound = inf, None
     return Ties(found[-1], (tour.route for tour in tree.tours(found[-1].cost, ties=True)))
 
 

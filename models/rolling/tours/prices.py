@@ -22,7 +22,7 @@ Ints = NDArray[np.int64]
 
 
 def priced(steps: Steps, known: int, search: Search) -> Bounds:
-    """`known` is the cost of some tour."""
+    """`known` is the cost of some tour. The search's `bound` rises as the prices improve."""
     walks, cells = _Walks(steps), len(steps.cells)
     rounds = min(ROUNDS_PER_CELL * cells, WORK // (cells * len(steps.all)))
     prices = best_prices = walks.mean_costs()
@@ -32,6 +32,7 @@ def priced(steps: Steps, known: int, search: Search) -> Bounds:
         bound, missed = walks.cheapest(prices)
         if bound > best:
             best, best_prices = bound, prices
+            search.bound = max(search.bound or 0, -(-bound // PARTS))
         else:
             stride *= 1 - 6 / (rounds + 6)
         if not missed.any() or bound > (known - 1) * PARTS:
@@ -56,7 +57,8 @@ class _Walks:
 
     def mean_costs(self) -> Ints:
         totals = np.bincount(self.places, self.costs, len(self.due))
-        return (totals / np.bincount(self.places, None, len(self.due)).clip(1)).astype(np.int64)
+        steps = np.bincount(self.places, None, len(self.due))
+        return np.array(totals / steps.clip(1), np.int64)
 
     def table(self, prices: Ints) -> tuple[Ints, Ints]:
         extra = self.costs - prices[self.places]

@@ -159,7 +159,9 @@ def _compare_one(puzzle: Puzzle, contest: Contest, monitor: Monitor, ledger: Led
 
 def _best(results: list[Result]) -> Result:
     """A checked answer beats a claim that there is none. Of counts, the commonest wins."""
-    votes = Counter(result.count for result in results if result.count is not None)
+    votes: Counter[int | None] = Counter(
+        result.count for result in results if result.count is not None
+    )
     return min(
         results,
         key=lambda r: (r.status != Status.SOLVED, r.cost or 0, r.rolls or 0, -votes[r.count]),

@@ -10,7 +10,9 @@ import cubeworks
 from cubeworks.models.rolling import costs, graphs
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.die import Die
-from cubeworks.models.rolling.puzzle import RollingPuzzle, Rules
+from cubeworks.models.rolling.plane import window
+from cubeworks.models.rolling.puzzle import Rules
+from support.cases import ROOT
 from support.dice import EXAMPLE, best_routes, brute_force, random_endless, random_rules_mix
 
 LONGEST = 8
@@ -52,14 +54,38 @@ def test_the_example_has_five(cli):
     assert (ran.status, ran.record["count_at_least"], len(ran.record["routes"])) == (3, 2, 2)
 
 
-def test_a_count_on_the_plane_widens_its_window():
-    """Two zero faces make far detours free, so ties run outside the first window."""
-    puzzle = RollingPuzzle(Die(0, 0, 9, 0, 9, 9), (0, 0), (0, 1), rules=Rules(goal_shows=()))
-    for goal in [(0, 1), (1, 0), (1, 1), (2, 0)]:
-        near = replace(puzzle, goal=goal)
-        on_a_board = replace(near, start=(12, 12), goal=(12 + goal[0], 12 + goal[1]))
-        expected = cubeworks.solve(replace(on_a_board, board=Board(25, 25)), all=True)
-        assert set(cubeworks.solve(near, all=True).routes) == set(expected.routes)
+TEN_ROLLS_AND_HOME = """
+from collections import namedtuple
+import networkx as nx
+
+State = namedtuple("State", "x y orientation rolls")
+
+def build_graph(puzzle):
+    states = [State(*puzzle.start, 0, 0)]
+    graph = nx.DiGraph(start=states[0])
+    for state in states:
+        for roll, cell, _ in puzzle.exits(state[:2]) if state.rolls < 10 else ():
+            after = State(*cell, puzzle.turns[state.orientation][roll], state.rolls + 1)
+            states += [] if after in graph else [after]
+            graph.add_edge(state, after, roll=roll, cost=0)
+    graph.graph["goals"] = [s for s in states if s[:2] == puzzle.goal and s.rolls == 10]
+    return graph
+"""
+
+
+def test_a_count_on_the_plane_widens_its_window(tmp_path, monkeypatch):
+    """Some of these walks go five cells out, which is past the first window."""
+    monkeypatch.setattr(window, "OWN_MARGIN", window.FIRST_MARGIN)
+    (tmp_path / "walks.py").write_text(TEN_ROLLS_AND_HOME)
+    home = replace(EXAMPLE, goal=EXAMPLE.start)
+    assert cubeworks.solve(home, tmp_path / "walks.py", count=True).count == comb(10, 5) ** 2
+
+
+def test_a_copy_of_the_released_script_obeys_the_new_rules():
+    puzzle = replace(FREE, board=Board(6, 6), rules=Rules(any_start=True, moves=frozenset("FR")))
+    result = cubeworks.solve(puzzle, ROOT / "tests/released/rolling_script.py", count=True)
+    assert (result.cost, result.rolls) == brute_force(puzzle)
+    assert "doesn't count" in result.uncounted
 
 
 def test_rolls_that_cost_nothing_and_a_vast_count(cli):
