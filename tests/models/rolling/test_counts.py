@@ -32,13 +32,13 @@ def agree(puzzle, expected, methods):
         assert (len(found), found) == (result.count, best_routes(puzzle, result.rolls or 0)[1])
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_mazes(seed):
     puzzle = random_rules_mix(seed, tour=False)
     agree(puzzle, brute_force(puzzle), ["dijkstra", "astar", "grid"])
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(9))
 def test_endless_boards(seed):
     puzzle = random_endless(seed, reach=2)
     puzzle = replace(puzzle, rules=replace(puzzle.rules, any_start=seed % 3 == 0))

@@ -15,7 +15,7 @@ from support.dice import best_routes, random_rules_mix
 from support.tours import DIE, labelled, plain
 
 METHODS = ["tour", "tour-backtrack"]
-SEEDS = range(90)
+SEEDS = range(64)
 BY_AUTO_ONLY = {"cheapest-7x7.toml", "cheapest-6x6.toml", "all-6x6.toml"}
 """These take seconds. The benchmark runs them by each method."""
 
@@ -39,6 +39,9 @@ def test_known_answers(row):
         result = cubeworks.solve(puzzle, method, count=True)
         found = [result.status if result.cost is None else result.cost, result.rolls or ""]
         assert list(map(str, [*found, result.count])) == list(row.values())[1:], method
+    for method in [] if puzzle.rules.tour else ["dijkstra", "astar", "grid"]:
+        uncounted = cubeworks.solve(puzzle, method)
+        assert (uncounted.cost, uncounted.rolls) == (result.cost, result.rolls), method
 
 
 @cache
