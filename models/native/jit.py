@@ -6,7 +6,7 @@ fails, can leave one signature pointing at another's code. Here each signature i
 function of its own, named by a digest of all that its code depends on. So whoever writes a file of
 that name, and whenever, writes code that does the same.
 
-numba's private names, `_cache` and `_nrt`, are used in this file alone, and only for speed.
+numba's private names, `_cache`, `_load_overload` and `_nrt`, are used only here, for speed.
 """
 
 import hashlib
@@ -14,7 +14,7 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial, update_wrapper
+from functools import cache, update_wrapper
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -29,24 +29,26 @@ Signature = tuple[Any, ...]
 TESTED = (0, 62) <= numba.version_info.short <= (0, 68)
 """Whether this release of numba is known to have the private names. Others go without them."""
 
-_njit = partial(numba.njit, nogil=True, error_model="numpy")
+
+def _njit(*signature: Signature, **options: bool) -> Any:
+    """Compiled code counts no references, which would cost more than a small step itself."""
+    lean = {"_nrt": False} if TESTED else {}
+    return numba.njit(*signature, nogil=True, error_model="numpy", **lean, **options)
 
 
 def kernel(function: F) -> F:
     """Compile on first use, release the GIL, and keep the code on disk where that is possible.
 
-    A kernel ignores Ctrl-C and the clock, so it works in slices with its state in arrays.
+    A kernel ignores Ctrl-C and the clock, so it works in slices with its state in arrays. It
+    can't allocate or return any.
     """
     return cast(F, update_wrapper(Kernel(function), function))
 
 
 def inline(function: F) -> F:
-    """A step of a kernel, compiled into its caller. It can't allocate arrays.
-
-    It doesn't count references either, which would cost more than a small step itself.
-    """
-    lean = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False} if TESTED else {}
-    return cast(F, numba.njit(forceinline=True, error_model="numpy", **lean)(function))
+    """A step of a kernel, compiled into its caller."""
+    unwrapped = _njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    return cast(F, unwrapped(function))
 
 
 class Kernel:
@@ -94,7 +96,9 @@ def _through_cache(function: Any, signature: Signature, afresh: bool) -> Any:
         if afresh:
             compiled.recompile()  # with nothing compiled yet, this only empties the index
         elif TESTED:
-            compiled._cache.load_overload = partial(_load_quickly, compiled._cache)
+            # Loading would first import numba's whole compiler, a third of a short run's time.
+            # Code that counts no references needs none of it, and compiling imports it anyway.
+            compiled._cache.load_overload = compiled._cache._load_overload
         compiled.compile(signature)
     except numba.NumbaError:
         raise
@@ -104,17 +108,6 @@ def _through_cache(function: Any, signature: Signature, afresh: bool) -> Any:
         return None
     compiled.disable_compile()
     return compiled
-
-
-def _load_quickly(stored: Any, signature: Any, context: Any) -> Any:
-    """numba would first import its whole compiler, which is a third of a short run's time.
-
-    Cached code needs only the memory runtime. On a miss, compiling does those imports itself.
-    """
-    from numba.core.runtime import rtsys
-
-    rtsys.initialize(context)
-    return stored._load_overload(signature, context)
 
 
 def _digest(*things: object) -> str:
@@ -128,7 +121,7 @@ def _platform() -> str:
     with suppress(RuntimeError):
         features = llvmlite.binding.get_host_cpu_features().flatten()
     asked = numba.config.CPU_NAME, numba.config.CPU_FEATURES, bool(numba.config.ENABLE_AVX)
-    versions = sys.version, numba.__version__, llvmlite.__version__
+    versions = TESTED, sys.version, numba.__version__, llvmlite.__version__
     return _digest(get_process_triple(), get_host_cpu_name(), features, asked, versions)
 
 

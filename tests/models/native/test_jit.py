@@ -181,7 +181,7 @@ def test_another_numba_or_processor_has_files_of_its_own(tiny, monkeypatch):
 
 
 def test_quick_loading_falls_back_if_its_private_names_go(tiny, monkeypatch):
-    monkeypatch.setattr(jit, "_load_quickly", lambda stored, *_: stored.no_such_name)
+    monkeypatch.delattr("numba.core.caching.Cache._load_overload")
     assert tiny.start().members(64) == 64
 
 
