@@ -40,7 +40,8 @@ def blank(count: int, bits: int) -> Sets:
 def pack(sets: Sequence[int], bits: int) -> Sets:
     """Python integers as an array of sets."""
     array = blank(len(sets), bits)
-    packed = b"".join(value.to_bytes(8 * words_for(bits), "little") for value in sets)
+    width = 8 * words_for(bits)
+    packed = b"".join(value.to_bytes(width, "little") for value in sets)
     array[...] = np.frombuffer(packed, "<u8").reshape(array.shape)
     return array
 

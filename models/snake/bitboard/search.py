@@ -77,7 +77,7 @@ def blocks(
     expected: float = 0,
 ) -> Iterator[Paths]:
     """The foldings of these shares. Given the nodes `expected` of them, it tells its progress."""
-    by_depth = np.array(search.nodes_by_depth or [0] * tree.size, np.int64)
+    by_depth = np.zeros(tree.size, np.int64)
     visited, finished, in_finished = 0, 0, 0
     walkers = (Walker(tree, share, ceilings) for share in shares)
     for walker, paths, nodes in _slices(tree, walkers, len(shares) > 1, search):

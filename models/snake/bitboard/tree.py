@@ -14,13 +14,15 @@ from cubeworks.models.snake.layout import Layout, layout_of
 from cubeworks.models.snake.obstacles import majority_colour
 from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import END, SLOT, STRAIGHT, TURN, SnakePuzzle
-from cubeworks.models.snake.shape import Shape
+from cubeworks.models.snake.shape import Cell, Shape
 from cubeworks.models.snake.symmetry import Permutation, symmetries
 
 BATCH = 136
 """With a power of two, the sets of a node would all compete for the same lines of the cache."""
 ENDLESS = 2**50
 _CODES = {TURN: walks.TURN, STRAIGHT: walks.STRAIGHT, SLOT: walks.SLOT, END: walks.END}
+
+Pins = tuple[tuple[int, Cell], ...]
 
 
 class Share(NamedTuple):
@@ -51,17 +53,11 @@ class Tree:
 
     def __init__(self, puzzle: SnakePuzzle, rules: int = kernel.ALL_RULES) -> None:
         self.puzzle, self.rules, self.size = puzzle, rules, len(puzzle.joints)
-        self.layout = layout = layout_of(puzzle.shape, True)
-        group = symmetries(puzzle)
-        self.places = _places(puzzle.shape, group)
+        self.layout = layout_of(puzzle.shape, True)
         self.joints = np.array([_CODES[joint] for joint in (*puzzle.joints, END)], np.int64)
-        homes = _pack([*_homes(puzzle, layout), layout.cells], layout)
-        self.homes = np.concatenate((homes, _strides(layout)))
-        self.cell_of = np.array(layout.cell_of, np.int16)
-        root = [0] * kernel.FIELDS
-        root[kernel.PX : kernel.PZ + 1] = layout.edges
-        root[kernel.FREE], root[kernel.UNBROKEN] = layout.cells, (1 << len(group)) - 2
-        self.root = _pack(root, layout)
+        self.cell_of = np.array(self.layout.cell_of, np.int16)
+        tables = _tables(puzzle.shape, puzzle.pins, symmetries(puzzle))
+        self.root, self.homes, self.places = tables
 
     def estimate(self, plan: Plan, width: int, random: np.random.Generator) -> Estimate:
         """The size of a plan's tree, from a sample of up to `width` nodes at each depth."""
@@ -162,25 +158,29 @@ def _aligned(count: int, layout: Layout) -> bits.Sets:
 
 
 @lru_cache(maxsize=64)
-def _places(shape: Shape, group: tuple[Permutation, ...]) -> bits.Sets:
-    layout = layout_of(shape, True)
-    sets = [0] * (kernel.PLACE * layout.bits)
+def _tables(shape: Shape, pins: Pins, group: tuple[Permutation, ...]) -> tuple[bits.Sets, ...]:
+    """The root node, the homes and the places, none of which depends on the joints."""
+    layout, root = layout_of(shape, True), [0] * kernel.FIELDS
+    root[kernel.PX : kernel.PZ + 1] = layout.edges
+    root[kernel.FREE], root[kernel.UNBROKEN] = layout.cells, (1 << len(group)) - 2
+    homes = _pack([*_homes(shape, pins, layout), layout.cells], layout)
+    places = [0] * (kernel.PLACE * layout.bits)
     for cell, bit in enumerate(layout.bit_of):
-        sets[kernel.PLACE * bit : kernel.PLACE * (bit + 1)] = (
+        places[kernel.PLACE * bit : kernel.PLACE * (bit + 1)] = (
             1 << bit,
             layout.set_of(shape.neighbours[cell]),
             sum(1 << i for i, g in enumerate(group) if g[cell] < cell),
             sum(1 << i for i, g in enumerate(group) if g[cell] == cell),
         )
-    return _pack(sets, layout)
+    return _pack(root, layout), np.concatenate((homes, _strides(layout))), _pack(places, layout)
 
 
-def _homes(puzzle: SnakePuzzle, layout: Layout) -> list[int]:
+def _homes(shape: Shape, pins: Pins, layout: Layout) -> list[int]:
     """The cells that each cubelet may take, by its pin and by the checkerboard."""
-    pins = {cubelet: layout.set_of([puzzle.shape.index[cell]]) for cubelet, cell in puzzle.pins}
-    unpinned = layout.cells & ~sum(set(pins.values()))
-    homes = [pins.get(cubelet, unpinned) for cubelet in range(len(puzzle.joints))]
-    if (ends := majority_colour(puzzle.shape)) is None:
+    pinned = {cubelet: layout.set_of([shape.index[cell]]) for cubelet, cell in pins}
+    unpinned = layout.cells & ~sum(set(pinned.values()))
+    homes = [pinned.get(cubelet, unpinned) for cubelet in range(len(shape))]
+    if (ends := majority_colour(shape)) is None:
         return homes
     colours = (layout.even, ~layout.even)
     return [home & colours[(ends + cubelet) % 2] for cubelet, home in enumerate(homes)]
