@@ -1,9 +1,9 @@
-"""The census, the designer and parallel batches against their goals."""
+"""The census, the designer and parallel batches."""
 
 import tempfile
 from pathlib import Path
 
-from benchmarks.measuring import GOALS, against, command, show
+from benchmarks.measuring import MEASURED, command, measured, show
 from benchmarks.snakes import best_time
 from support.cases import CASES, rows
 
@@ -12,15 +12,15 @@ def census(folder, peers):
     seconds = command("census", "3x3x3", "--csv", "census.csv", folder=folder).seconds
     listed = [row["count"] for row in rows("census.csv", folder)]
     assert len(listed) == 11_487
-    yield against("the 3x3x3 census", seconds, 2.5, " s")
+    yield measured("the 3x3x3 census", seconds, " s")
     for name, line in peers:
         theirs = best_time(line)
         work = f"its speed against {name} ({theirs:.2f} s)"
-        yield against(work, theirs / seconds, 1, "×", at_least=True)
+        yield measured(work, theirs / seconds, "×")
     arguments = ("census.csv", "--count", "--jobs", 2, "--summary", "counts.csv")
     seconds = command("solve", *arguments, folder=folder).seconds
     assert [row["count"] for row in rows("counts.csv", folder)] == listed
-    yield against("its chains fed back to `solve --count --jobs 2`", seconds, 30, " s")
+    yield measured("its chains fed back to `solve --count --jobs 2`", seconds, " s")
 
 
 def jobs(folder):
@@ -33,7 +33,7 @@ def jobs(folder):
     assert counts[0] == counts[1]
     work = f"{len(counts[0])} counts of 4x4x4 chains: two jobs against one on one core"
     work += f" ({two.seconds:.1f} s and {one.seconds:.1f} s)"
-    yield against(work, one.seconds / two.seconds, 1.7, "×", at_least=True)
+    yield measured(work, one.seconds / two.seconds, "×")
 
 
 def unique_chains(folder):
@@ -43,11 +43,11 @@ def unique_chains(folder):
     ]
     assert all("Exactly 1 folding" in run.out for run in runs)
     work = "a new 4x4x4 with one folding: the worst of 5 seeds"
-    yield against(work, max(run.seconds for run in runs), 60, " s")
+    yield measured(work, max(run.seconds for run in runs), " s")
 
 
 def main(peers):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         parts = (census(folder, peers), jobs(folder), unique_chains(folder))
-        show("Census, batches and design", GOALS, (line for part in parts for line in part))
+        show("Census, batches and design", MEASURED, (line for part in parts for line in part))

@@ -14,6 +14,8 @@ _MAIN = "import sys; sys.modules['scipy'] = None; from cubeworks.cli import main
 CUBEWORKS = [sys.executable, "-P", "-c", _MAIN]
 GOALS = ("work", "measured", "goal", "met")
 
+MEASURED = ("work", "measured")
+
 
 class Process(NamedTuple):
     seconds: float
@@ -45,9 +47,9 @@ def process(command, folder=None, limit=None, cores=None):
         return Process(seconds, peak / 1e6, out.read())
 
 
-def command(*arguments, repeats=3, **settings):
+def command(*arguments, repeats=3, program=CUBEWORKS, **settings):
     """The median run of a `cubeworks` command."""
-    runs = (process([*CUBEWORKS, *arguments], **settings) for _ in range(repeats))
+    runs = (process([*program, *arguments], **settings) for _ in range(repeats))
     return sorted(runs)[repeats // 2]
 
 
@@ -55,6 +57,10 @@ def against(work, measured, goal, unit, *, at_least=False):
     met = measured >= goal if at_least else measured <= goal
     bound = f"{'≥' if at_least else '≤'} {goal:g}{unit}"
     return work, figure(measured) + unit, bound, "yes" if met else "**no**"
+
+
+def measured(work, value, unit):
+    return work, figure(value) + unit
 
 
 def figure(value):

@@ -1,4 +1,4 @@
-"""Measures Cubeworks against its speed goals, and prints the tables of docs/benchmarks.md.
+"""Measures Cubeworks, and prints the tables of docs/benchmarks.md.
 
     uv run --group benchmark python tests/benchmarks/run.py [PART...]
 
@@ -11,11 +11,13 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from benchmarks import batches, cpsat, rolling, snakes, tours, twists
+from benchmarks import batches, cpsat, five, rolling, snakes, tours, twists
 from cubeworks.models.run.compare.machine import machine
 
 PARTS = {
-    "counts": lambda args: snakes.counts(args.peer),
+    "counts": lambda args: snakes.counts(args.peer, args.baseline),
+    "eighty": lambda args: snakes.eighty(args.baseline, args.fresh),
+    "five": lambda _: five.main(),
     "beam": lambda args: snakes.big_boxes(args.fresh),
     "cpsat": lambda _: cpsat.main(),
     "strengthenings": lambda _: cpsat.strengthenings(),
@@ -32,7 +34,13 @@ def main():
     peer = {"nargs": 2, "action": "append", "default": [], "metavar": ("NAME", "COMMAND")}
     parser.add_argument("--peer", help="another program that folds the King Snake", **peer)
     parser.add_argument("--census-peer", help="another census of the 3x3x3", **peer)
-    parser.add_argument("--fresh", type=int, default=40, help="newly drawn 5x5x5 chains")
+    parser.add_argument("--baseline", metavar="PROGRAM", help="the `cubeworks` of another release")
+    parser.add_argument(
+        "--fresh",
+        type=int,
+        default=40,
+        help="newly drawn 5x5x5 chains, and a quarter as many 4x4x5",
+    )
     args = parser.parse_args()
     if unknown := set(args.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)!r}")

@@ -151,8 +151,9 @@ class Learner:
             self.raw["context_bias"] = weights["context_bias"] + shift
 
     def weights(self) -> Weights:
-        to_hidden = self.whiten @ self.raw["to_hidden"]
-        return self.raw | {
+        to_hidden: Array = self.whiten @ self.raw["to_hidden"]
+        return {
+            **self.raw,
             "to_hidden": to_hidden,
             "context_bias": self.raw["context_bias"] - self.expected @ to_hidden,
             "to_linear": self.raw["to_linear"] @ self.whiten.T,

@@ -231,7 +231,7 @@ def _branch(
             parent += 1
             continue
         place = PLACE * first(options)
-        cell, unbroken = load(places, place), load(nodes, here + UNBROKEN * batch + parent)
+        cell, unbroken = load(places, place + ITSELF), load(nodes, here + UNBROKEN * batch + parent)
         store(nodes, here + OPTIONS * batch + parent, options ^ cell)
         beside = load(places, place + BESIDE) & load(nodes, here + FREE * batch + parent)
         sprawl = levels[depth, PARENTS + batch + parent] + size(beside)
@@ -245,10 +245,8 @@ def _branch(
             store(nodes, below + field * batch + born, load(nodes, here + field * batch + parent))
         store(nodes, below + UNBROKEN * batch + born, unbroken & load(places, place + FIXING))
         store(nodes, below + OPTIONS * batch + born, cell)
-        levels[depth + 1, PARENTS + born], levels[depth + 1, PARENTS + batch + born] = (
-            parent,
-            sprawl,
-        )
+        levels[depth + 1, PARENTS + born] = parent
+        levels[depth + 1, PARENTS + batch + born] = sprawl
         born += 1
     levels[depth, CURRENT], sampling[depth, 1] = parent, phase
     levels[depth + 1, COUNT], levels[depth + 1, CURRENT] = born, 0

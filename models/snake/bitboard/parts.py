@@ -11,7 +11,7 @@ from cubeworks.models.search import Search
 from cubeworks.models.snake.bitboard.kernel import ALL_RULES
 from cubeworks.models.snake.bitboard.planning import choose_plan, shares_of
 from cubeworks.models.snake.bitboard.search import MOST_SHARES, blocks
-from cubeworks.models.snake.bitboard.tree import Share, Tree
+from cubeworks.models.snake.bitboard.tree import Estimate, Share, Tree
 from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.tally import Tally
@@ -31,7 +31,10 @@ class SplitCount:
 
     @staticmethod
     def planned(puzzle: SnakePuzzle, search: Search) -> "SplitCount":
-        plan, estimate = choose_plan(Tree(puzzle), search)
+        return SplitCount.of(puzzle, *choose_plan(Tree(puzzle), search))
+
+    @staticmethod
+    def of(puzzle: SnakePuzzle, plan: Plan, estimate: Estimate | None) -> "SplitCount":
         wanted = int(estimate.nodes / NODES_PER_PART) if estimate else 0
         share = shares_of(plan, estimate, min(max(wanted, FEWEST_PARTS), MOST_SHARES))[0]
         return SplitCount(puzzle, plan, share.depth, share.parts)

@@ -72,7 +72,7 @@ def compact_searches(tree: Tree, plan: Plan, seed: int) -> Iterator[tuple[Number
     Few nodes lead to a folding, and those nearly always leave the free cells in one compact lump.
     Sprawls at a depth are close to normal, which puts a ceiling far beyond the sample's reach.
     """
-    estimate = tree.estimate(plan, 512, np.random.default_rng(seed))
+    estimate = tree.estimate(plan, tree.affordable(512), np.random.default_rng(seed))
     sizes, width = estimate.nodes_by_depth, FIRST_WIDTH
     while width < WIDEST * sizes.max():
         ceilings = np.full(len(sizes), ENDLESS)

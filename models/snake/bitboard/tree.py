@@ -59,6 +59,10 @@ class Tree:
         tables = _tables(puzzle.shape, puzzle.pins, symmetries(puzzle))
         self.root, self.homes, self.places = tables
 
+    def affordable(self, nodes: int) -> int:
+        """As many nodes as take the memory of so many with the narrowest sets."""
+        return nodes * 128 // width_of(self.layout)
+
     def estimate(self, plan: Plan, width: int, random: np.random.Generator) -> Estimate:
         """The size of a plan's tree, from a sample of up to `width` nodes at each depth."""
         walker = Walker(self, Share(plan), batch=width)
@@ -80,10 +84,11 @@ class Walker:
     """A depth-first search of one share of a tree, which can be taken up again slice by slice."""
 
     def __init__(
-        self, tree: Tree, share: Share, ceilings: Numbers | None = None, batch: int = BATCH
+        self, tree: Tree, share: Share, ceilings: Numbers | None = None, batch: int = 0
     ) -> None:
         puzzle, layout, size = tree.puzzle, tree.layout, tree.size
         order, first_leg = np.array([*share.plan.order(puzzle), size]), share.plan.first_leg(puzzle)
+        batch = batch or tree.affordable(BATCH)
         self._tree, self._batch, self._depth, self.nodes = tree, batch, 0, 0
         self._depth_of = order[:-1].argsort()
         facts = np.array([size, puzzle.loop, bool(puzzle.pins), first_leg, batch], np.int64)
