@@ -148,7 +148,7 @@ def test_csv_and_summary(cli):
     assert sum(int(row["charged"]) for row in rolling) == int(rolling[-1]["cost"]) == 25
     assert [(row["status"], row["count"], row["cost"]) for row in table("s.csv")] == [
         ("solved", "3", ""),
-        ("solved", "", "25"),
+        ("solved", "5", "25"),
         ("invalid", "", ""),
     ]
 

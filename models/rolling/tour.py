@@ -101,7 +101,9 @@ def minimise_cost(model: TourModel) -> None:
     Each cell's cheapest landing is paid anyway. Setting that apart gives the solver a first bound.
     """
     puzzle = model.puzzle
-    total = sum(puzzle.starts[state.orientation] * used for state, used in model.starts.items())
+    total: cp_model.LinearExprT = 0
+    for state, used in model.starts.items():
+        total += puzzle.starts[state.orientation] * used
     for cell, states in model.lands.items():
         weight = puzzle.weight(puzzle.board.number(cell))
         cost = {state: puzzle.charges[state.orientation] * weight for state in states}
