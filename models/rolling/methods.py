@@ -27,7 +27,7 @@ METHODS = {method.name: method for method in (
            f"plane strip {_RULES}", capacity.flow),
     Method("tour", "rolling", "tours.cpsat:solve", "branches", "the CP-SAT model of tours",
            _TOURS, capacity.tour, options="param log export",
-           file=ModelFile("build_tour", "rolling.tour", ("fc59f251e5b68f2c",), builds_on=_GRAPH)),
+           file=ModelFile("build_tour", "rolling.tour", ("08c58546db8a1c65",), builds_on=_GRAPH)),
     Method("tour-backtrack", "rolling", "tours.backtrack:solve", "nodes",
            "the depth-first baseline for tours", _TOURS, capacity.tour_backtrack),
     Method("per-cell", "rolling", "per_cell:solve", "states", "a wrong shortcut, only in compare",
