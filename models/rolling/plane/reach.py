@@ -1,11 +1,7 @@
 """Decides whether the goal can be reached on the plane or a strip, where a search wouldn't end.
 
-Forget the position along the endless axes, and the die walks on a small graph. Every roll can be
-undone, so the displacements of that graph's cycles form a lattice. If one walk reaches a node with
-displacement `d`, the die can be at that node with just the displacements `d` + lattice.
-
-Edges, walls, labels and fences only take rolls away, so what the plane rules out is ruled out on
-every board.
+docs/methods.md gives the argument. Edges, walls, labels and fences only take rolls away, so what
+the plane rules out is ruled out on every board.
 """
 
 from dataclasses import replace

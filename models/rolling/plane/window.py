@@ -1,14 +1,9 @@
 """The finite state space that `graph`, `dijkstra` and `astar` search.
 
 A state is a cell, an orientation and a leg. An endless axis is cut to a window: the stretch that
-holds the start, the goal, the `via` cells and the fences, a margin on each side, and then a rim as
-thick as the margin. Every cell further out is folded onto the rim cell that is a whole number of
-rim widths away. So a roll off the rim's outer edge lands on its inner edge, and a roll inwards
-from the inner edge may either come back in or land on the outer edge. Those two are *shortcuts*.
-
-Each real route folds onto a route in the window with the same rolls and cost, so the window can
-only understate the optimum. A best route in it that takes no shortcut is a real route, and so is
-optimal; and if the window has no route at all, there is none.
+holds the stops and the fences, then a margin, then a rim, across which *shortcuts* jump.
+docs/methods.md shows why a best route that takes none is optimal, and why a window with no route
+proves that there is none.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
