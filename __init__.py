@@ -30,7 +30,7 @@ from cubeworks.models.snake.puzzle import SnakePuzzle
 if TYPE_CHECKING:
     import pandas as pd
 
-    from cubeworks.models.rolling.graphs import Graph
+    from cubeworks.models.rolling.graph.solve import Graph
     from cubeworks.models.snake.cpsat.strengthenings import Strengthened as SnakeModel
 
 __all__ = [

@@ -131,7 +131,7 @@ def snake(chain: Sequence[str], **given: Any) -> Status:
 
     Leave it out to be shown how to count a toy's runs.
     """
-    from cubeworks.reports.console.prompt import typed_snake
+    from cubeworks.reports.snake.prompt import typed_snake
 
     options, outputs = declared.solving(given)
     fields = {key: given[key] for key in ("box", "loop", "notation")}

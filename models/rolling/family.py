@@ -98,7 +98,7 @@ class RollingFamily(Family[RollingPuzzle]):
         return replace(result, route=answer, rolls=answer.rolls, die=answer.die)
 
     def exported(self, model: Any) -> str:
-        from cubeworks.models.rolling.graphml import graphml
+        from cubeworks.models.rolling.graph.graphml import graphml
 
         return str(model.cp.proto) if hasattr(model, "cp") else graphml(model)
 

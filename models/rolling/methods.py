@@ -15,7 +15,7 @@ _GRAPH = ModelFile("build_graph", "rolling.model", ("0e706c5ed6b5b6c9", "42f0cd3
 
 # fmt: off
 METHODS = {method.name: method for method in (
-    Method("graph", "rolling", "graphs:solve", "states", "the networkx state graph",
+    Method("graph", "rolling", "graph.solve:solve", "states", "the networkx state graph",
            f"{_ANY_BOARD} {_RULES}", capacity.graph, options="export", file=_GRAPH),
     Method("dijkstra", "rolling", "baselines:dijkstra", "states", "the plain baseline",
            f"{_ANY_BOARD} {_RULES}", capacity.baseline),

@@ -12,7 +12,8 @@ from cubeworks.models.errors import InputError, Stopped, Unproved
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.rolling.capacity import GRAPH_STATES
 from cubeworks.models.rolling.die import MOVES
-from cubeworks.models.rolling.graphml import graphml
+from cubeworks.models.rolling.graph.graphml import graphml
+from cubeworks.models.rolling.graph.ways import BestWays
 from cubeworks.models.rolling.model import cheapest_ways
 from cubeworks.models.rolling.plane.graph import graph_in
 from cubeworks.models.rolling.plane.window import Trail, Window, margins, settle, too_big
@@ -20,7 +21,6 @@ from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Rolled
 from cubeworks.models.rolling.starts import each_start
 from cubeworks.models.rolling.ties import Ties, Uncounted
-from cubeworks.models.rolling.ways import BestWays
 from cubeworks.models.search import Search
 
 Graph: TypeAlias = "nx.DiGraph[Any]"

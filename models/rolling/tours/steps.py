@@ -14,7 +14,7 @@ PARTS = 256
 _LOOPS = ("FB", "BF", "RL", "LR", "FRBL", "RBLF", "BLFR", "LFRB", "FLBR", "LBRF", "BRFL", "RFLB")
 
 
-class Step(NamedTuple):
+class Landing(NamedTuple):
     """Where a roll leaves the die, and what it costs."""
 
     rolls: str
@@ -46,12 +46,12 @@ class Steps:
         self.length = len(self.cells) - (puzzle.start != puzzle.goal)
         """The rolls of a tour."""
         self._loopless = loopless and self.length > 4
-        self._landings: dict[tuple[Cell, int, int], list[Step]] = {}
+        self._landings: dict[tuple[Cell, int, int], list[Landing]] = {}
         leg = puzzle.leg_after(0, puzzle.start)
-        self.all = [Step("", puzzle.start, o, leg, cost) for o, cost in puzzle.starts.items()]
+        self.all = [Landing("", puzzle.start, o, leg, cost) for o, cost in puzzle.starts.items()]
         self.starts = range(len(self.all))
         self.after: list[list[int]] = []
-        numbers: dict[Step, int] = {}
+        numbers: dict[Landing, int] = {}
         for step in self.all:
             search.check()
             self.after.append([])
@@ -61,7 +61,7 @@ class Steps:
                     self.all.append(following)
                 self.after[-1].append(numbers[following])
 
-    def finishes(self, step: Step) -> bool:
+    def finishes(self, step: Landing) -> bool:
         return bool(step.rolls) and self.puzzle.finished(step.cell, step.orientation, step.leg)
 
     def plain_bounds(self) -> Bounds:
@@ -73,7 +73,7 @@ class Steps:
         extra = [(s.cost - least[p]) * PARTS for p, s in zip(places, self.all, strict=True)]
         return Bounds(sum(least.values()) * PARTS, extra, [[0] * len(extra)] * (self.length + 1))
 
-    def _following(self, step: Step) -> Iterator[Step]:
+    def _following(self, step: Landing) -> Iterator[Landing]:
         if step.rolls and step.cell == self.puzzle.goal:
             return
         if (state := (step.cell, step.orientation, step.leg)) not in self._landings:
@@ -82,14 +82,14 @@ class Steps:
             if not self._loopless:
                 yield to
             elif rolls := _remembered(step.rolls + to.rolls):
-                yield Step(rolls, *to[1:])
+                yield Landing(rolls, *to[1:])
 
-    def _rolls_from(self, here: Cell, orientation: int, leg: int) -> Iterator[Step]:
+    def _rolls_from(self, here: Cell, orientation: int, leg: int) -> Iterator[Landing]:
         puzzle = self.puzzle
         for roll in MOVES:
             if landing := puzzle.roll(here, orientation, roll):
                 cell, turned, cost = landing
-                to = Step(roll, cell, turned, puzzle.leg_after(leg, cell), cost)
+                to = Landing(roll, cell, turned, puzzle.leg_after(leg, cell), cost)
                 later = (puzzle.start, puzzle.goal, *puzzle.via[to.leg :])
                 if self.finishes(to) or cell not in later:
                     yield to
