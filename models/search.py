@@ -27,6 +27,8 @@ class Search:
     """Whether the answer may depend on which thread finishes first."""
     exhaustive: bool = False
     """Whether more than the first folding is wanted."""
+    whole: bool = False
+    """Whether one search is all of the work, so that its share done is worth telling."""
     effort_limit: int | None = None
     interrupt: threading.Event = field(default_factory=threading.Event)
     on_progress: Callable[["Search"], None] | None = None

@@ -54,6 +54,7 @@ class SnakeFamily(Family[SnakePuzzle]):
     def run(self, puzzle: SnakePuzzle, method: Method, options: Options, search: Search) -> Result:
         tally, stopped = Tally(puzzle, options, method.own), None
         raw: list[tuple[Cell, ...]] = []
+        search.whole = not puzzle.folded
         listeners = {"raw": raw.append} if options.raw else {}
         try:
             solver = partial(method.load(puzzle, search), **listeners)
@@ -63,6 +64,7 @@ class SnakeFamily(Family[SnakePuzzle]):
             stopped = str(stop)
             if isinstance(stop, Unproved):
                 tally.add(stop.best)
+        search.covered = None
         return replace(tally.result(stopped), raw=tuple(raw) if options.raw else None)
 
     def judge(self, puzzle: SnakePuzzle, answer: str) -> Verdict:

@@ -34,6 +34,7 @@ def solve_in_parts(
     run, stopped = RunName([split.terms], map(ascii, hashed)), None
     with batch.journal(run, len(split.shares)) as journal:
         resumed, quiet = journal.finished / journal.tasks, Monitor(monitor.interrupt)
+        planning, search.effort = search.effort, 0  # the workers' effort is known only at the end
         steps = run_batch(split.shares, partial(_work, split), None, journal, batch.workers, quiet)
         try:
             with closing(steps):
@@ -43,6 +44,7 @@ def solve_in_parts(
             search.check()
         except Stopped as stop:
             stopped = None if journal.complete else str(stop)
+        search.effort = planning
         result = stamped(split.total(list(journal), stopped, search), search)
     return followed_up(result, options, monitor, search)
 

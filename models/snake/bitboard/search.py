@@ -86,7 +86,7 @@ def blocks(
         search.effort, search.nodes_by_depth = search.effort + count, by_depth.tolist()
         if walker.done:
             finished, in_finished = finished + 1, in_finished + walker.nodes
-        if expected:
+        if expected and search.whole:
             # The shares are random samples of the tree, and the estimate counts as one more.
             each = (in_finished + expected / len(shares)) / (finished + 1)
             search.cover(visited / max(visited + 1, in_finished + each * (len(shares) - finished)))

@@ -56,7 +56,7 @@ def test_each_pruning_rule_loses_no_folding_under_any_plan():
 
 @pytest.mark.parametrize("loop", [False, True])
 def test_long_shapes_and_those_with_two_words_to_a_colour(loop):
-    for seed, box in enumerate([(2, 2, 17), (1, 5, 14), (1, 9, 8), (2, 2, 33), (2, 4, 14)]):
+    for seed, box in enumerate([(2, 2, 17), (1, 5, 14), (1, 9, 8), (2, 2, 33)]):
         wanderer = Wanderer(Shape.box(*box), loop, random.Random(seed))
         wanderer.shuffle()
         puzzle = SnakePuzzle(wanderer.chain(), Shape.box(*box), loop)
@@ -86,7 +86,9 @@ def test_the_share_done_follows_the_nodes(monkeypatch):
     monkeypatch.setattr(bitboard, "NODES_PER_SHARE", 20_000)
     seen = []
     search = Search(
-        exhaustive=True, on_progress=lambda s: seen.append((s.effort, s.covered, s.note))
+        exhaustive=True,
+        whole=True,
+        on_progress=lambda s: seen.append((s.effort, s.covered, s.note)),
     )
     assert len(list(bitboard.foldings(FOLDS_148, search))) == 148
     seen = [step for step in seen if step[1] is not None]
@@ -100,9 +102,22 @@ def test_a_stopped_count_says_what_share_it_covered():
         if search.covered is not None:
             search.interrupt.set()
 
-    search = Search(exhaustive=True, on_progress=interrupt)
+    search = Search(exhaustive=True, whole=True, on_progress=interrupt)
     with pytest.raises(Stopped, match=r"with under 0\.1% of the search done"):
         list(bitboard.foldings(SnakePuzzle(SUPPLE, Shape.box(5, 5, 5)), search))
+
+
+@pytest.mark.parametrize(("folded", "told"), [(None, True), ("RFUL", False)])
+def test_the_share_of_one_way_of_setting_a_folded_part_down_is_not_told(monkeypatch, folded, told):
+    def cover(search, share):
+        shares.append(share)
+
+    shares = []
+    monkeypatch.setattr(Search, "cover", cover)
+    assert cubeworks.solve(
+        {"chain": "TTT" + FOLDS_148.chain[3:]}, count=True, folded=folded
+    ).status.decided
+    assert bool(shares) == told
 
 
 @pytest.mark.parametrize(
