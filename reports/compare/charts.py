@@ -76,7 +76,7 @@ def profile(times: pd.DataFrame) -> Figure:
 def _steps(values: pd.DataFrame, rise: float, across: str, up: str) -> Figure:
     """For each column, a line that rises at each of its values."""
     figure, (panel,) = _figure(1, NARROW, 3.9)
-    colours, end = _colours(values.columns), 2.5 * values.max().max()
+    colours, end = _colours(values.columns), 1.2 * values.max().max()
     for method, column in values.items():
         xs = sorted(column.dropna()) or [values.min().min()]
         ys = [rise * n for n in range(column.count() + 1)]
