@@ -41,7 +41,7 @@ def settings_text(contest: Contest) -> str:
 def comparison_table(groups: Sequence[Sequence[Row]], contest: Contest) -> pd.DataFrame:
     """`groups` has the rows of each puzzle."""
     records = [_record(row, number) for number, rows in enumerate(groups, 1) for row in rows]
-    types = MEASURES | AFTER_THE_SETTINGS | {"workers": "Int64"}
+    types: dict[str, Any] = MEASURES | AFTER_THE_SETTINGS | {"workers": "Int64"}
     table = pd.DataFrame(records, columns=list(types), dtype="object").astype(types)
     table = table.assign(**contest.settings | {"workers": table["workers"]})
     return table[[*MEASURES, *contest.settings, *AFTER_THE_SETTINGS]]
