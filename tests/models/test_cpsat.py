@@ -6,6 +6,8 @@ import pytest
 from ortools.sat.python import cp_model
 
 import cubeworks
+from cubeworks.models.snake.cpsat import solve
+from support.snakes import brute_force, random_snake
 
 
 def test_stats_and_the_workers_that_were_really_used(cli):
@@ -74,3 +76,13 @@ def test_export_writes_the_model_that_is_solved(cli):
     cubeworks.solve("chessboard", export="a.graphml")
     cubeworks.export(cubeworks.build_graph("chessboard"), "b.graphml")
     assert Path("a.graphml").read_text() == Path("b.graphml").read_text()
+
+
+def test_a_count_in_parts_has_each_folding_once(monkeypatch):
+    monkeypatch.setattr(solve, "SPLIT_FROM", 0)
+    results = [
+        (cubeworks.solve(puzzle, "cpsat", count=True, workers=2), brute_force(puzzle))
+        for puzzle in map(random_snake, range(25))
+    ]
+    assert all((result.count, result.distinct) == known for result, known in results)
+    assert any(result.workers == 2 for result, _ in results)

@@ -91,7 +91,8 @@ class _Link:
         if self._client.status != "running":
             raise self._lost
         sent = self._client.submit(_carrier(), edition(), cloudpickle.dumps(call), pure=False)
-        return asyncio.run_coroutine_threadsafe(self._result(sent), self._client.loop.asyncio_loop)
+        tornado: Any = self._client.loop
+        return asyncio.run_coroutine_threadsafe(self._result(sent), tornado.asyncio_loop)
 
     async def _result(self, sent: Awaitable[bytes | str]) -> Any:
         from distributed import KilledWorker

@@ -54,6 +54,14 @@ def settings(search: Search) -> dict[str, object]:
         **dict.fromkeys(["cp_model_probing_level", "symmetry_level", "linearization_level"], 0),
         "search_branching": "FIXED_SEARCH",
     }
+    if search.exhaustive:
+        # A count makes little use of a learnt clause, so it spends little on making or keeping one.
+        chosen |= {"clause_cleanup_period": 2000, "clause_cleanup_lbd_bound": 2}
+        chosen |= {
+            "minimization_algorithm": "SIMPLE",
+            "subsumption_during_conflict_analysis": False,
+        }
+        chosen |= {"binary_minimization_algorithm": "NO_BINARY_MINIMIZATION"}
     if (workers := cpsat.workers(search)) > 1:
         # Left alone, CP-SAT would give some of them to local search, which never finds a folding.
         local = ["use_lns", "use_rins_lns", "use_feasibility_jump", "use_feasibility_pump"]

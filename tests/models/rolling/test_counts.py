@@ -7,9 +7,10 @@ from math import comb
 import pytest
 
 import cubeworks
-from cubeworks.models.rolling import costs, graphs
+from cubeworks.models.rolling import costs
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.die import Die
+from cubeworks.models.rolling.graph import solve as graphs
 from cubeworks.models.rolling.plane import window
 from cubeworks.models.rolling.puzzle import Rules
 from support.cases import ROOT

@@ -69,8 +69,9 @@ def test_the_same_as_a_script(cli, process, age):
     assert record["cells"][0] == [2, 2, 2]
     assert record["method"] == {"today": "mine", "released": "cpsat"}[age]
     script = edited("rolling", EDGES + "edge['cost'] *= 0.01", age=age)
-    record = process("dice", "--json", script=script).record
-    assert (record["cost"], record["objective"]) == (25, 0.2)
+    record = process("chessboard", "--json", script=script).record
+    cost = cubeworks.solve("chessboard").cost
+    assert (record["cost"], record["objective"]) == (cost, (cost - 5) / 100)
 
 
 def test_the_script_edited_in_place(cli, tmp_path):
