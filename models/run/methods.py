@@ -20,7 +20,10 @@ def method_named(name: str) -> Method:
     if is_file(name):
         return file_method(Path(name).expanduser())
     if (method := METHODS.get(name.strip().lower())) is None:
-        raise InputError(f"there is no method {name[:50]!r}; {did_you_mean(name, [*METHODS])}")
+        files = [path.name for path in Path().glob("*.py") if path.stem == name]
+        raise InputError(
+            f"there is no method {name[:50]!r}; {did_you_mean(name, files or METHODS)}"
+        )
     return method
 
 
