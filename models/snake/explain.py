@@ -4,7 +4,6 @@ Each joint and pin is a *demand*. Drop one: if the rest still conflict it wasn't
 any that the proof did without. If they fold, it is needed, and stays so as others are dropped.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -25,8 +24,6 @@ from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, SnakePuzzle
 
 Demand = tuple[str, int]
 """A cubelet's "joint" or its "pin"."""
-Core = Callable[[list[Demand]], list[Demand] | None]
-"""Some of these demands that are enough for a conflict, or `None` if the chain folds under all."""
 
 
 def explained(result: Result, puzzle: SnakePuzzle, search: Search, again: Again) -> Result:
@@ -94,6 +91,7 @@ class _Switched:
             self._switches["pin", k] = model.at[k][cell]
 
     def core(self, demands: list[Demand]) -> list[Demand] | None:
+        """Some of the demands that are enough for a conflict, or `None` if it folds under all."""
         if obstacle(_relaxed(self._puzzle, demands)):
             return demands
         self._cp.clear_assumptions()

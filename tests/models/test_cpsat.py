@@ -16,6 +16,7 @@ def test_stats_and_the_workers_that_were_really_used(cli):
     assert {"constraints", "conflicts", "branches", "build_seconds"} < set(stats)
     assert cubeworks.solve("tiny", "cpsat", workers=2, count=True).stats["workers"] == 1
     assert cubeworks.solve("tiny", params={"num_workers": 3}).workers == 3
+    assert cubeworks.solve("tiny", "backtrack", workers=2).workers == 1
     graph, stats = cubeworks.build_graph("chessboard"), cubeworks.solve("chessboard", "graph").stats
     assert (stats["nodes"], stats["edges"]) == (len(graph), len(graph.edges))
 

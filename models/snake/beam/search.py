@@ -100,6 +100,7 @@ def _in_order(
     """Runs trials on threads. They are handed back in turn, so timing can't change the answer."""
     queue: deque[_Running] = deque()
     following, spent, leave = next(trials, None), search.effort, threading.Event()
+    search.threads = search.workers
     with ThreadPoolExecutor(search.workers) as pool:
         try:
             while queue or following:

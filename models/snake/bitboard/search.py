@@ -107,7 +107,7 @@ def _slices(
             yield walker, *walker.advance(*size)
         return
     turns = 2 * search.workers + 1 if search.exhaustive else SIDE_BY_SIDE
-    pool = ThreadPoolExecutor(search.workers)
+    pool, search.threads = ThreadPoolExecutor(search.workers), search.workers
     try:
         queue = deque(
             (walker, pool.submit(walker.advance, *size)) for walker in islice(walkers, turns)
