@@ -39,7 +39,7 @@ def main():
         "--fresh",
         type=int,
         default=40,
-        help="newly drawn 5x5x5 chains, and a quarter as many 4x4x5",
+        help="newly drawn 5x5x5 chains, and an eighth as many 4x4x5",
     )
     args = parser.parse_args()
     if unknown := set(args.parts) - set(PARTS):

@@ -4,11 +4,14 @@ import json
 import random
 import shlex
 import tempfile
+from itertools import count, islice
 from statistics import geometric_mean, mean, median
 
 import cubeworks
 from benchmarks.measuring import CUBEWORKS, MEASURED, command, figure, measured, process, show
+from cubeworks.models.snake.bitboard.planning import rough_size
 from cubeworks.models.snake.design.wander import Wanderer
+from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 from support.cases import rows
 from support.snakes import KING
@@ -136,11 +139,16 @@ def against_baseline(chains, limit, baseline):
         yield "geometric mean", "", "", "", f"{figure(geometric_mean(ratios))}×"
 
 
+def is_quick(chain):
+    return 1e6 < rough_size(SnakePuzzle(chain, Shape.box(4, 4, 5)), 0) < 6e6
+
+
 def eighty(baseline, fresh):
     header = ("chain", "foldings", "time", "baseline", "ratio")
     cases = [(f"row {number}", chain) for number, chain in enumerate(listed("4x4x5"), 1)]
     show("Counts of the 4x4x5", header, against_baseline(cases, 120, baseline))
-    drawn = [(f"seed {seed}", fresh_chain((4, 4, 5), seed)) for seed in range(fresh // 4)]
+    chains = ((f"seed {seed}", fresh_chain((4, 4, 5), seed)) for seed in count(5))
+    drawn = islice((named for named in chains if is_quick(named[1])), fresh // 8)
     show("Counts of newly drawn 4x4x5 chains", header, against_baseline(drawn, 3, baseline))
 
 
