@@ -93,10 +93,10 @@ def formulations():
         counted = 0
         for case in cases:
             path = ROOT / "tests/cases/snake/families" / case["file"]
-            result = cubeworks.solve(path, method, count=True, time_limit=5)
+            result = cubeworks.solve(path, method, count=True, time_limit=2)
             assert result.count == int(case["foldings"]) or result.status == "stopped"
             counted += result.count is not None
-        yield f"`{method}`, counts of `families.csv` within 5 s", f"{counted} of {len(cases)}"
+        yield f"`{method}`, counts of `families.csv` within 2 s", f"{counted} of {len(cases)}"
 
 
 def main():

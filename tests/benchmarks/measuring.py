@@ -12,7 +12,6 @@ import psutil
 # scipy is installed only as a rival, and numba would take the time to import it.
 _MAIN = "import sys; sys.modules['scipy'] = None; from cubeworks.cli import main; main()"
 CUBEWORKS = [sys.executable, "-P", "-c", _MAIN]
-GOALS = ("work", "measured", "goal", "met")
 
 MEASURED = ("work", "measured")
 
@@ -51,12 +50,6 @@ def command(*arguments, repeats=3, program=CUBEWORKS, **settings):
     """The median run of a `cubeworks` command."""
     runs = (process([*program, *arguments], **settings) for _ in range(repeats))
     return sorted(runs)[repeats // 2]
-
-
-def against(work, measured, goal, unit, *, at_least=False):
-    met = measured >= goal if at_least else measured <= goal
-    bound = f"{'≥' if at_least else '≤'} {goal:g}{unit}"
-    return work, figure(measured) + unit, bound, "yes" if met else "**no**"
 
 
 def measured(work, value, unit):

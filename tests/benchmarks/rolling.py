@@ -18,7 +18,7 @@ import networkx as nx
 import numpy as np
 
 import cubeworks
-from benchmarks.measuring import command, figure, show
+from benchmarks.measuring import command, measured, show
 from cubeworks.models.rolling import baselines, model
 from cubeworks.models.rolling.board import WALL, Board
 from cubeworks.models.rolling.check import replay
@@ -40,10 +40,6 @@ def timed(work, repeats=3):
         answer = work()
         seconds.append(time.process_time() - started)
     return min(seconds), answer
-
-
-def row(work, measured, unit):
-    return work, figure(measured) + unit
 
 
 def solved(method, puzzle, repeats=3):
@@ -125,9 +121,9 @@ def far_goals():
         assert cost == known
     ratio = max(times[die, (10**9, 700_000_001)] / times[die, (1000, 777)] for die, _ in times)
     work = f"`flow`, {len(times)} goals on the plane, all proved"
-    yield row(f"{work}: median", statistics.median(times.values()), " s")
-    yield row(f"{work}: worst", max(times.values()), " s")
-    yield row("`flow`, 10⁹ away against 10³ away, the worst die", ratio, "×")
+    yield measured(f"{work}: median", statistics.median(times.values()), " s")
+    yield measured(f"{work}: worst", max(times.values()), " s")
+    yield measured("`flow`, 10⁹ away against 10³ away, the worst die", ratio, "×")
 
 
 def a_million_cells():
@@ -135,13 +131,13 @@ def a_million_cells():
     (small_time, _), (big_time, cost) = solved(grid.solve, small), solved(grid.solve, big)
     seconds, megabytes, printed = whole_process(big, "grid")
     assert printed == cost
-    yield row("`grid`, 1000×1000, whole process: time", seconds, " s")
-    yield row("`grid`, 1000×1000, whole process: memory", megabytes, " MB")
+    yield measured("`grid`, 1000×1000, whole process: time", seconds, " s")
+    yield measured("`grid`, 1000×1000, whole process: memory", megabytes, " MB")
     work = "`grid`, 1000×1000 against 316×316"
     times = f"{big_time:.3g} s and {small_time:.3g} s"
-    yield row(f"{work}: time ({times})", big_time / small_time, "×")
+    yield measured(f"{work}: time ({times})", big_time / small_time, "×")
     most, least = peak_memory(big), peak_memory(small)
-    yield row(f"{work}: memory ({most:.3g} MB and {least:.3g} MB)", most / least, "×")
+    yield measured(f"{work}: memory ({most:.3g} MB and {least:.3g} MB)", most / least, "×")
 
 
 def rivals():
@@ -149,13 +145,13 @@ def rivals():
     seconds, cost = solved(grid.solve, puzzle)
     by_graph = cubeworks.solve(puzzle, "graph")
     others = {"`graph`": (by_graph.seconds, by_graph.cost), "scipy": scipy_dijkstra(puzzle)}
-    for name, measured in others.items():
+    for name, found in others.items():
         work = f"`grid` ({seconds:.3g} s), 200×200: speed against {name}"
-        if measured is None:
+        if found is None:
             yield work, "skipped: scipy isn't installed"
             continue
-        assert measured[1] == cost
-        yield row(f"{work} ({measured[0]:.3g} s)", measured[0] / seconds, "×")
+        assert found[1] == cost
+        yield measured(f"{work} ({found[0]:.3g} s)", found[0] / seconds, "×")
 
 
 def state_graph():
@@ -181,9 +177,9 @@ def state_graph():
 
     rounds = [(ours(), networkx(gc.enable), networkx(gc.disable)) for _ in range(3)]
     seconds, *others = map(min, zip(*rounds, strict=True))
-    yield row(f"`graph`, 120×120, {len(edges):,} edges", seconds, " s")
+    yield measured(f"`graph`, 120×120, {len(edges):,} edges", seconds, " s")
     for how, other in zip(("as it comes", "with the collector off"), others, strict=True):
-        yield row(f"its time against networkx {how} ({other:.3g} s)", seconds / other, "×")
+        yield measured(f"its time against networkx {how} ({other:.3g} s)", seconds / other, "×")
 
 
 def on_the_plane():
