@@ -164,13 +164,12 @@ class RollingPuzzle:
     def exits(self, cell: Cell) -> Sequence[Exit]:
         """The rolls from a cell that the board allows, however the die stands."""
         if (known := self._exits.get(cell)) is None:
-            known = self._exits[cell] = self._find_exits(cell)
+            if not self.board.finite:
+                raise InputError(
+                    f"the {self.board} has no end; cubeworks.solve takes a window on it"
+                )
+            known = self._exits[cell] = [way for roll in MOVES if (way := self.exit(cell, roll))]
         return known
-
-    def _find_exits(self, cell: Cell) -> Sequence[Exit]:
-        if not self.board.finite:
-            raise InputError(f"the {self.board} has no end; cubeworks.solve takes a window on it")
-        return [way for roll in MOVES if (way := self.exit(cell, roll))]
 
     @cached_property
     def _exits(self) -> dict[Cell, Sequence[Exit]]:

@@ -17,13 +17,8 @@ class Windowed(RollingPuzzle):
 
     window: Window = field(repr=False)
 
-    def _find_exits(self, cell: Cell) -> Sequence[Exit]:
-        return [
-            (roll, landing, way[2])
-            for roll in MOVES
-            if (way := self.exit(cell, roll))
-            for landing in self.window.landings(cell, way[1])
-        ]
+    def exits(self, cell: Cell) -> Sequence[Exit]:
+        return self.window.exits(cell)
 
 
 def graph_in(window: Window, build: Callable[[RollingPuzzle], Any]) -> Any:

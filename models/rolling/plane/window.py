@@ -11,8 +11,8 @@ from itertools import chain, count, pairwise
 from typing import Any, NamedTuple
 
 from cubeworks.models.errors import Stopped, Unsolvable
-from cubeworks.models.rolling.die import MOVES, Cell
-from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.rolling.die import MOVES, ROLL, Cell
+from cubeworks.models.rolling.puzzle import Exit, RollingPuzzle
 from cubeworks.models.rolling.route import Rolled
 
 FIRST_MARGIN, OWN_MARGIN = 2, 12
@@ -61,6 +61,7 @@ class Window:
         shortcuts: bool = True,
     ) -> None:
         self.puzzle, self.margin, self._shortcuts = puzzle, margin, shortcuts
+        self._exits: dict[Cell, list[Exit]] = {}
         board = puzzle.board
         marks = [puzzle.start, puzzle.goal, *puzzle.via, *chain(*board.fences), *holding]
         self._endless = (board.width is None, board.height is None)
@@ -85,15 +86,24 @@ class Window:
 
     def moves(self, state: State) -> Iterator[tuple[str, State, int]]:
         """Each legal roll, with the state that it leads to and its cost."""
-        puzzle, cell = self.puzzle, state.cell
-        for roll in MOVES:
-            if outcome := puzzle.roll(cell, state.orientation, roll):
-                target, orientation, cost = outcome
-                for landing in self.landings(cell, target):
-                    leg = puzzle.leg_after(state.leg, landing)
-                    yield roll, State(*landing, orientation, leg), cost
+        puzzle, (x, y, before, leg, _) = self.puzzle, state
+        for roll, cell, number in self.exits((x, y)):
+            if puzzle.may_land(before, after := ROLL[before][roll], number):
+                cost = puzzle.charges[after] * puzzle.weight(number)
+                yield roll, State(*cell, after, puzzle.leg_after(leg, cell)), cost
 
-    def landings(self, cell: Cell, target: Cell) -> list[Cell]:
+    def exits(self, cell: Cell) -> list[Exit]:
+        """The puzzle's exits, each to wherever it lands in the window."""
+        if cell not in self._exits:
+            self._exits[cell] = [
+                (roll, landing, way[2])
+                for roll in MOVES
+                if (way := self.puzzle.exit(cell, roll))
+                for landing in self._landings(cell, way[1])
+            ]
+        return self._exits[cell]
+
+    def _landings(self, cell: Cell, target: Cell) -> list[Cell]:
         axis = 0 if cell[0] != target[0] else 1
         if not self._endless[axis]:
             return [target]

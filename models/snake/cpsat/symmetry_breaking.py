@@ -33,7 +33,8 @@ def add_symmetry_breaking(model: "Strengthened") -> None:
 def openings(model: "Strengthened", least: int) -> list[list[cp_model.IntVar]]:
     """The ways to place the first few cubelets that symmetry breaking might keep, as literals.
 
-    They take as many cubelets as it needs to have the `least` number of ways.
+    They take as many cubelets as it needs to have the `least` number of ways. The least symmetric
+    come first, as they leave the most to search.
     """
     puzzle, order = model.puzzle, stiffest_order(model.puzzle)
     cells, group = puzzle.shape.cells, symmetries(puzzle)
@@ -60,4 +61,5 @@ def openings(model: "Strengthened", least: int) -> list[list[cp_model.IntVar]]:
                 for g in group
             )
         ] or ways
+    ways.sort(key=lambda way: sum(all(g[c] == c for c in way.values()) for g in group))
     return [[model.at[cubelet][cells[cell]] for cubelet, cell in way.items()] for way in ways]
