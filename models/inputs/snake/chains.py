@@ -146,6 +146,9 @@ def _check_text(typed: TypedChain) -> None:
 
 def _choose(typed: TypedChain) -> Reading:
     """The one reading that fills the shape and may fold."""
+    plain = Reading(typed.text, "joints")
+    if typed.shape and re.fullmatch(r"[ST?]+", typed.text) and not typed.miss(plain):
+        return plain  # no other reading has its length, and a table may hold thousands
     if not typed.fitting:
         raise _misfit(typed)
     possible = _possible(typed)
