@@ -17,6 +17,12 @@ T = TypeVar("T")
 Decode = Callable[[Callable[[Any], int]], T]
 """Makes an answer of a solution, given the function that evaluates an expression in it."""
 
+WITHOUT_PRESOLVE: dict[str, object] = {
+    **dict.fromkeys(["cp_model_presolve", "use_sat_inprocessing"], False),
+    **dict.fromkeys(["cp_model_probing_level", "symmetry_level", "linearization_level"], 0),
+}
+"""On our stock models, simplifying, probing and linear relaxations all cost more than they save."""
+
 _LIMIT = "CP-SAT stopped at a limit among its parameters"
 _COUNTING = {
     "enumerate_all_solutions": True,
@@ -89,9 +95,7 @@ def new_solver(search: Search) -> cp_model.CpSolver:
         setattr(settings, name, value)
     for name, given in search.params.items():
         _set(settings, name, spelt(given))
-        if search.exhaustive and getattr(settings, name) != _COUNTING.get(
-            name, getattr(settings, name)
-        ):
+        if search.exhaustive and name in _COUNTING and getattr(settings, name) != _COUNTING[name]:
             raise InputError(f"with {name}={given}, CP-SAT would miss solutions in a count")
     if search.log or settings.log_search_progress:
         settings.log_search_progress, settings.log_to_stdout = True, False

@@ -16,18 +16,12 @@ from cubeworks.models.rolling.route import Rolled, Route
 from cubeworks.models.rolling.ties import Ties, Uncounted
 from cubeworks.models.search import Search
 
-SETTINGS: dict[str, object] = {
-    **dict.fromkeys(["cp_model_presolve", "use_sat_inprocessing"], False),
-    **dict.fromkeys(["cp_model_probing_level", "symmetry_level", "linearization_level"], 0),
-}
-"""On the stock model, simplifying, probing and linear relaxations all cost more than they save."""
-
 _ROLLS = {move: roll for roll, move in MOVES.items()}
 
 
 def solve(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> Rolled | Ties | Uncounted:
     model = search.watch(lambda: _built(puzzle, file))
-    search.suggest(SETTINGS if file.stock else getattr(model, "parameters", {}))
+    search.suggest(cpsat.WITHOUT_PRESOLVE if file.stock else getattr(model, "parameters", {}))
     decode = partial(_decode, puzzle, model)
     search.exhaustive = False  # the best tour comes first, and only then those that tie with it
     try:

@@ -30,12 +30,12 @@ _JOINED_MENTIONS = 12
 
 def foldings(puzzle: SnakePuzzle, search: Search, file: ModelFile) -> Iterator[Path]:
     """Only the stock model gets our symmetry breaking, strengthenings and settings unasked."""
-    if file.released_entry:
+    if entry := file.released_entry:
         if file.stock:
             search.suggest(settings(search))
         else:
             _drop_assumptions(file)
-        yield from file.released_entry(puzzle, search)
+        yield from entry(puzzle, search)
         return
     model = search.watch(lambda: _built(puzzle, file))
     search.suggest(getattr(model, "parameters", {}))
@@ -47,13 +47,8 @@ def foldings(puzzle: SnakePuzzle, search: Search, file: ModelFile) -> Iterator[P
 
 
 def settings(search: Search) -> dict[str, object]:
-    """For a strengthened model of plain clauses, on which simplifying, probing and linear
-    relaxations all cost more than they save."""
-    chosen: dict[str, object] = {
-        **dict.fromkeys(["cp_model_presolve", "use_sat_inprocessing"], False),
-        **dict.fromkeys(["cp_model_probing_level", "symmetry_level", "linearization_level"], 0),
-        "search_branching": "FIXED_SEARCH",
-    }
+    """For a strengthened model of plain clauses."""
+    chosen = cpsat.WITHOUT_PRESOLVE | {"search_branching": "FIXED_SEARCH"}
     if search.exhaustive:
         # A count makes little use of a learnt clause, so it spends little on making or keeping one.
         chosen |= {"clause_cleanup_period": 2000, "clause_cleanup_lbd_bound": 2}

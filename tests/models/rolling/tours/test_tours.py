@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 import cubeworks
+from cubeworks.models.cpsat import WITHOUT_PRESOLVE
 from cubeworks.models.errors import Unproved
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.tours import backtrack, obstacles
@@ -120,10 +121,10 @@ def test_a_stopped_model_has_its_best_tour_and_a_true_bound():
 
 
 def test_a_tour_found_before_a_handover_is_kept(monkeypatch):
-    from cubeworks.models.rolling.tours import choice, cpsat
+    from cubeworks.models.rolling.tours import choice
 
     monkeypatch.setattr(choice, "wishes", lambda _: [("tour-backtrack", 1000), ("tour", None)])
-    monkeypatch.setitem(cpsat.SETTINGS, "max_number_of_conflicts", 0)
+    monkeypatch.setitem(WITHOUT_PRESOLVE, "max_number_of_conflicts", 0)
     result = cubeworks.solve(plain(7))
     assert (result.status, result.method, result.rolls) == ("stopped", "tour-backtrack", 48)
 
