@@ -10,28 +10,35 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, Literal, overload
 
+from cubeworks.models import released, saving
 from cubeworks.models.errors import InputError, Stopped
-from cubeworks.models.families import FAMILIES, Puzzle
-from cubeworks.models.inputs import objects, values
-from cubeworks.models.model_file import ModelFile
+from cubeworks.models.families import FAMILIES
+from cubeworks.models.inputs import objects, results, values
 from cubeworks.models.options import Options, as_params
+from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status, Verdict
+from cubeworks.models.rolling.plane.window import Window
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.run import model_files as _variants
-from cubeworks.models.run.methods import METHODS, chosen_method, refuse
-from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.solve import solve as _solve
+from cubeworks.models.run import methods as _methods
+from cubeworks.models.run import solve as _runner
+from cubeworks.models.search import Monitor, Search
 from cubeworks.models.snake.puzzle import SnakePuzzle
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
+    from ortools.sat.python.cp_model import CpSolver, CpSolverSolutionCallback
 
-    from cubeworks.models.rolling.graph.solve import Graph
-    from cubeworks.models.snake.cpsat.strengthenings import Strengthened as SnakeModel
+    from cubeworks.models.rolling.cpsat import TourModel
+    from cubeworks.models.rolling.graph.paths import Graph
+    from cubeworks.models.snake.cpsat.strengthenings import SnakeModel
+
+    class _Loaded(SnakePuzzle, RollingPuzzle):
+        """Only its file says which kind a puzzle is, so a type checker must allow either."""
+
 
 __all__ = [
     "InputError",
@@ -39,6 +46,10 @@ __all__ = [
     "RollingPuzzle",
     "SnakePuzzle",
     "Status",
+    "Verdict",
+    "Watch",
+    "Window",
+    "broken_rule",
     "build_graph",
     "build_model",
     "build_tour",
@@ -51,29 +62,39 @@ __all__ = [
     "load",
     "load_all",
     "main",
+    "plot",
     "read_results",
     "solve",
     "strengthen",
     "summarise",
 ]
 
-_Named = str | os.PathLike[str] | Mapping[str, object] | Iterable[Any]
+Watch = Callable[["CpSolver"], "CpSolverSolutionCallback"]
+"""What a model file's `call_solver` hands its solver to."""
+_Path = str | os.PathLike[str]
+_Source = Puzzle | _Path | Mapping[str, object] | Iterable[Any]
+
+released.install()
 
 
-def load(source: Puzzle | _Named) -> Puzzle:
+def __dir__() -> list[str]:
+    return __all__
+
+
+def load(source: _Source) -> _Loaded:
     """A puzzle from a path, a bundled puzzle's name, a mapping of a file's fields, a row of a
-    DataFrame, or a bare chain."""
-    return objects.load(source, warnings.warn)
+    DataFrame, or a bare chain. Wherever a puzzle is wanted, any of these will do."""
+    return objects.load(source, warnings.warn)  # type: ignore[return-value]
 
 
-def load_all(source: Puzzle | _Named) -> list[Puzzle]:
+def load_all(source: _Source) -> list[_Loaded]:
     """The puzzles of a file, a folder, a DataFrame, what `load` takes, or a list of these."""
-    return [entry.puzzle() for entry in objects.entries(source, warnings.warn)]
+    return [load(entry.puzzle()) for entry in objects.entries(source, warnings.warn)]
 
 
 def solve(
-    puzzle: Puzzle | _Named | SnakeModel | Graph,
-    method: str | os.PathLike[str] = "auto",
+    puzzle: _Source | SnakeModel | TourModel | Graph,
+    method: _Path | Callable[[Any], Any] = "auto",
     *,
     time_limit: float | None = None,
     seed: int = 0,
@@ -85,15 +106,32 @@ def solve(
     folded: str | None = None,
     params: Mapping[str, object] | None = None,
     log: bool = False,
-    export: str | os.PathLike[str] | None = None,
+    export: _Path | None = None,
     explain: bool = False,
+    sieve: bool = False,
 ) -> Result:
-    """Solve a puzzle, or a model or graph that you have changed, and check the answer.
+    """Solve a puzzle and check the answer. Ctrl-C gives a stopped result with what had been found.
 
-    Ctrl-C gives a stopped result with what had been found.
+    Args:
+        puzzle: anything that `load` takes, or a model or graph that you have built.
+        method: a method's name, the path of a model file, or a function that builds a model.
+        time_limit: seconds of solving, after which the status is `stopped`.
+        seed: the same puzzle and seed give the same answer.
+        workers: solver threads. By default, as many as help without making the answer vary.
+        count: count the foldings, or the best routes.
+        all: list them too.
+        limit: with `all`, stop after this many.
+        twists: for a snake, plan an order of twists that never jams.
+        folded: for a snake, the moves already made, such as "RFU".
+        params: CP-SAT parameters by name, which override the model's own.
+        log: print CP-SAT's log on standard error.
+        export: write the model, as it is solved, to this file.
+        explain: if a snake can't be folded, find the joints that are to blame.
+        sieve: let a snake's model choose among the puzzle's own foldings.
     """
+    build, own = method if callable(method) else None, None
     options = Options(
-        method=os.fspath(method),
+        method="auto" if callable(method) else os.fspath(method),
         time_limit=time_limit,
         seed=seed,
         workers=workers,
@@ -104,87 +142,116 @@ def solve(
         folded=folded,
         params=as_params(params),
         log=log,
-        export=export is not None,
+        export=None if export is None else saving.named(export),
         explain=explain,
+        sieve=sieve,
     )
     if objects.is_source(puzzle):
-        loaded, own = objects.load(puzzle, warnings.warn), None
+        loaded = objects.load(puzzle, warnings.warn)
+        own = build and _methods.variant(getattr(build, "__name__", "model"), build, loaded)
     else:
-        loaded, own = _variants.puzzle_of(puzzle), _variants.model_method(puzzle)
-        chosen_method(options.method)
-        if options.method not in ("auto", own.name):
-            raise InputError(f"this model is solved by {own.name}, not by {options.method}")
+        loaded = _methods.puzzle_of(puzzle)
+        own = _methods.variant(_methods.standard(loaded)[1].name, lambda _: puzzle, loaded, True)
+        _methods.chosen_method(options.method)
+        if build or options.method not in ("auto", own.name):
+            raise InputError(f"this model is solved by {own.name}, not by {method}")
         if explain:
-            raise InputError("explain builds the model again and again, so it needs a model file")
+            raise InputError("explain builds the model again and again, so it needs a builder")
+    saving.check_outputs([options.export])
     with Monitor().catching_ctrl_c() as monitor:
-        if export is not None:
-            from cubeworks.reports.files import check_outputs, write
-
-            check_outputs([Path(export)])
-            monitor.export = partial(write, Path(export))
-        return _solve(loaded, options, monitor, own)
+        return _runner.solve(loaded, options, monitor, own)
 
 
 def compare(
-    puzzles: Iterable[Puzzle | _Named] | Puzzle | _Named,
-    methods: Sequence[str] | None = None,
+    puzzles: _Source,
+    methods: str | Sequence[_Path] | None = None,
     *,
     variants: Mapping[str, Callable[[Any], Any]] | None = None,
     repeats: int = 3,
     count: bool = False,
     time_limit: float | None = 60,
     seed: int = 0,
+    seeds: int = 1,
     workers: int | None = None,
+    params: Mapping[str, object] | None = None,
 ) -> pd.DataFrame:
-    """A row for each puzzle and method. `variants` are labelled functions that build a model."""
-    from cubeworks.models.run.compare.contest import Contest, compare_all
-    from cubeworks.models.run.compare.ledger import Ledger
+    """Run methods side by side, and give a row for each puzzle, seed and method.
+
+    Args:
+        puzzles: anything that `load_all` takes.
+        methods: names, and paths of model files. By default, all of ours that fit.
+        variants: more methods, each a label and a function that builds a model of a puzzle.
+        repeats: the runs behind each median time.
+        seeds: how many seeds to run, from `seed` on.
+        count, time_limit, seed, workers, params: as for `solve`, for each run.
+    """
+    from cubeworks.models.run.compare.contest import Comparison, Contest
+    from cubeworks.models.run.compare.measure import Bench
+    from cubeworks.models.run.compare.runs import kept_runs
     from cubeworks.reports.compare.table import comparison_table
 
-    options = Options(time_limit=time_limit, seed=seed, workers=workers, count=count)
-    names = (
-        methods.split(",")
-        if isinstance(methods, str)
-        else methods and list(map(os.fspath, methods))
+    asked = as_params(params)
+    options = Options(time_limit=time_limit, seed=seed, workers=workers, count=count, params=asked)
+    names = methods.split(",") if isinstance(methods, str) else methods
+    paths = None if names is None else [os.fspath(name) for name in names]
+    contest = Contest(
+        options=options, methods=paths, variants=variants or {}, repeats=repeats, seeds=seeds
     )
-    contest = Contest(options=options, methods=names, variants=variants or {}, repeats=repeats)
     loaded = load_all(puzzles)
-    with Monitor().catching_ctrl_c() as monitor, Ledger() as ledger:
-        return comparison_table(compare_all(loaded, contest, monitor, ledger), contest)
+    with Monitor().catching_ctrl_c() as monitor, Bench(monitor) as bench, kept_runs() as journal:
+        contest.resolve(bench)
+        return comparison_table(Comparison(contest, bench, journal, monitor).run(loaded), contest)
 
 
 def summarise(table: pd.DataFrame) -> pd.DataFrame:
-    """A row for each family and method, from what `compare` gave or wrote, or any part of that."""
+    """A row for each kind and method, from what `compare` gave or wrote, or any part of that."""
     from cubeworks.reports.compare.summary import summary_table
 
     return summary_table(table)
 
 
-def check(puzzle: Puzzle | _Named, answer: object, *, time_limit: float | None = None) -> Verdict:
-    """Checks a route or a folding: its text, its cells, a file, a `Result` or a result's frame."""
-    from cubeworks.models.run.solve import judge
+def plot(runs: pd.DataFrame, chart: Literal["cactus", "profile", "size"] = "cactus") -> Figure:
+    """A chart of what `compare` gave or wrote, with a panel for each kind of puzzle."""
+    from cubeworks.reports.compare.charts import chart_of
 
+    return chart_of(runs, chart)
+
+
+def check(
+    puzzle: _Source, answer: object, *, method: _Path = "auto", time_limit: float | None = None
+) -> Verdict:
+    """Check a route or a folding: its text, its cells, a file, a `Result` or a result's frame.
+
+    `method` may be a model file whose own `check_answer` is to judge it. If the time runs out or
+    Ctrl-C comes before there is a verdict, it raises `TimeoutError` or `KeyboardInterrupt`.
+    """
+    options = Options(method=os.fspath(method), time_limit=time_limit)
     with Monitor().catching_ctrl_c() as monitor:
-        loaded, text = load(puzzle), objects.answer(answer)
         try:
-            return judge(loaded, text, Options(time_limit=time_limit), monitor)
+            return _runner.judge(load(puzzle), objects.answer(answer), options, monitor)
         except Stopped as stop:
             ending = KeyboardInterrupt if monitor.interrupt.is_set() else TimeoutError
             raise ending(str(stop)) from None
 
 
-def costs(puzzle: Puzzle | _Named, *, margin: int = 7) -> pd.DataFrame:
+def broken_rule(puzzle: _Source, answer: Sequence[Any]) -> str | None:
+    """Our own checker: the first rule that a folding's cells or a route's rolls break, in words."""
+    loaded = objects.load(puzzle, warnings.warn)
+    return FAMILIES[loaded.kind].broken_rule(loaded, answer)
+
+
+def costs(puzzle: _Source, *, margin: int = 7) -> pd.DataFrame:
     """The least cost of standing on each cell: of a board, or within `margin` of the stops."""
     from cubeworks.models.rolling.costs import cost_rows
     from cubeworks.reports.frames import frame
 
-    if not isinstance(rolling := load(puzzle), RollingPuzzle):
+    if not isinstance(rolling := objects.load(puzzle, warnings.warn), RollingPuzzle):
         raise InputError(f"only a rolling cube has costs, and {rolling.name} is a snake")
     return frame(("x", "y", "cost"), cost_rows(rolling, values.natural(margin), warnings.warn))
 
 
 def census(box: object, *, loop: bool = False, jobs: int = 1) -> pd.DataFrame:
-    """Every chain that folds into a box, as the rows of `census --csv`."""
+    """Every chain that folds into a box, such as "3x3x3", worked out in `jobs` processes."""
     from cubeworks.models.run.batch.every_chain import whole_census
     from cubeworks.reports.frames import frame
     from cubeworks.reports.snake.catalogue import COLUMNS, census_rows
@@ -204,75 +271,85 @@ def design(
     time_limit: float | None = 60,
     seed: int = 0,
 ) -> list[SnakePuzzle]:
-    """New chains for a box, or for a puzzle's shape. It warns if it made fewer than `chains`."""
-    from cubeworks.models.run.solve import new_search
+    """New chains for a box, or for a puzzle's shape. It warns if it made fewer than `chains`.
+
+    `foldings` and `straights` ask for exactly so many foldings, which may be 0, and straight
+    joints. `hardest` looks for ever harder chains until the time limit.
+    """
     from cubeworks.models.snake.design.chains import Order, designed_puzzles
 
     shape, closed = objects.target(box)
     wishes = {"foldings": foldings, "straights": straights}
     order = Order(shape=shape, loop=loop or closed, chains=chains, hardest=hardest, **wishes)
     with Monitor().catching_ctrl_c() as monitor:
-        search = new_search(Options(time_limit=time_limit, seed=seed), monitor)
+        search = Search(Options(time_limit=time_limit, seed=seed), monitor)
         return designed_puzzles(order, search, warnings.warn)
 
 
-def read_results(path: str | os.PathLike[str]) -> list[Result]:
+def read_results(path: _Path) -> list[Result]:
     """The results in a file of `--json` output, each with its puzzle."""
-    from cubeworks.models.inputs import results
-
     return results.read_results(os.fspath(path))
 
 
+@overload
 def build_model(
-    puzzle: Puzzle | _Named,
+    puzzle: SnakePuzzle | _Path | Mapping[str, object] | Iterable[Any],
     *,
     symmetry_breaking: bool = False,
     strengthenings: Collection[str] | None = None,
-) -> Any:
-    """A snake's unsolved CP-SAT model. `strengthenings` names those to add: by default all, unless
-    our model file has been edited. Given a tour, it is `build_tour`."""
-    if "tour" in (puzzle := load(puzzle)).features:
+) -> SnakeModel: ...
+@overload
+def build_model(puzzle: RollingPuzzle) -> TourModel: ...
+def build_model(
+    puzzle: _Source,
+    *,
+    symmetry_breaking: bool = False,
+    strengthenings: Collection[str] | None = None,
+) -> SnakeModel | TourModel:
+    """A snake's unsolved CP-SAT model, with the options of `strengthen`. Given a tour, it is
+    `build_tour`."""
+    from cubeworks.models.snake.cpsat.solve import for_a_program
+
+    if "tour" in (snake := load(puzzle)).features:
         if symmetry_breaking or strengthenings:
             raise InputError("symmetry breaking and the strengthenings are for snakes")
-        return build_tour(puzzle)
-    snake = _for_model("cpsat", puzzle)
-    if getattr(snake, "folded", ()):
-        raise InputError("a folded part takes a model for each way of setting it down; use pins")
-    model = _file("cpsat").build(snake)
-    if _file("cpsat").stock or symmetry_breaking or strengthenings:
-        default = None if _file("cpsat").stock else ()
-        chosen = default if strengthenings is None else strengthenings
-        return strengthen(model, symmetry_breaking=symmetry_breaking, strengthenings=chosen)
-    return model
+        return build_tour(snake)
+    return for_a_program(
+        snake, _methods.file_for("cpsat", snake), strengthenings, symmetry_breaking
+    )
 
 
 def strengthen(
     model: Any, *, symmetry_breaking: bool = False, strengthenings: Collection[str] | None = None
-) -> Any:
-    """A snake's model with the strengthenings named, or all. They assume the stock rules, and
-    symmetry breaking also that every rule is symmetric."""
+) -> SnakeModel:
+    """Add redundant constraints to any snake's model that has its `puzzle`, in place.
+
+    `strengthenings` names some of "degrees", "straights" and "strategy"; the default is all. They
+    assume that the model keeps the puzzle's rules. `symmetry_breaking` assumes that every rule is
+    symmetric, and is seldom needed, as `solve` finds a model's symmetries by itself.
+    """
     from cubeworks.models.snake.cpsat import strengthenings as ours
 
-    return ours.strengthen(model, strengthenings, symmetry_breaking)
+    stronger = ours.strengthen(model, strengthenings, symmetry_breaking)
+    if not hasattr(model, "parameters"):
+        stronger.parameters = dict(resolve_name("cubeworks.models.snake.model:SETTINGS"))
+    return stronger
 
 
-def build_graph(
-    puzzle: Puzzle | _Named, *, margin: int | None = None, shortcuts: bool = True
-) -> Graph:
-    """A rolling cube's state graph. An endless board is folded `margin` cells past the stops."""
-    from cubeworks.models.rolling.plane.graph import window_graph
+def build_graph(puzzle: _Source, *, margin: int | None = None, shortcuts: bool = True) -> Graph:
+    """A rolling cube's state graph. An endless board is folded `margin` cells past the stops, and
+    without `shortcuts` it is simply cut off."""
+    from cubeworks.models.rolling.graph.solve import for_a_program
 
-    puzzle = load(puzzle)
-    rolling = _for_model("tour" if "tour" in puzzle.features else "graph", puzzle)
-    assert isinstance(rolling, RollingPuzzle)
-    margin = None if margin is None else values.positive(margin)
-    graph: Graph = window_graph(rolling, _file("graph").build, margin, shortcuts)
-    return graph
+    rolling, margin = load(puzzle), None if margin is None else values.positive(margin)
+    _methods.file_for("tour" if "tour" in rolling.features else "graph", rolling)
+    return for_a_program(rolling, _methods.file_for("graph"), margin, shortcuts)
 
 
-def build_tour(puzzle: Puzzle | _Named) -> Any:
+def build_tour(puzzle: _Source) -> TourModel:
     """A tour's unsolved CP-SAT model."""
-    return _file("tour").build(_for_model("tour", puzzle))
+    model: TourModel = _methods.file_for("tour", tour := load(puzzle)).build(tour)
+    return model
 
 
 def main() -> None:
@@ -284,26 +361,9 @@ def main() -> None:
         run_model(names)
 
 
-def export(what: SnakeModel | Graph | Result, path: str | os.PathLike[str]) -> None:
-    """Write a snake model as a CP-SAT text proto, a state graph as GraphML, or a result as the
-    .csv, .html, .png or .svg file that the path names."""
-    from cubeworks.reports.files import named, write
-    from cubeworks.reports.outputs import write_result
+def export(what: SnakeModel | TourModel | Graph | Result, path: _Path) -> None:
+    """Write a model as a CP-SAT text proto, a state graph as GraphML, or a result as the .csv,
+    .html, .png or .svg file that the path names."""
+    from cubeworks.reports.outputs import write_anything
 
-    if isinstance(what, Result):
-        write_result(what, named(path))
-    else:
-        write(named(path), FAMILIES[_variants.puzzle_of(what).kind].exported(what))
-
-
-def _for_model(method: str, given: Puzzle | _Named) -> Puzzle:
-    puzzle = load(given)
-    if reason := METHODS[method].refusal(puzzle):
-        raise refuse(METHODS[method], reason, puzzle, exhaustive=False)
-    return puzzle
-
-
-def _file(method: str) -> ModelFile:
-    file = METHODS[method].file
-    assert file is not None
-    return file
+    write_anything(what, saving.named(path))

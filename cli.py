@@ -19,35 +19,32 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from cubeworks.models import saving
 from cubeworks.models.errors import Breakdown, InputError, Stopped, Unsolvable, unwritable
 from cubeworks.models.families import FAMILIES
 from cubeworks.models.family import Method
 from cubeworks.models.inputs import objects, values
 from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, only_entry
-from cubeworks.models.model_file import describe
+from cubeworks.models.model_file import describe, printing_aside
 from cubeworks.models.options import Options
+from cubeworks.models.released import run_script as run_script
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch.journal import partial_path
 from cubeworks.models.run.batch.puzzles import MANY, Job, solve_all, solve_one
 from cubeworks.models.run.batch.tasks import Batch
-from cubeworks.models.run.batch.workers import Workers
-from cubeworks.models.run.methods import chosen_method
-from cubeworks.models.run.model_files import script_method
-from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.run.solve import judge, new_search
-from cubeworks.models.search import BACKGROUND_THREAD, INTERRUPTED
-from cubeworks.reports import files, tables
-from cubeworks.reports.captions import counted
+from cubeworks.models.run.methods import chosen_method, resolved, script_method
+from cubeworks.models.run.solve import judge
+from cubeworks.models.search import BACKGROUND_THREAD, INTERRUPTED, Monitor, Search
+from cubeworks.reports.captions import counted, printable, wrapped
 from cubeworks.reports.console import options as declared
 from cubeworks.reports.console.printer import Printer
-from cubeworks.reports.console.progress import watching
+from cubeworks.reports.console.progress import let_a_second_ctrl_c_end_it, watching
 from cubeworks.reports.console.terminal import Terminal
 from cubeworks.reports.console.text import verdict_text
-from cubeworks.reports.outputs import Outputs, Report, fill_in
+from cubeworks.reports.outputs import Outputs, Report
 
 if TYPE_CHECKING:
     from cubeworks.models.run.compare.contest import Contest
-    from cubeworks.reports.compare.outputs import ComparisonFiles
 
 terminal = Terminal()
 _HELP = {"help_option_names": ["-h", "--help"]}
@@ -118,7 +115,7 @@ def solve(
     A - stands for standard input.
     """
     (options, outputs), format = declared.solving(given), values.choice(format, FORMATS)
-    batch = Batch(Workers(jobs, scheduler), outputs.journalled, resume)
+    batch = Batch(jobs, scheduler, outputs.journalled, resume)
     return _solve(
         _inputs(puzzles, format), options, replace(outputs, timus=format == "timus"), batch
     )
@@ -171,14 +168,18 @@ def _solve(
     batch = batch or Batch(output=outputs.journalled)
     inputs = entries.paths if isinstance(entries, Inputs) else []
     model = method and method.file and method.file.path
-    outputs.check([*inputs, model] if model else inputs, count)
-    if options.trace and batch.workers.parallel:
+    outputs.check(
+        [*inputs, model] if model else inputs, outputs.beside_a_batch() if count > 1 else ()
+    )
+    if options.trace and batch.parallel:
         raise InputError("--trace can't be combined with --jobs or --scheduler")
+    if method and batch.jobs == 1:
+        method = resolved(method)
     options, outputs = replace(options, many=count > MANY), replace(outputs, brief=count > MANY)
     printer = Printer(outputs, terminal)
-    with watching() as monitor:
-        monitor.trace = printer.trace
-        monitor.export = partial(files.write, outputs.export) if outputs.export else None
+    with watching(printer.trace) as monitor:
+        if model:
+            let_a_second_ctrl_c_end_it(monitor, terminal.complain)
         if count > 1:
             job = Job(options, method, outputs.report, outputs.form)
             return _solve_all(entries, count, job, batch, printer, monitor)
@@ -192,10 +193,8 @@ def _solve(
 def _solve_all(
     entries: Iterable[Entry], count: int, job: Job, batch: Batch, printer: Printer, monitor: Monitor
 ) -> Status:
-    with batch.journal(job.name(entries), count) as journal:
-        if journal.finished:
-            fill_in(journal, entries)
-        with closing(solve_all(entries, job, journal, batch.workers, monitor)) as reports:
+    with job.journal(entries, count, batch) as journal:
+        with closing(solve_all(entries, job, journal, batch, monitor)) as reports:
             for stored in reports:
                 printer.show(Report(*stored))
                 if printer.unheard and not journal.complete:
@@ -209,7 +208,7 @@ def _solve_all(
 
 @app.command(params=declared.CHECK)
 @_exiting
-def check(puzzle: str, answer: Sequence[str], time_limit: float | None, **given: bool) -> Status:
+def check(puzzle: str, answer: Sequence[str], **given: Any) -> Status:
     """Check a route, a folding's directions, or a file of either.
 
     Exit status 1 means that the answer is illegal.
@@ -217,12 +216,13 @@ def check(puzzle: str, answer: Sequence[str], time_limit: float | None, **given:
     from cubeworks.models.inputs.answers import answer_text
 
     loaded, text = only_entry(puzzle, terminal.complain).puzzle(), answer_text(" ".join(answer))
+    options, outputs = declared.solving(given)
     with watching() as monitor:
-        verdict = judge(loaded, text, Options(time_limit=time_limit), monitor)
-    known = {key: value for key, value in vars(verdict).items() if value is not None}
-    terminal.say(
-        json.dumps({"name": loaded.name, **known}) if given["json"] else verdict_text(verdict)
-    )
+        if options.method != "auto":
+            let_a_second_ctrl_c_end_it(monitor, terminal.complain)
+        verdict = judge(loaded, text, options, monitor)
+    record = {"name": loaded.name, **verdict.to_dict()}
+    terminal.say(json.dumps(record) if outputs.json else verdict_text(verdict))
     return Status.SOLVED if verdict.legal else Status.UNSOLVABLE
 
 
@@ -233,54 +233,71 @@ def compare(
 ) -> Status:
     """Run every fitting method, and say which is best on these puzzles."""
     from cubeworks.models.run.compare.contest import Contest
-    from cubeworks.reports.compare.outputs import ComparisonFiles
 
     if given["time_limit"] is None:
         given["time_limit"] = 5.0 if scaling else 60.0
-    options = Options(**{key: given[key] for key in ("time_limit", "seed", "count", "workers")})
-    named = None if methods is None else declared.listed(methods)
-    contest = Contest(options=options, methods=named, repeats=given["repeats"])
-    if scaling and (puzzles or given["summary"] or resume):
-        raise InputError("--scaling makes its own puzzles: name none, and no --summary or --resume")
-    written = ComparisonFiles(*(given[key] for key in ("csv", "summary", "html", "out", "excel")))
-    return _scale(contest, written) if scaling else _compare(puzzles, contest, written, resume)
+    (options, outputs), runs = declared.solving(given), {k: given[k] for k in ("repeats", "seeds")}
+    contest = Contest(options=options, methods=methods and declared.listed(methods), **runs)
+    if scaling and (puzzles or outputs.summary or resume or contest.seeds > 1):
+        raise InputError(
+            "--scaling makes its own puzzles: name none, and no --summary, --seeds or --resume"
+        )
+    return _scale(contest, outputs) if scaling else _compare(puzzles, contest, outputs, resume)
 
 
-def _compare(
-    names: Sequence[str], contest: "Contest", written: "ComparisonFiles", resume: bool
-) -> Status:
-    from cubeworks.models.run.compare.contest import compare_all, entered
-    from cubeworks.models.run.compare.ledger import Ledger
-    from cubeworks.reports.compare.outputs import show
+def _compare(names: Sequence[str], contest: "Contest", outputs: Outputs, resume: bool) -> Status:
+    from cubeworks.models.run.compare.contest import Comparison, entered
+    from cubeworks.models.run.compare.measure import Bench
+    from cubeworks.models.run.compare.runs import kept_beside, kept_runs, runs_path
+    from cubeworks.reports.compare.outputs import show, write
 
-    inputs = _inputs(names)
-    written.check([*inputs.paths, *contest.paths])
-    puzzles, faults = entered(inputs, contest)
-    for fault in faults:
-        terminal.complain(fault)
-    if not puzzles:
-        return Status.INVALID
-    with Ledger(written.journalled, resume) as ledger:
-        with watching() as monitor:
-            groups = compare_all(puzzles, contest, monitor, ledger)
-        show(groups, contest, ledger.reused, terminal)
-        if monitor.interrupt.is_set():
-            raise Stopped(INTERRUPTED + ledger.how_to_resume())
-        written.write(groups, contest)
-        ledger.finish()
+    inputs, kept = _inputs(names), kept_beside(outputs.files)
+    outputs.check(
+        [*inputs.paths, *contest.paths], [partial_path(kept), runs_path(kept)] if kept else ()
+    )
+    with watching() as monitor, Bench(monitor) as bench:
+        contest.resolve(bench)
+        puzzles, faults = entered(inputs, contest)
+        for fault in faults:
+            terminal.complain(fault)
+        if not puzzles:
+            return Status.INVALID
+        with kept_runs(kept, resume) as journal:
+            groups = Comparison(contest, bench, journal, monitor).run(puzzles)
+            show(groups, contest, terminal)
+            if monitor.interrupt.is_set():
+                raise Stopped(INTERRUPTED + journal.how_to_resume())
+            write(groups, contest, outputs)
+    if kept:
+        use = "holds these runs, so that --resume can add to them. You may delete it."
+        terminal.say("\n".join(wrapped(f"{runs_path(kept)} {use}")))
     failed = any(row.failed for rows in groups for row in rows)
     return Status.ERROR if failed else Status.INVALID if faults else Status.SOLVED
 
 
-def _scale(contest: "Contest", written: "ComparisonFiles") -> Status:
+def _scale(contest: "Contest", outputs: Outputs) -> Status:
     from cubeworks.models.run.compare.scaling import study
-    from cubeworks.reports.compare.scaling import ScalingFiles
+    from cubeworks.reports.compare import scaling
 
-    report = ScalingFiles(written.csv, written.html, written.folder, written.excel)
+    outputs = outputs if outputs.files else replace(outputs, out=Path("scaling"))
+    outputs.check(contest.paths, scaling.beside(outputs))
     with watching() as monitor:
         found = study(contest, monitor)
-    terminal.say(report.write(found, contest))
+    terminal.say(scaling.write(found, contest, outputs))
     return Status.ERROR if found.failed else Status.SOLVED
+
+
+@app.command(params=declared.NEW)
+@_exiting
+def new(name: str, file: Path | None) -> Status:
+    """Copy a model to FILE, with a puzzle to run it on.
+
+    NAME is snake, rolling, tour, or another that `cubeworks list` shows.
+    """
+    from cubeworks.reports.starters import copy_starter
+
+    terminal.say(printable(copy_starter(name, file)))
+    return Status.SOLVED
 
 
 @app.command("list")
@@ -302,9 +319,9 @@ def census(
     from cubeworks.models.run.batch.every_chain import take_census
     from cubeworks.reports.snake.catalogue import census_report
 
-    shape, batch = objects.box(box), Batch(Workers(**where), Outputs(csv=csv).journalled, resume)
-    tables.check_excel(excel, csv)
-    files.check_outputs([csv, batch.output and partial_path(batch.output)])
+    shape, outputs = objects.box(box), Outputs(csv=csv, excel=excel)
+    batch = Batch(**where, output=outputs.journalled, resume=resume)
+    outputs.check(beside=outputs.beside_a_batch()[:1])
     with watching() as monitor, take_census(shape, loop, batch, monitor) as found:
         terminal.say(census_report(shape, loop, found, csv, excel))
     return Status.SOLVED
@@ -322,9 +339,9 @@ def design(box: str, loop: bool, time_limit: float, seed: int, out: Path, **wish
     from cubeworks.reports.snake.designs import write_designs
 
     order = chains.Order(shape=shape, loop=loop or closed, **wishes)
-    files.make_folder(out)
+    saving.make_folder(out)
     with watching() as monitor:
-        designs, shortfall = chains.design(order, new_search(options, monitor))
+        designs, shortfall = chains.design(order, Search(options, monitor))
     for words in write_designs(designs, order, options, out):
         terminal.say(words)
     if shortfall:
@@ -332,15 +349,16 @@ def design(box: str, loop: bool, time_limit: float, seed: int, out: Path, **wish
     return Status.SOLVED
 
 
-def run_model(names: dict[str, Any]) -> NoReturn:
+def run_model(names: dict[str, Any], name: str | None = None) -> NoReturn:
     """The command line of the model file that is running as a script, and defines these names."""
     try:
-        method = script_method(names)
+        with printing_aside(flush=False):  # what the script has printed so far, if that still waits
+            method = script_method(names, name)
     except InputError as error:
         terminal.complain(str(error))
         sys.exit(Status.INVALID.exit_code)
-    unused = ["method", "raw", "trace", *_foreign(method.kind)]
-    unused += [] if "param" in method.options else ["param", "log", "workers", "seed"]
+    unused = ["method", "raw", "trace", *(_foreign(method.kind) if method.kind else ())]
+    unused += [] if "param" in method.options else ["param", "log", "workers", "seed", "sieve"]
 
     @click.command(params=declared.hiding(declared.SCRIPT, unused), context_settings=_HELP)
     @_exiting
@@ -354,13 +372,6 @@ def run_model(names: dict[str, Any]) -> NoReturn:
         return _solve(_inputs(puzzles), options, outputs, method=method)
 
     main(script)
-
-
-def run_script(name: str, entry: Callable[..., Any]) -> NoReturn:
-    """How copies of the first release's scripts start."""
-    names = sys._getframe(1).f_globals
-    names.update(__method__=name, __entry__=entry)
-    run_model(names)
 
 
 def main(command: click.Command | None = None) -> NoReturn:

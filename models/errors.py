@@ -20,7 +20,7 @@ class Unsupported(InputError):
 
 
 class Unsolvable(Exception):
-    """A method has proved that there is no answer."""
+    """There is a proof that a whole task, such as a census or a design, has no answer."""
 
 
 class Illegal(Exception):
@@ -32,19 +32,11 @@ class Illegal(Exception):
 
 
 class ModelError(RuntimeError):
-    """The solver can't take a model as it is written."""
+    """A model file doesn't keep to what is asked of it, or the solver can't take its model."""
 
 
 class Stopped(Exception):
     """A method gave up without a proof: a limit, Ctrl-C, or a search that can't be exhaustive."""
-
-
-class Unproved(Stopped):
-    """A method stopped while holding an answer that may not be the best."""
-
-    def __init__(self, reason: str, best: Any) -> None:
-        super().__init__(reason)
-        self.best = best
 
 
 class Breakdown(Exception):

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
+from pathlib import Path
 
 from cubeworks.models.errors import InputError
 
@@ -58,10 +59,14 @@ class Options:
     params: tuple[tuple[str, str], ...] = ()
     """CP-SAT's parameters, with their values as they are typed."""
     log: bool = False
-    export: bool = False
+    export: Path | None = None
+    """Where to write the model, as it is solved."""
+    sieve: bool = False
     explain: bool = False
     advise: bool = False
     """Whether to look for a slip in the puzzle. A batch and a program don't."""
+    measured: bool = False
+    """Whether it is a run of a comparison, where all get the cheap proofs and none a follow-up."""
     many: bool = False
     """Whether so many puzzles follow that start-up doesn't matter to `auto`."""
 
@@ -88,9 +93,15 @@ class Options:
         return self.all or self.count or self.raw
 
     @property
+    def threads(self) -> int:
+        """The most that a method may keep busy. Threads find foldings in no fixed order, so a limit
+        on their number runs on one."""
+        return 1 if self.limit else self.workers or self.spare_cores or cores()
+
+    @property
     def of_a_model(self) -> list[str]:
         """The options in use that only a model can obey."""
-        used = {"param": self.params, "log": self.log, "export": self.export}
+        used = {"param": self.params, "log": self.log, "export": self.export, "sieve": self.sieve}
         return [option for option, value in used.items() if value]
 
     @property

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
+
+from cubeworks.models.puzzles import Puzzle
+from cubeworks.models.rolling.die import Die
+from cubeworks.models.rolling.route import Route
+from cubeworks.models.snake.puzzle import Folding
+from cubeworks.models.snake.shape import Cell
+from cubeworks.models.snake.twists.linkage import Twist
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from cubeworks.models.families import Puzzle
-    from cubeworks.models.rolling.die import Die
-    from cubeworks.models.rolling.route import Route
-    from cubeworks.models.snake.puzzle import Folding
-    from cubeworks.models.snake.shape import Cell
-    from cubeworks.models.snake.twists.linkage import Twist
 
 
 class Status(StrEnum):
@@ -50,8 +51,6 @@ class Suggestion:
     toy: str | None = None
     """The bundled toy that has this chain."""
 
-
-NO_SOLUTION = "the model, as it is written, has no solution"
 
 SCALAR_KEYS = (
     *("name", "kind", "method", "seconds", "status", "reason", "chain", "notation"),
@@ -98,13 +97,21 @@ class Result:
     stats: dict[str, float] | None = field(default=None, repr=False)
     objective: float | None = None
     bound: float | None = None
+    applied: dict[str, Any] | None = field(default=None, repr=False)
+    values: dict[str, Any] | None = None
+    states: tuple[dict[str, Any], ...] | None = field(default=None, repr=False)
+    trail: tuple[dict[str, Any], ...] | None = field(default=None, repr=False)
+    """Under a `checker`, for each node of the route: its `cell`, its `cells` and the `cost`."""
+    assumed: tuple[str, ...] | None = None
+    own_rules: bool = False
+    """Whether it is the verdict of a modeller's model, which may differ from the puzzle's."""
+    checker: str | None = None
+    """The model file whose own `check_answer` stood in for ours."""
 
     file: str | None = None
     puzzle: Puzzle | None = field(default=None, repr=False)
 
     # Not in the JSON.
-    own_rules: bool = False
-    """Whether it is the answer of a model that may differ from the puzzle's rules."""
     uncounted: str | None = None
     """Why a count or a list that was asked for is missing from a solved puzzle."""
     traceback: str | None = field(default=None, repr=False)
@@ -116,9 +123,9 @@ class Result:
     nodes_by_depth: tuple[int, ...] = field(default=(), repr=False)
 
     @staticmethod
-    def of(puzzle: Puzzle, status: Status, reason: str | None = None) -> Result:
-        name, kind, file = puzzle.name, puzzle.kind, puzzle.file
-        return Result(name=name, kind=kind, file=file, puzzle=puzzle, status=status, reason=reason)
+    def of(puzzle: Puzzle, status: Status, reason: str | None = None, **fields: Any) -> Result:
+        fields.update(name=puzzle.name, kind=puzzle.kind, file=puzzle.file, puzzle=puzzle)
+        return Result(status=status, reason=reason, **fields)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -142,23 +149,24 @@ class Result:
         if self.flat is not None and self.twists is not None:
             record.update(flat=_lists(self.flat), twists=[one._asdict() for one in self.twists])
         record["conflict_pins"] = list(self.conflict_pins) if self.conflict_pins else None
-        record.update(stats=self.stats, file=self.file)
+        record.update(stats=self.stats, applied=self.applied, values=self.values)
+        for key in ("states", "trail", "assumed"):
+            record[key] = getattr(self, key) and list(getattr(self, key))
+        record.update(own_rules=self.own_rules or None, checker=self.checker, file=self.file)
         record["puzzle"] = self.puzzle and self.puzzle.to_dict(brief=True)
         return _present(record)
 
     def to_frame(self) -> pd.DataFrame:
         """The rows that `--csv` writes."""
-        from cubeworks.reports.frames import solution_frame
-
-        return solution_frame(self)
+        frame: pd.DataFrame = resolve_name("cubeworks.reports.frames:solution_frame")(self)
+        return frame
 
     def _repr_png_(self) -> bytes | None:
         """A notebook shows the answer as a picture."""
         if self.cells is None and self.route is None:
             return None
-        from cubeworks.reports.plot import picture
-
-        return picture(self, "png")
+        picture: bytes = resolve_name("cubeworks.reports.plot:picture")(self, "png")
+        return picture
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -171,6 +179,14 @@ class Verdict:
     cost: int | None = None
     rolls: int | None = None
     optimum: int | None = None
+    end: tuple[int, int] | None = None
+    """The cell on which a route ends."""
+    die: Die | None = None
+    """How the die stands there."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `check --json` prints, without the puzzle's name."""
+        return _present(vars(self) | {"die": self.die and self.die._asdict()})
 
     def __bool__(self) -> bool:
         return self.legal

@@ -1,13 +1,17 @@
-"""One run of a method: its settings, its clock, and the effort that it has spent."""
+"""One attempt at a puzzle: the options that it obeys, its own clock, and the work that it does."""
 
+import signal
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
+from itertools import islice
+from typing import Any, TypeVar
 
 from cubeworks.models.errors import Stopped
+from cubeworks.models.options import Options
 
 T = TypeVar("T")
 
@@ -15,49 +19,71 @@ INTERRUPTED = "interrupted by Ctrl-C"
 BACKGROUND_THREAD = "cubeworks-background"
 
 
-@dataclass(kw_only=True)
-class Search:
-    """A method adds to `effort` and calls `check` at least every tenth of a second."""
+@dataclass(frozen=True)
+class Monitor:
+    """The line between running work and whoever waits for it: Ctrl-C in, progress out."""
 
-    time_limit: float | None = None
-    seed: int = 0
-    workers: int = 1
-    """The most threads that the method may keep busy."""
-    may_race: bool = False
-    """Whether the answer may depend on which thread finishes first."""
-    exhaustive: bool = False
-    """Whether more than the first folding is wanted."""
-    whole: bool = False
-    """Whether one search is all of the work, so that its share done is worth telling."""
-    effort_limit: int | None = None
     interrupt: threading.Event = field(default_factory=threading.Event)
-    on_progress: Callable[["Search"], None] | None = None
-    params: dict[str, object] = field(default_factory=dict)
-    """For CP-SAT, by name."""
-    log: bool = False
-    export: Callable[[str], None] | None = None
-    """Takes the model as text, before it is solved. Call it from the method's own thread: in a
-    background one, a signal would leave half a file behind."""
-    trace: Callable[[int], None] | None = None
-    """Hears the depth of each node, from a method that can tell."""
+    on_progress: Callable[["Search"], None] = lambda search: None
+    on_step: Callable[[int, int], None] = lambda done, total: None
+    """Hears how many of a batch's tasks are done."""
+    on_node: Callable[[int], None] = lambda depth: None
+    """Hears the depth of each node of `backtrack`, under `--trace`."""
 
-    method: str = ""
-    unit: str = "steps"
-    effort: int = 0
-    """Nodes, states or branches, whichever the method counts."""
-    nodes_by_depth: list[int] = field(default_factory=list)
-    """Snake searches: the nodes that had 1, 2, 3, ... cubelets placed."""
-    note: str = ""
-    """A few words on how far the method has come, for the progress line."""
-    threads: int = 1
-    """The most that the method really kept busy."""
-    stats: dict[str, float] = field(default_factory=dict)
-    objective: float | None = None
-    bound: float | None = None
-    """These three are a model's: its size and its solver's work, and the value of its answer."""
-    covered: float | None = None
-    """The share of an exhaustive search that is behind it, if the method can tell."""
-    _started: float = field(default_factory=time.perf_counter, init=False)
+    @contextmanager
+    def catching_ctrl_c(self) -> Iterator["Monitor"]:
+        """Turns Ctrl-C into a request to stop, so that what has been found is still reported."""
+        if threading.current_thread() is not threading.main_thread():
+            yield self
+            return
+        before = signal.signal(signal.SIGINT, lambda *_: self.interrupt.set())
+        try:
+            yield self
+        finally:
+            signal.signal(signal.SIGINT, before)
+
+
+class Search:
+    """A method adds to `effort`, and calls `check` at least every tenth of a second.
+
+    A search that runs `within` another also ends when the other's time is up.
+    """
+
+    def __init__(
+        self,
+        options: Options | None = None,
+        monitor: Monitor | None = None,
+        *,
+        name: str = "",
+        unit: str = "steps",
+        effort_limit: int | None = None,
+        within: "Search | None" = None,
+    ) -> None:
+        self.options, self.monitor = options or Options(), monitor or Monitor()
+        self.name, self.unit, self.effort_limit = name, unit, effort_limit
+        self._clocks: list[Search] = [*(within._clocks if within else ()), self]
+        self._started = time.perf_counter()
+        self.effort = 0
+        """Nodes, states or branches, whichever the method counts."""
+        self.nodes_by_depth: list[int] = []
+        """For a snake, the nodes that had 1, 2, 3, ... cubelets placed."""
+        self.threads = 1
+        """The most that the method really kept busy."""
+        self.note = ""
+        """A few words on how far the method has come, for the progress line."""
+        self._extent = ""
+
+    def attempt(self, name: str, unit: str, effort_limit: int | None = None) -> "Search":
+        """A search for the same thing, by one method or of one part."""
+        return Search(
+            self.options, self.monitor, name=name, unit=unit, effort_limit=effort_limit, within=self
+        )
+
+    def aside(self, effort_limit: int | None = None, **asked: Any) -> "Search":
+        """A search for something else. Of the options, it inherits only how to use the machine."""
+        kept = ("seed", "workers", "spare_cores", "sieve")
+        options = Options(**{name: getattr(self.options, name) for name in kept} | asked)
+        return Search(options, self.monitor, name=self.name, effort_limit=effort_limit, within=self)
 
     @property
     def seconds(self) -> float:
@@ -65,45 +91,46 @@ class Search:
         return time.perf_counter() - self._started
 
     @property
+    def interrupted(self) -> bool:
+        return self.monitor.interrupt.is_set()
+
+    @property
     def over(self) -> bool:
         """Whether the time is up, or Ctrl-C has come."""
-        out_of_time = self.time_limit is not None and self.seconds >= self.time_limit
-        return out_of_time or self.interrupt.is_set()
+        return self.interrupted or self._passed_limit() is not None
 
     def check(self) -> None:
         """Show progress, and raise `Stopped` at a limit or after Ctrl-C."""
         self._attend()
-        if self.time_limit is not None and self.seconds >= self.time_limit:
-            raise Stopped(f"the time limit of {self.time_limit:g} s ran out{self._extent()}")
+        if limit := self._passed_limit():
+            raise Stopped(f"the time limit of {limit:g} s ran out{self._extent}")
         if self.effort_limit is not None and self.effort >= self.effort_limit:
             raise Stopped(f"gave up after {self.effort:,} {self.unit}")
 
     def cover(self, share: float, resumed: float = 0) -> None:
         """Notes how far an exhaustive search has come, of which some may have been `resumed`."""
-        self.covered, self.note = share, f"{_percentage(share)} done"
+        if len(self._clocks) > 2:  # it is a small piece of the work, and its share says nothing
+            return
+        done = "under 0.1%" if share < 0.001 else f"about {min(100 * share, 99):.2g}%"
+        self._extent, self.note = f", with {done} of the search done", f"{done} done"
         if share > resumed:
-            self.note += (
-                f", about {_duration(self.seconds * (1 - share) / (share - resumed))} to go"
-            )
+            left = self.seconds * (1 - share) / (share - resumed)
+            self.note += f", about {_duration(left)} to go"
 
-    def trial(self, effort: int) -> "Search":
-        """For a question on the side. It has this much effort, and the time that is left."""
-        left = None if self.time_limit is None else self.time_limit - self.seconds
-        return Search(time_limit=left, effort_limit=effort, interrupt=self.interrupt)
+    def watch(self, work: Callable[[], T], guard: Callable[[], object] = lambda: None) -> T:
+        """Do something that can't look at the clock itself. `guard` may raise to break it off."""
 
-    def left(self) -> float | None:
-        """The seconds until the time limit, if there is one. Raises `Stopped` if it has passed."""
-        spent = self.seconds
-        self.check()
-        return self.time_limit and self.time_limit - spent
+        def check() -> None:
+            self.check()
+            guard()
 
-    def suggest(self, params: Mapping[str, object]) -> None:
-        """Parameters that give way to those already chosen."""
-        self.params = {**params, **self.params}
+        return _in_background(work, check, break_off=True)
 
-    def watch(self, work: Callable[[], T]) -> T:
-        """Do something that can't look at the clock itself. Stopping breaks it off."""
-        return _in_background(work, self.check, break_off=True)
+    def watch_each(self, items: Iterator[T]) -> Iterator[T]:
+        """Likewise, wait for each item in turn."""
+        while found := self.watch(lambda: list(islice(items, 1))):
+            self.check()
+            yield from found
 
     def prepare(self, work: Callable[[], T]) -> T:
         """Import or compile something with the clock stopped. Ctrl-C leaves it behind."""
@@ -112,23 +139,20 @@ class Search:
         try:
             return _in_background(work, self._attend)
         finally:
-            self._started += time.perf_counter() - paused
-            self.note = note
+            self.note, pause = note, time.perf_counter() - paused
+            for clock in self._clocks:
+                clock._started += pause
 
-    def _extent(self) -> str:
-        return (
-            "" if self.covered is None else f", with {_percentage(self.covered)} of the search done"
-        )
+    def _passed_limit(self) -> float | None:
+        for clock in self._clocks:
+            if (limit := clock.options.time_limit) and clock.seconds >= limit:
+                return limit
+        return None
 
     def _attend(self) -> None:
-        if self.interrupt.is_set():
-            raise Stopped(INTERRUPTED + self._extent())
-        if self.on_progress:
-            self.on_progress(self)
-
-
-def _percentage(share: float) -> str:
-    return "under 0.1%" if share < 0.001 else f"about {min(100 * share, 99):.2g}%"
+        if self.monitor.interrupt.is_set():
+            raise Stopped(INTERRUPTED + self._extent)
+        self.monitor.on_progress(self)
 
 
 def _duration(seconds: float) -> str:
@@ -138,7 +162,9 @@ def _duration(seconds: float) -> str:
     return f"{seconds:.0f} s"
 
 
-def _in_background(work: Callable[[], T], check: Callable[[], None], break_off: bool = False) -> T:
+def _in_background(
+    work: Callable[[], T], check: Callable[[], object], break_off: bool = False
+) -> T:
     outcome: Future[T] = Future()
 
     def run() -> None:

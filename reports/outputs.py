@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cubeworks.models import saving
 from cubeworks.models.errors import InputError
-from cubeworks.models.families import FAMILIES
-from cubeworks.models.inputs.files import Entry
+from cubeworks.models.inputs.kinds import KINDS
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.batch.journal import Journal, partial_path
-from cubeworks.reports import files, tables
+from cubeworks.models.run.batch.journal import partial_path
+from cubeworks.models.run.methods import puzzle_of
+from cubeworks.reports import tables
 from cubeworks.reports.captions import printable, suggestion_lines
 from cubeworks.reports.console import text
 from cubeworks.reports.packing import Packed, json_pieces, pack, unpack
@@ -43,12 +43,16 @@ class Report(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Outputs:
+    """What a command was asked to print and write."""
+
     json: bool = False
     csv: Path | None = None
     summary: Path | None = None
     html: Path | None = None
     plot: Path | None = None
     export: Path | None = None
+    out: Path | None = None
+    """A folder for a Markdown page and its pictures."""
     excel: bool = False
     timus: bool = False
     brief: bool = False
@@ -56,27 +60,35 @@ class Outputs:
     @property
     def journalled(self) -> Path | None:
         """The file beside which a batch keeps its finished work."""
-        return next((p for p in (self.summary, self.csv) if p and not files.is_stream(p)), None)
+        return next((p for p in (self.summary, self.csv) if p and not saving.is_stream(p)), None)
+
+    @property
+    def files(self) -> list[Path]:
+        named = [self.summary, self.csv, self.html, self.plot, self.export]
+        return [path for path in (*named, self.out and self.out / "README.md") if path]
 
     @property
     def form(self) -> dict[str, bool]:
         """What a `Report` depends on."""
         return {"csv": self.csv is not None, "timus": self.timus}
 
-    def check(self, inputs: list[Path], puzzles: int) -> None:
-        if puzzles > 1 and (self.html or self.plot or self.export):
+    def check(self, inputs: Iterable[Path] = (), beside: Iterable[Path] = ()) -> None:
+        """Refuses, before any work, what couldn't be written: these, or the files `beside` them."""
+        if self.excel and not (self.csv or self.summary or self.out):
             raise InputError(
-                f"--html, --plot and --export show one puzzle, and there are {puzzles:,}"
+                "--excel says how to write a table, so it goes with --csv or --summary"
             )
         if self.plot and self.plot.suffix.lower() not in (".png", ".svg"):
             raise InputError(f"--plot writes a .png or an .svg file, not {self.plot}")
-        paths = [self.csv, self.summary, self.html, self.plot, self.export]
-        tables.check_excel(self.excel, self.csv, self.summary)
-        files.check_outputs(paths, inputs)
-        if puzzles > 1 and self.journalled:
-            by_kind = self._by_kind(FAMILIES).values()
-            paths += [partial_path(self.journalled), *(p for p in by_kind if p != self.csv)]
-            files.check_outputs(paths, inputs)
+        if self.out:
+            saving.make_folder(self.out)
+        saving.check_outputs([*self.files, *beside], inputs)
+
+    def beside_a_batch(self) -> list[Path]:
+        if self.html or self.plot or self.export:
+            raise InputError("--html, --plot and --export show one puzzle, and there are several")
+        by_kind = (path for path in self._by_kind(KINDS).values() if path != self.csv)
+        return [partial_path(self.journalled), *by_kind] if self.journalled else []
 
     def report(self, result: Result) -> Report:
         if result.status in (Status.INVALID, Status.ERROR):
@@ -99,8 +111,8 @@ class Outputs:
     def write_tables(self, reports: Callable[[], Iterable[Report]], kinds: set[str]) -> None:
         """`kinds` are those of the sound puzzles. If there is none, no earlier file is replaced."""
         if self.summary and (kinds or not self.summary.is_file()):
-            rows = (tables.summary_row(report.record) for report in reports())
-            tables.write_csv(self.summary, tables.SUMMARY_COLUMNS, rows, self.excel)
+            summary = tables.summary_table(lambda: (report.record for report in reports()))
+            tables.write_csv(self.summary, *summary, self.excel)
         for kind, path in self._by_kind(sorted(kinds)).items():
             alike = (report for report in reports() if report.record.get("kind") == kind)
             rows = ((*row, r.record.get("file")) for r in alike for row in unpack(r.solutions))
@@ -112,17 +124,17 @@ class Outputs:
         if self.html and result.puzzle:
             from cubeworks.reports.page import page
 
-            files.write(self.html, page(result))
+            saving.write(self.html, page(result))
         if self.plot and result.puzzle:
             from cubeworks.reports.plot import picture
 
-            files.write(self.plot, picture(result, self.plot.suffix[1:].lower()))
+            saving.write(self.plot, picture(result, self.plot.suffix[1:].lower()))
 
     def _by_kind(self, kinds: Iterable[str]) -> dict[str, Path]:
         csv, kinds = self.csv, list(kinds)
         if csv is None:
             return {}
-        if len(kinds) == 1 or files.is_stream(csv):
+        if len(kinds) == 1 or saving.is_stream(csv):
             return dict.fromkeys(kinds, csv)
         return {kind: csv.with_name(f"{csv.stem}-{kind}{csv.suffix}") for kind in kinds}
 
@@ -133,14 +145,15 @@ def _record(result: Result) -> dict[str, Any]:
     return short | {key: pack(value) for key, value in long.items()}
 
 
-def fill_in(journal: Journal, entries: Iterable[Entry]) -> None:
-    """Gives stored reports their file and puzzle, which version 1 of the journal didn't keep."""
-    for task, entry in enumerate(entries):
-        if task in journal and (report := Report(*journal[task])).record.get("file") != entry.file:
-            report.record["file"] = entry.file
-            with suppress(InputError):
-                report.record["puzzle"] = entry.puzzle().to_dict(brief=True)
-            journal.append(task, report)
+def write_anything(what: Any, path: Path) -> None:
+    if isinstance(what, Result):
+        write_result(what, path)
+    elif puzzle_of(what) and hasattr(what, "cp"):
+        saving.write_model(path, str(what.cp.proto), saving.PROTO)
+    else:
+        from cubeworks.models.rolling.graph.nodes import graphml
+
+        saving.write_model(path, graphml(what), saving.GRAPHML)
 
 
 def write_result(result: Result, path: Path) -> None:

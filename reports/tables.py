@@ -1,8 +1,9 @@
 """Results as CSV rows. A spreadsheet never takes a user's text in them for a formula."""
 
+import json
 import locale
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
@@ -10,14 +11,17 @@ from pathlib import Path
 from typing import Any
 
 from cubeworks.models.errors import LEFT_OUT, InputError
-from cubeworks.models.families import FAMILIES, Puzzle
+from cubeworks.models.inputs.kinds import KINDS
+from cubeworks.models.inputs.tables import DATA
+from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import SCALAR_KEYS, Result
+from cubeworks.models.saving import replacing
 from cubeworks.reports.captions import printable
-from cubeworks.reports.files import replacing
 from cubeworks.reports.views import view
 
-_OF_PUZZLES = (column for family in FAMILIES.values() for column in family.columns)
-SUMMARY_COLUMNS = tuple(dict.fromkeys([*SCALAR_KEYS, *_OF_PUZZLES, "file"]))
+_OF_A_MODEL = ("applied", "assumed", "values", "own_rules", "checker")
+_OF_PUZZLES = (column for family in KINDS.values() for column in family.columns)
+SUMMARY_COLUMNS = tuple(dict.fromkeys([*SCALAR_KEYS, *_OF_PUZZLES, "file", *_OF_A_MODEL]))
 LONGEST_CELL = 32_767
 """What Excel holds."""
 
@@ -46,11 +50,6 @@ def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row], excel: bo
         stream.write("\ufeff" * excel)
         for row in chain([columns], rows):
             stream.write(separator.join(map(cell, row, range(len(row)))) + "\n")
-
-
-def check_excel(excel: bool, *paths: Path | None) -> None:
-    if excel and not any(paths):
-        raise InputError("--excel says how to write a table, so it goes with --csv or --summary")
 
 
 @lru_cache(maxsize=1024)
@@ -95,10 +94,17 @@ def require_puzzle(result: Result) -> None:
         )
 
 
-def summary_row(record: dict[str, Any]) -> Row:
-    """From the JSON of a result. The row is enough to solve its puzzle again."""
+def summary_table(records: Callable[[], Iterable[dict[str, Any]]]) -> tuple[Row, Iterator[Row]]:
+    """The columns and rows of `--summary`, from the JSON of the results."""
+    names = dict.fromkeys(name for r in records() for name in r.get("puzzle", {}).get("data", ()))
+    columns = [*SUMMARY_COLUMNS, *(DATA + name for name in names)]
+    return columns, (list(map(_summary_cells(record).get, columns)) for record in records())
+
+
+def _summary_cells(record: dict[str, Any]) -> dict[str, Any]:
+    """They are enough to solve the puzzle again."""
     fields = dict(record.get("puzzle", {}))
-    board = dict(fields.pop("board", {}))
+    board, data = dict(fields.pop("board", {})), fields.pop("data", {})
     if {"width", "height"} <= board.keys():
         board["board"] = f"{board.pop('width')}x{board.pop('height')}"
     if "box" in fields:
@@ -109,7 +115,19 @@ def summary_row(record: dict[str, Any]) -> Row:
     if "die" in record:  # the same die, as it was chosen to start
         flat["die"] = list(record["die"].values())
     cells = record | {key: _bounded(_typed(value)) for key, value in flat.items()}
-    return [cells.get(key) for key in SUMMARY_COLUMNS]
+    cells |= {
+        key: _bounded(json.dumps(record[key])) for key in ("applied", "values") if key in record
+    }
+    cells |= {DATA + name: _bounded(spelt(value)) for name, value in data.items()}
+    return cells | {"assumed": " ".join(record.get("assumed", ())) or None}
+
+
+def spelt(value: object) -> str:
+    """As JSON, though a plain word needs no quotes."""
+    word = isinstance(value, str) and re.fullmatch(
+        r"(?!true|false|null|nan|inf)[^\W\d]\w*", value, re.I
+    )
+    return str(value) if word else json.dumps(value)
 
 
 def _typed(value: Any) -> str:

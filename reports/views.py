@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
-from cubeworks.models.families import Puzzle
+from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result
 
 if TYPE_CHECKING:

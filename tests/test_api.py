@@ -45,7 +45,7 @@ def test_a_rule_can_leave_nothing():
     assert cubeworks.solve(model).status == "unsolvable"
 
 
-@pytest.mark.parametrize("parts", [[], *([name] for name in STRENGTHENINGS)], ids=str)
+@pytest.mark.parametrize("parts", [[], ["degrees"], ["strategy"], list(STRENGTHENINGS)], ids=str)
 @pytest.mark.parametrize("symmetry_breaking", [False, True])
 def test_no_optional_part_changes_a_count(parts, symmetry_breaking):
     for puzzle in (random_snake(seed, [(2, 2, 2), (2, 2, 3), (1, 3, 4)]) for seed in range(12)):

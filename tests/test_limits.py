@@ -14,8 +14,8 @@ from cubeworks.models.families import FAMILIES
 from cubeworks.models.inputs.rolling.routes import read_route
 from cubeworks.models.options import Options
 from cubeworks.models.rolling.board import OPEN, WALL, Board
-from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import judge
+from cubeworks.models.search import Monitor
 from cubeworks.models.snake import backtrack, check
 from cubeworks.reports import packing
 from cubeworks.reports.outputs import Outputs
@@ -50,8 +50,8 @@ def test_check_heeds_the_time_limit_and_ctrl_c(cli):
 @pytest.mark.parametrize("route", ["FB" * 10_000, f"({'FRBL' * 1_000})9"], ids=["plain", "group"])
 def test_checking_a_route_keeps_nothing_for_each_roll(route):
     puzzle = replace(EXAMPLE, goal=EXAMPLE.start)
-    assert FAMILIES["rolling"].judge(puzzle, route).rolls >= 20_000
-    assert peak_bytes(lambda: FAMILIES["rolling"].judge(puzzle, route)) < 300_000
+    assert FAMILIES["rolling"].judge(puzzle, route, None).rolls >= 20_000
+    assert peak_bytes(lambda: FAMILIES["rolling"].judge(puzzle, route, None)) < 300_000
 
 
 @pytest.mark.parametrize(
@@ -110,10 +110,10 @@ def test_a_report_holds_little_for_each_cubelet(monkeypatch):
 @pytest.mark.parametrize("answer", [None, "L399", "R399", "L398 U"])
 def test_work_on_a_straight_chain_is_linear(monkeypatch, answer):
     module, sums = check if answer else backtrack, []
-    monkeypatch.setattr(module, "add", lambda a, b, add=module.add: sums.append(a) or add(a, b))
     puzzle = cubeworks.load({"chain": "S" * 398, "box": [1, 1, 400]})
+    monkeypatch.setattr(module, "add", lambda a, b, add=module.add: sums.append(a) or add(a, b))
     if answer:
         assert cubeworks.check(puzzle, answer).legal == ("U" not in answer)
     else:
         assert cubeworks.solve(puzzle, "backtrack", count=True).count == 1
-    assert len(sums) < 150 * 400
+    assert 399 <= len(sums) < 150 * 400

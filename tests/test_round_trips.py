@@ -12,7 +12,7 @@ import cubeworks
 from cubeworks.models.inputs.bundled import bundled_files
 from cubeworks.models.inputs.results import result_of
 from cubeworks.reports.snake.puzzle_file import snake_toml
-from cubeworks.reports.tables import SUMMARY_COLUMNS, summary_row, write_csv
+from cubeworks.reports.tables import summary_table, write_csv
 from support.dice import random_endless, random_maze
 from support.snakes import random_snake
 
@@ -45,7 +45,7 @@ def records(puzzles):
 
 @pytest.mark.parametrize("excel", [False, True])
 def test_a_summary_row_is_its_puzzle(puzzles, tmp_path, excel):
-    write_csv(tmp_path / "s.csv", SUMMARY_COLUMNS, map(summary_row, records(puzzles)), excel)
+    write_csv(tmp_path / "s.csv", *summary_table(lambda: records(puzzles)), excel)
     for source in (tmp_path / "s.csv", pd.read_csv(tmp_path / "s.csv")):
         assert cubeworks.load_all(source) == list(map(bare, puzzles))
 

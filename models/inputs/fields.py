@@ -4,10 +4,12 @@ Each value has a forgiving reader of its own, which leaves little for a validati
 and importing pydantic would take a fifth of the second that a whole solve is allowed.
 """
 
+import json
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
+from cubeworks.models.data import Data
 from cubeworks.models.errors import LEFT_OUT, InputError, did_you_mean
 from cubeworks.models.inputs import values
 
@@ -78,8 +80,23 @@ def section(
     return found
 
 
+def _data(value: object) -> Data:
+    """In the types that JSON has, so that every round trip gives it back. A date becomes text."""
+    if not isinstance(value, Mapping):
+        raise InputError(f"{values.shown(value)} is not a table of keys and values")
+    try:
+        return Data(json.loads(json.dumps(value, default=_datum)))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"it must be something that a file could hold: {error}") from None
+
+
+def _datum(value: Any) -> object:
+    return value.isoformat() if hasattr(value, "isoformat") else list(value)
+
+
 COMMON: Readers = {
     "kind": partial(values.choice, choices=("snake", "rolling")),
     "name": values.text,
     "source": values.text,
+    "data": _data,
 }

@@ -13,14 +13,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from cubeworks.models.errors import InputError, did_you_mean
-from cubeworks.models.families import Puzzle, family_of
 from cubeworks.models.inputs import fields, rows, tables
 from cubeworks.models.inputs.bundled import bundled_files
 from cubeworks.models.inputs.documents import parse_json, parse_toml
+from cubeworks.models.inputs.kinds import kind_of
 from cubeworks.models.inputs.rolling.mazes import refuse_maze
 from cubeworks.models.inputs.rolling.timus import timus_fields
 from cubeworks.models.inputs.rows import Warn
 from cubeworks.models.inputs.source import Source
+from cubeworks.models.puzzles import Puzzle
 
 FORMATS = ("auto", "toml", "json", "jsonl", "csv", "txt", "timus")
 SUFFIXES = {
@@ -54,7 +55,7 @@ class Entry:
     def puzzle(self) -> Puzzle:
         if isinstance(self.content, Puzzle):
             return self.content
-        puzzle: Puzzle = self.read(lambda found: family_of(found).read(found, self.name))
+        puzzle: Puzzle = self.read(lambda found: kind_of(found).read(found, self.name))
         return replace(puzzle, file=self.file)
 
     def read(self, reader: Callable[[dict[str, object]], T]) -> T:
@@ -77,7 +78,7 @@ class Entry:
         with suppress(InputError):
             found = fields.table(self.fields())
             name = fields.common(found, "name") or name
-            kind = family_of(found).kind
+            kind = kind_of(found).name
         return name, kind
 
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.families import Puzzle
 from cubeworks.models.inputs import answers, rows, tables, values
 from cubeworks.models.inputs.files import Entry, Inputs, is_known, only_entry
 from cubeworks.models.inputs.rows import Warn
 from cubeworks.models.inputs.snake.fields import read_box, read_target
 from cubeworks.models.inputs.source import read_file
+from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result
 from cubeworks.models.snake.shape import Shape
 

@@ -21,6 +21,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "routes": lambda found: tuple(map(Route.parse, found)),
     "die": lambda sides: Die(**sides),
     "suggestions": lambda found: tuple(Suggestion(**one) for one in found),
+    **dict.fromkeys(("states", "trail"), tuple),
     "twists": lambda found: tuple(Twist(**one) for one in found),
 }
 """For the fields that are more than numbers, texts, mappings and tuples."""

@@ -1,20 +1,22 @@
 """A row as a puzzle, whether it comes from a file, from pandas or from our own output."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import fields
 from difflib import get_close_matches
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.families import FAMILIES
 from cubeworks.models.inputs import tables, values
+from cubeworks.models.inputs.documents import parse_json, parse_toml
+from cubeworks.models.inputs.kinds import KINDS
 from cubeworks.models.result import Result
 
 Warn = Callable[[str], None]
 Fields = dict[str, object] | InputError
 
-KEYS = {family.columns[0]: family for family in FAMILIES.values()}
-"""The column that shows a table to hold puzzles of a family."""
-COLUMNS = dict.fromkeys(column for family in FAMILIES.values() for column in family.columns)
+KEYS = {key: family for family in KINDS.values() for key in family.keys}
+"""The columns that show a table to hold puzzles of a family."""
+COLUMNS = dict.fromkeys(column for family in KINDS.values() for column in family.columns)
 OWN = {"file", "segments", "straights", *(field.name for field in fields(Result))}
 """What a summary, a census or `--json` holds beside the puzzle."""
 
@@ -33,32 +35,43 @@ def read_table(text: str, warn: Warn) -> Iterator[tuple[int, Fields]]:
 
 def row_reader(columns: Sequence[str], warn: Warn) -> Callable[[Mapping[str, object]], Fields]:
     """Checks a table's columns once, and gives what turns a row's filled cells into fields."""
-    families = {family.kind: family for key, family in KEYS.items() if key in columns}
+    families = {family.name: family for key, family in KEYS.items() if key in columns}
     if not families:
-        needs = "; ".join(f"{f.kind}: {', '.join(f.columns)}" for f in FAMILIES.values())
-        keys = " or a ".join(map(repr, KEYS))
+        needs = "; ".join(f"{f.name}: {', '.join(f.columns)}" for f in KINDS.values())
+        keys = " or a ".join(repr(family.keys[0]) for family in KINDS.values())
         raise InputError(f"no header row has a {keys} column. The columns are, for {needs}")
     known = [column for family in families.values() for column in family.columns]
     if twice := [column for column in known if columns.count(column) > 1]:
         raise InputError(f"the column '{twice[0]}' is there twice")
-    ours = {*OWN, *COLUMNS} if "status" in columns else OWN
+    data = [column for column in columns if column.startswith(tables.DATA)]
+    ours = {*OWN, *data, *(COLUMNS if "status" in columns else ())}
     unused = [column for column in known if column not in columns]
     if others := [_with_hint(c, unused) for c in columns if c not in ("", *known, *ours)]:
         warn(f"skipping the column{'s' * (len(others) > 1)} {', '.join(others)}")
 
     def read(cells: Mapping[str, object]) -> Fields:
-        filled = (kind for kind, family in families.items() if family.columns[0] in cells)
+        filled = (kind for kind, family in families.items() if cells.keys() & family.keys)
         kind = next(filled, None) or str(cells.get("kind"))
-        if kind in FAMILIES and kind not in families:
-            key = FAMILIES[kind].columns[0]
+        if kind in KINDS and kind not in families:
+            key = KINDS[kind].columns[0]
             return InputError(f"it is a {kind} cube, but there is no '{key}' column to rebuild it")
         family = families.get(kind) or next(iter(families.values()))
+        own = {key.removeprefix(tables.DATA): _datum(cells[key]) for key in data if key in cells}
         try:
-            return family.fields_of({key: cells[key] for key in cells if key in family.columns})
+            found = family.fields_of({key: cells[key] for key in cells if key in family.columns})
+            return found | ({"data": own} if own else {})
         except InputError as error:
             return error
 
     return read
+
+
+def _datum(cell: object) -> object:
+    """A number, a list or the like if it is spelt as in JSON or TOML, and otherwise text."""
+    for parse in (parse_json, lambda text: parse_toml(f"cell = {text}")["cell"]):
+        with suppress(InputError):
+            return parse(cell) if isinstance(cell, str) else cell
+    return cell
 
 
 def _with_hint(column: str, unused: Collection[str]) -> str:

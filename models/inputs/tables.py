@@ -11,6 +11,7 @@ from cubeworks.models.inputs import values
 
 TITLE_LINES = 50
 """How far down the header may be."""
+DATA = "data."
 
 _LINE = re.compile(r".*\n|.+")
 _GUARD = re.compile(r"""^="(.*)"$|^'(?=[=+\-@])""")
@@ -27,7 +28,9 @@ def lines_of(text: str) -> Iterator[str]:
 
 
 def title(cell: object) -> str:
-    """A column's name as a key."""
+    """A column's name as a key. The names in a puzzle's data are its author's, and stay so."""
+    if (name := str(cell).strip()).lower().startswith(DATA):
+        return DATA + name[len(DATA) :]
     return values.plain(str(cell)).lower().replace(" ", "_").replace("-", "_")
 
 

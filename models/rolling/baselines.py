@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
 from itertools import pairwise
 
+from cubeworks.models.outcome import Outcome
 from cubeworks.models.rolling.board import WALL
 from cubeworks.models.rolling.capacity import BASELINE_STATES
 from cubeworks.models.rolling.die import Cell
 from cubeworks.models.rolling.plane.window import State, Trail, Window, settle, too_big
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.route import Rolled
+from cubeworks.models.rolling.route import Route
 from cubeworks.models.search import Search
 
 CameBy = dict[State, tuple[State, str]]
@@ -17,11 +18,11 @@ Estimate = Callable[[State], tuple[int, int]]
 """A lower bound on the (cost, rolls) still to come."""
 
 
-def dijkstra(puzzle: RollingPuzzle, search: Search) -> Rolled:
+def dijkstra(puzzle: RollingPuzzle, search: Search) -> Outcome[Route]:
     return settle(puzzle, lambda window: _best_first(window, lambda _: (0, 0), search))
 
 
-def astar(puzzle: RollingPuzzle, search: Search) -> Rolled:
+def astar(puzzle: RollingPuzzle, search: Search) -> Outcome[Route]:
     estimate = _walking_distance(puzzle)
     return settle(puzzle, lambda window: _best_first(window, estimate, search))
 
@@ -34,7 +35,7 @@ def _walking_distance(puzzle: RollingPuzzle) -> Estimate:
     """
     numbers = set().union(*puzzle.board.rows) - {WALL}
     cheapest = min(puzzle.charges) * min(map(puzzle.weight, numbers), default=1)
-    stops = [*puzzle.via, puzzle.goal]
+    stops = [*puzzle.via, puzzle.end]
     beyond = [0]
     for a, b in pairwise(reversed(stops)):
         beyond.insert(0, beyond[0] + _distance(a, b))

@@ -1,11 +1,10 @@
 """What the die rolls on: the plane, an endless strip, a plain board or a map."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from cubeworks.models.errors import LEFT_OUT
+from cubeworks.models.errors import LEFT_OUT, InputError
 from cubeworks.models.rolling.die import Cell
 
 OPEN, WALL = -1, -2
@@ -62,15 +61,17 @@ class Board:
         )
 
     def number(self, cell: Cell) -> int:
-        """`OPEN`, `WALL` or the cell's number. Everything off the board is wall."""
+        """The cell's number: -1 if it is open and has none, and -2 for a wall or off the board."""
         if not self.contains(cell):
             return WALL
         return self.rows[cell[1]][cell[0]] if self.rows else OPEN
 
-    def open_cells(self) -> Iterator[Cell]:
+    def open_cells(self) -> list[Cell]:
         """Those of a finite board that aren't walls, row by row."""
-        cells = ((x, y) for y in range(self.height or 0) for x in range(self.width or 0))
-        return (cell for cell in cells if self.number(cell) != WALL)
+        if self.width is None or self.height is None:
+            raise InputError(f"the {self} has no end; give the puzzle a board or a map")
+        cells = ((x, y) for y in range(self.height) for x in range(self.width))
+        return [cell for cell in cells if self.number(cell) != WALL]
 
     def fenced(self, a: Cell, b: Cell) -> bool:
         return (a, b) in self.fences or (b, a) in self.fences

@@ -10,6 +10,8 @@ from cubeworks.models.rolling.puzzle import RollingPuzzle
 
 GRAPH_STATES = 800_000
 """networkx holds about 2 kB a state."""
+GRAPH_BYTES = 2 * 2**30
+"""For a modeller's graph, whose states can't be told beforehand."""
 BASELINE_STATES = 4_000_000
 """About 400 bytes a state."""
 GRID_STATES = 200_000_000
@@ -37,8 +39,8 @@ def baseline(puzzle: RollingPuzzle) -> str | None:
 
 def states_between(puzzle: RollingPuzzle) -> int:
     """The states in the rectangles between one stop and the next, which a search mostly meets."""
-    stops = [puzzle.start, *puzzle.via, puzzle.goal]
-    cells = sum((abs(a[0] - b[0]) + 1) * (abs(a[1] - b[1]) + 1) for a, b in pairwise(stops))
+    legs = pairwise(puzzle.stops)
+    cells = sum((abs(a[0] - b[0]) + 1) * (abs(a[1] - b[1]) + 1) for a, b in legs)
     return cells * ORIENTATIONS_PER_CELL
 
 
@@ -71,7 +73,8 @@ def flow(puzzle: RollingPuzzle) -> str | None:
 def tour_backtrack(puzzle: RollingPuzzle) -> str | None:
     if not puzzle.rules.tour:
         return "it is for tours"
-    return _too_many(Window(puzzle).size, TOUR_STATES)
+    reason = _too_many(Window(puzzle).size, TOUR_STATES)
+    return reason and f"{reason}, which is {TOUR_STATES // ORIENTATIONS_PER_CELL:,} cells at most"
 
 
 def tour(puzzle: RollingPuzzle) -> str | None:

@@ -9,7 +9,7 @@ A tour skips none.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cubeworks.models.rolling.board import OPEN, WALL
 from cubeworks.models.rolling.die import Cell, Die
@@ -45,6 +45,8 @@ class Replay:
     cost: int
     rolls: int
     """These two are as far as the die got."""
+    end: dict[str, Any] | None = None
+    """If it could make every roll, the cell that is its `end`, and the `die` there."""
 
 
 class _Illegal(Exception):
@@ -79,7 +81,7 @@ def _rolled(die: Die, letter: str) -> Die:
 
 
 def _replay(puzzle: RollingPuzzle, route: Route, die: Die, every_step: bool) -> Replay:
-    walk = _Walk(puzzle, die)
+    walk, end = _Walk(puzzle, die), None
     steps = [Step("", 1, walk.cell, walk.die, walk.cost, walk.cost)]
     try:
         if walk.die.top in puzzle.rules.never_top:
@@ -93,10 +95,11 @@ def _replay(puzzle: RollingPuzzle, route: Route, die: Die, every_step: bool) -> 
                 if every_step:
                     charged = walk.cost - steps[-1].cost
                     steps.append(Step(group, repeat, walk.cell, walk.die, charged, walk.cost))
+        end = {"end": walk.cell, "die": walk.die}
         walk.finish()
     except _Illegal as illegal:
-        return Replay(tuple(steps), str(illegal), walk.cost, walk.rolls)
-    return Replay(tuple(steps), None, walk.cost, walk.rolls)
+        return Replay(tuple(steps), str(illegal), walk.cost, walk.rolls, end)
+    return Replay(tuple(steps), None, walk.cost, walk.rolls, end)
 
 
 def _cells(cell: Cell, letters: str) -> Iterator[Cell]:
@@ -194,7 +197,7 @@ class _Walk:
         return most
 
     def finish(self) -> None:
-        if self.cell != self.puzzle.goal:
+        if self.puzzle.goal not in (self.cell, None):
             raise _Illegal(f"the route ends at {self.cell}, not at the goal {self.puzzle.goal}")
         if self.rules.tour and (missed := set(self.board.open_cells()) - self.toured):
             more = f" and {len(missed) - 1:,} more" if len(missed) > 1 else ""

@@ -33,7 +33,7 @@ def least_costs(puzzle: RollingPuzzle, xs: range, ys: range) -> list[int]:
     if puzzle.rules.tour:
         return [UNKNOWN] * (len(xs) * len(ys))
     board, rules = puzzle.board, replace(puzzle.rules, must_move=False)
-    puzzle = replace(puzzle, goal=puzzle.start, via=(), rules=rules)
+    puzzle = replace(puzzle, goal=puzzle.start, via=(), rules=rules, die_given=True)
     whole = (xs, ys) == (range(board.width or 0), range(board.height or 0))
     if whole and len(xs) * len(ys) > PLAIN_CELLS and not METHODS["grid"].refusal(puzzle):
         from cubeworks.models.rolling.grid.search import cheapest_costs
@@ -62,9 +62,8 @@ def cost_rows(
         spans = zip(sides, zip(*cells, strict=True), strict=True)
         return [range(n) if n else range(min(at) - margin, max(at) + margin + 1) for n, at in spans]
 
-    stops = [puzzle.start, *puzzle.via, puzzle.goal]
-    far = prod(map(len, around(stops, 0))) > PLAIN_CELLS
-    xs, ys = around([puzzle.start] if far else stops, margin)
+    far = prod(map(len, around(puzzle.stops, 0))) > PLAIN_CELLS
+    xs, ys = around([puzzle.start] if far else puzzle.stops, margin)
     if len(xs) * len(ys) > MOST_ROWS:
         raise InputError(f"{len(xs) * len(ys):,} cells are past the limit of {MOST_ROWS:,} costs")
     found = least_costs(puzzle, xs, ys)

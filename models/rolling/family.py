@@ -1,159 +1,132 @@
 """The rolling cube, as the runner sees it."""
 
-import gc
-import math
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from cubeworks.models.errors import Illegal, Stopped, Unproved, Unsolvable
+from cubeworks.models.errors import Illegal
 from cubeworks.models.family import Again, Family, Method, Wishes
-from cubeworks.models.inputs.rolling.fields import COLUMNS, nested, read_rolling
-from cubeworks.models.inputs.rolling.routes import read_claims
+from cubeworks.models.inputs.rolling.routes import read_claims, read_route
+from cubeworks.models.model_file import ModelFile
 from cubeworks.models.options import Options
-from cubeworks.models.result import NO_SOLUTION, Result, Status, Verdict
-from cubeworks.models.rolling import capacity
+from cubeworks.models.outcome import Outcome
+from cubeworks.models.result import Result, Status, Verdict
+from cubeworks.models.rolling import capacity, obstacles
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.methods import METHODS
 from cubeworks.models.rolling.plane import reach
 from cubeworks.models.rolling.plane.window import Window
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.route import Rolled, Route
-from cubeworks.models.rolling.ties import Ties, Uncounted, counted
-from cubeworks.models.rolling.tours import choice, obstacles
+from cubeworks.models.rolling.route import Route
+from cubeworks.models.rolling.tally import checked
 from cubeworks.models.search import Search
 
 MIRROR_SECONDS = 10
 """The most that is spent on trying a mirrored die."""
+BINDING = 0.08
+"""With labels on this share of a tour's cells, the model wins."""
+EXHAUSTED = 64
+"""The search can finish a tour of so many cells, with only cost to prune on."""
 
 
 class RollingFamily(Family[RollingPuzzle]):
     kind, methods = "rolling", METHODS
-    columns = COLUMNS
-
-    def read(self, fields: Mapping[str, object], name: str) -> RollingPuzzle:
-        return read_rolling(fields, name)
-
-    def fields_of(self, cells: Mapping[str, object]) -> dict[str, object]:
-        return nested(cells)
 
     def obstacle(self, puzzle: RollingPuzzle) -> str | None:
+        if puzzle.goal is None:
+            return None
         return (obstacles.obstacle(puzzle) if puzzle.rules.tour else None) or reach.obstacle(puzzle)
 
     def wishes(self, puzzle: RollingPuzzle, options: Options) -> Wishes:
+        """Only `graph` counts. It comes last, so that a count which runs out still has a route."""
         if puzzle.rules.tour:
-            return choice.wishes(puzzle)
-        if options.exhaustive and not METHODS["graph"].refusal(puzzle):
-            return [("graph", None), *self.wishes(puzzle, Options(many=options.many))]
-        tuned = "grid" if puzzle.board.finite else "flow"
-        if METHODS[tuned].refusal(puzzle):
-            return [(tuned, None), ("astar", None)]
-        if tuned == "flow":
-            near: Wishes = [("astar", 1_000)] if Window(puzzle).size < 2_000 else []
-            return [*near, ("flow", None), ("astar", None)]
-        if options.many or capacity.states_between(puzzle) > 50_000:
-            return [("grid", None)]
-        return [("astar", 20_000), ("grid", None)]
+            return _for_a_tour(puzzle)
+        return _for_a_route(puzzle, options) + [("graph", None)] * options.exhaustive
 
-    def run(
-        self, puzzle: RollingPuzzle, method: Method, options: Options, search: Search
-    ) -> Result:
-        try:
-            with _without_collector():
-                found: Rolled | Ties | Uncounted = method.load(puzzle, search)(puzzle, search)
-        except Unsolvable as proof:
-            return self.impossible(puzzle, options, NO_SOLUTION if method.own else str(proof))
-        except Unproved as stop:
-            route, cost = stop.best
-            cost = _cost(puzzle, route, None if method.own else cost)
-            stopped = self.showing(Result.of(puzzle, Status.STOPPED, str(stop)), route)
-            return replace(stopped, best_cost=cost)
-        except Stopped as stop:
-            return Result.of(puzzle, Status.STOPPED, str(stop))
-        route, cost = found if isinstance(found, Rolled) else found.best
-        solved = self.showing(Result.of(puzzle, Status.SOLVED), route)
-        # A modeller's own costs steer the route, but what it costs is the puzzle's to say.
-        check = partial(_cost, puzzle, claimed=None if method.own else cost)
-        try:
-            solved = replace(solved, cost=check(route), own_rules=method.own)
-        except Illegal as illegal:
-            if method.exact:
-                raise
-            return replace(solved, cost=cost, reason=str(illegal))
-        if not options.exhaustive:
-            return solved
-        if isinstance(found, Ties):
-            return counted(solved, found, options, search, check)
-        why = found.reason if isinstance(found, Uncounted) else _why_no_count(puzzle, options)
-        return replace(solved, uncounted=why)
-
-    def impossible(self, puzzle: RollingPuzzle, options: Options, reason: str) -> Result:
-        result = Result.of(puzzle, Status.UNSOLVABLE, reason)
-        count, routes = 0 if options.exhaustive else None, () if options.all else None
-        return replace(result, count=count, routes=routes)
+    def broken_rule(self, puzzle: RollingPuzzle, answer: Any) -> str | None:
+        route = answer if isinstance(answer, Route) else read_route("".join(answer), puzzle.start)
+        return replay(puzzle, route, every_step=False).fault
 
     def showing(self, result: Result, answer: Any) -> Result:
         return replace(result, route=answer, rolls=answer.rolls, die=answer.die)
 
-    def exported(self, model: Any) -> str:
-        from cubeworks.models.rolling.graph.graphml import graphml
+    def completed(
+        self, puzzle: RollingPuzzle, outcome: Outcome[Route], options: Options, by: Method | None
+    ) -> dict[str, Any]:
+        if not (outcome.answers and by):
+            return {"routes": ()} if options.all and not outcome.stopped else {}
+        route = outcome.answers[0]
+        fields = {"route": route, "rolls": route.rolls, "die": route.die}
+        try:
+            cost = checked(puzzle, route, outcome.cost, by.file)
+        except Illegal as illegal:
+            if by.exact:
+                raise
+            return fields | {"cost": outcome.cost, "reason": str(illegal)}
+        # A count begins only once the cost is proved.
+        proved = not outcome.stopped or outcome.count is not None
+        fields |= {"cost": cost if proved else None, "best_cost": cost if outcome.stopped else None}
+        if options.exhaustive and proved and outcome.count is None:
+            fields["uncounted"] = outcome.details.get("uncounted") or _why_no_count(puzzle, by)
+        # One of our own model files may have been edited in place.
+        return fields | {"own_rules": not by.ours or cost != outcome.cost}
 
-        return str(model.cp.proto) if hasattr(model, "cp") else graphml(model)
+    def judge(self, puzzle: RollingPuzzle, answer: str, checker: ModelFile | None) -> Verdict:
+        verdicts = []
+        for route, claimed in read_claims(answer, puzzle):
+            end = None if checker else replay(puzzle, route, every_step=False).end
+            try:
+                cost = checked(puzzle, route, claimed, checker)
+            except Illegal as illegal:
+                return Verdict(legal=False, reason=str(illegal), **end or {})
+            cost = cost if not checker or checker.builder == "answers" else None
+            verdicts.append(Verdict(legal=True, cost=cost, rolls=route.rolls, **end or {}))
+        return min(verdicts, key=lambda verdict: (verdict.cost or 0, verdict.rolls))
 
-    def judge(self, puzzle: RollingPuzzle, answer: str) -> Verdict:
-        claims = read_claims(answer, puzzle)
-        cost, rolls = min((_cost(puzzle, route, claimed), route.rolls) for route, claimed in claims)
-        return Verdict(legal=True, cost=cost, rolls=rolls)
-
-    def follow_up(self, result: Result, options: Options, search: Search, again: Again) -> Result:
+    def follow_up(self, result: Result, search: Search, again: Again) -> Result:
         """A maze's author may have had the mirror image of the die in hand."""
         puzzle = result.puzzle
-        if options.advise and result.status == Status.UNSOLVABLE:
+        if search.options.advise and result.status == Status.UNSOLVABLE and not result.own_rules:
             assert isinstance(puzzle, RollingPuzzle)
             for sides in (("left", "right"), ("front", "back")):
                 die = puzzle.die.mirrored(*sides)
-                left = (search.time_limit or math.inf) - search.seconds
-                asked = Options(time_limit=min(max(left, 0.001), MIRROR_SECONDS))
-                if again(replace(puzzle, die=die), asked).route is not None:
+                mirrored = again(replace(puzzle, die=die), search.aside(time_limit=MIRROR_SECONDS))
+                if mirrored.route is not None:
                     hint = f"with {' and '.join(sides)} swapped (die {','.join(map(str, die))})"
                     reason = f"{result.reason}; the mirrored die, {hint}, would solve it"
                     return replace(result, reason=reason)
         return result
 
 
-def _why_no_count(puzzle: RollingPuzzle, options: Options) -> str:
+def _for_a_route(puzzle: RollingPuzzle, options: Options) -> Wishes:
+    tuned = "grid" if puzzle.board.finite else "flow"
+    if METHODS[tuned].refusal(puzzle):
+        return [(tuned, None), ("astar", None)]
+    if tuned == "flow":
+        near: Wishes = [("astar", 1_000)] if Window(puzzle).size < 2_000 else []
+        return [*near, ("flow", None), ("astar", None)]
+    if options.many or capacity.states_between(puzzle) > 50_000:
+        return [("grid", None)]
+    return [("astar", 20_000), ("grid", None)]
+
+
+def _for_a_tour(puzzle: RollingPuzzle) -> Wishes:
+    board, rules = puzzle.board, puzzle.rules
+    numbers = [board.number(cell) for cell in board.open_cells()]
+    labels = 0 if rules.numbers == "weight" else sum(number >= 0 for number in numbers)
+    if labels >= BINDING * len(numbers) or rules.never_top.intersection(puzzle.die):
+        # An easy one is over before CP-SAT could have been loaded.
+        return [("tour-backtrack", 4_000 + 2 * len(numbers)), ("tour", None)]
+    bare = len(numbers) == (board.width or 0) * (board.height or 0)
+    if len(numbers) <= EXHAUSTED or (bare and not (labels or board.fences or puzzle.via)):
+        return [("tour-backtrack", None)]
+    # Among obstacles the search can be caught for good in a dead end that CP-SAT would learn from.
+    return [("tour-backtrack", 300_000), ("tour", None)]
+
+
+def _why_no_count(puzzle: RollingPuzzle, method: Method) -> str:
     if refusal := METHODS["graph"].refusal(puzzle):
         return f"only graph counts routes, and {refusal}"
-    if options.method == "auto":
-        return "only graph counts routes, and it would need a wider window than it holds"
-    return f"{options.method} finds one best route, and only graph counts them"
-
-
-def _cost(puzzle: RollingPuzzle, route: Route, claimed: int | None) -> int:
-    """By the checker. Raises `Illegal` if the route breaks a rule, or the claim is false."""
-    replayed = replay(puzzle, route, every_step=False)
-    if replayed.fault:
-        raise Illegal(replayed.fault, route)
-    if claimed not in (None, replayed.cost):
-        spelt = f" {route}" if len(route) < 100 else ""
-        raise Illegal(
-            f"the route{spelt} really costs {replayed.cost}, not the {claimed} that is claimed"
-        )
-    return replayed.cost
-
-
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """A pass of the garbage collector over millions of states would stall the clock for seconds."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
+    return f"{method.name} finds one best route, and only graph counts them"
 
 
 ROLLING = RollingFamily()

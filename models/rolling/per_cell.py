@@ -2,22 +2,22 @@
 
 A cell's cost may come from one orientation while the die in the queue has another, so the cost
 can be too low. And a dearer arrival that is dropped may stand better for what follows, so it can
-be too high. Only `compare` runs it.
+be too high. On `dice` it claims 22 for a route that really costs 26. Only `compare` runs it.
 """
 
 from collections import deque
 from math import inf
 
-from cubeworks.models.errors import Unsolvable
+from cubeworks.models.outcome import Outcome
 from cubeworks.models.rolling.capacity import BASELINE_STATES
 from cubeworks.models.rolling.die import MOVES, Cell
 from cubeworks.models.rolling.plane.window import too_big
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.route import Rolled, Route
+from cubeworks.models.rolling.route import Route
 from cubeworks.models.search import Search
 
 
-def solve(puzzle: RollingPuzzle, search: Search) -> Rolled:
+def solve(puzzle: RollingPuzzle, search: Search) -> Outcome[Route]:
     costs = {puzzle.start: puzzle.start_cost}
     queue = deque([(puzzle.start, 0)])
     while queue:
@@ -30,17 +30,17 @@ def solve(puzzle: RollingPuzzle, search: Search) -> Rolled:
         for roll in "FRBL":
             if outcome := puzzle.roll(cell, orientation, roll):
                 target, after, charged = outcome
-                if costs[cell] + charged <= costs.get(target, costs.get(puzzle.goal, inf)):
+                if costs[cell] + charged <= costs.get(target, costs.get(puzzle.end, inf)):
                     costs[target] = costs[cell] + charged
                     queue.append((target, after))
-    if puzzle.goal not in costs:
-        raise Unsolvable("the queue ran out before the goal")
-    return Rolled(_read_back(puzzle, costs), costs[puzzle.goal])
+    if puzzle.end not in costs:
+        return Outcome(proof="the queue ran out before the goal")
+    return Outcome(answers=(_read_back(puzzle, costs),), cost=costs[puzzle.end])
 
 
 def _read_back(puzzle: RollingPuzzle, costs: dict[Cell, int]) -> Route:
     """From the goal through the cheapest neighbour, until the start or until it goes in circles."""
-    (x, y), rolls, seen = puzzle.goal, "", set()
+    (x, y), rolls, seen = puzzle.end, "", set()
     while (x, y) != puzzle.start and (x, y) not in seen:
         seen.add((x, y))
         # Arriving by F means looking backward, so this order is backward, left, forward, right.

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
+from cubeworks.models.data import Data
 from cubeworks.models.errors import InputError
 from cubeworks.models.rolling.board import OPEN, WALL, Board
 from cubeworks.models.rolling.die import MOVES, ORIENTATIONS, ROLL, Cell, Die
 from cubeworks.models.rolling.route import Route
 
 TOUR_CELLS = 100_000
+"""The most that are read, for `check` and the cheap proofs. The methods hold fewer."""
 
 Charge = Literal["bottom", "top", "rolls"]
 Numbers = Literal["weight", "top-before", "top-after", "bottom-after"]
@@ -49,7 +51,7 @@ class RollingPuzzle:
 
     die: Die
     start: Cell
-    goal: Cell
+    goal: Cell | None
     via: tuple[Cell, ...] = ()
     board: Board = field(default_factory=Board)
     rules: Rules = field(default_factory=Rules)
@@ -57,6 +59,9 @@ class RollingPuzzle:
     source: str | None = None
     file: str | None = field(default=None, compare=False, repr=False)
     """What it was read from."""
+    data: Data = field(default_factory=Data, hash=False)
+    die_given: bool = field(default=True, repr=False)
+    """If not, `die` is the standard one."""
 
     def __post_init__(self) -> None:
         if min(self.die) < 0:
@@ -72,8 +77,9 @@ class RollingPuzzle:
                 f"moves needs a finite board: on the {self.board}, our proofs rest on being able "
                 "to undo every roll"
             )
-        stops = [("start", self.start), *(("via", cell) for cell in self.via), ("goal", self.goal)]
-        for role, cell in stops:
+        for role, cell in zip(
+            ["start", *["via"] * len(self.via), "goal"], self.stops, strict=False
+        ):
             if not self.board.contains(cell):
                 raise InputError(f"{role} {cell} is off the {self.board}")
             if self.board.number(cell) == WALL:
@@ -87,14 +93,33 @@ class RollingPuzzle:
     def to_dict(self, brief: bool = False) -> dict[str, Any]:
         """The fields of a file that states it, without its name. If `brief`, no vast map."""
         fields = {
-            "die": list(self.die),
+            "kind": self.missing and self.kind,
+            "die": self.die_given and list(self.die),
             "start": list(self.start),
-            "goal": list(self.goal),
+            "goal": self.goal and list(self.goal),
             "via": list(map(list, self.via)),
             "board": self.board.to_dict(brief),
             "rules": self.rules.to_dict(),
+            "data": dict(self.data),
         }
         return {key: value for key, value in fields.items() if value}
+
+    @property
+    def missing(self) -> str | None:
+        """The key that it lacks, of those that our own methods need."""
+        return "die" if not self.die_given else "goal" if self.goal is None else None
+
+    @property
+    def stops(self) -> list[Cell]:
+        """The start, the `via` cells and any goal."""
+        return [self.start, *self.via, *([self.goal] if self.goal else [])]
+
+    @property
+    def end(self) -> Cell:
+        """The goal, for a method that can't do without one."""
+        if self.goal is None:
+            raise InputError("the key 'goal' is missing")
+        return self.goal
 
     # The rules that depend on the orientation alone, as tables with an entry for each of the 24.
 
@@ -166,7 +191,7 @@ class RollingPuzzle:
         if (known := self._exits.get(cell)) is None:
             if not self.board.finite:
                 raise InputError(
-                    f"the {self.board} has no end; cubeworks.solve takes a window on it"
+                    f"the {self.board} has no end; ask a cubeworks.Window for the exits"
                 )
             known = self._exits[cell] = [way for roll in MOVES if (way := self.exit(cell, roll))]
         return known
@@ -193,12 +218,19 @@ class RollingPuzzle:
     def _labels(self) -> list[dict[int, int | None]]:
         return [{to: self.label(at, to) for to in row.values()} for at, row in enumerate(ROLL)]
 
-    def roll(self, cell: Cell, orientation: int, roll: str) -> tuple[Cell, int, int] | None:
-        """The cell and orientation after a roll, and its cost; `None` if a rule forbids it."""
-        after = ROLL[orientation][roll]
-        if (way := self.exit(cell, roll)) is None or not self.may_land(orientation, after, way[2]):
+    def land(self, before: int, roll: str, number: int) -> tuple[int, int] | None:
+        """The orientation after a roll onto a cell with this number, and the cost of that roll;
+        `None` if a rule forbids it. Every search of ours rolls the die by this."""
+        after = ROLL[before][roll]
+        if not self.may_land(before, after, number):
             return None
-        return way[1], after, self.charges[after] * self.weight(way[2])
+        return after, self.charges[after] * self.weight(number)
+
+    def roll(self, cell: Cell, orientation: int, roll: str) -> tuple[Cell, int, int] | None:
+        """Likewise from a cell, with the cell that it leads to."""
+        way = self.exit(cell, roll)
+        landed = way and self.land(orientation, roll, way[2])
+        return (way[1], *landed) if way and landed else None
 
     def leg_after(self, leg: int, cell: Cell) -> int:
         """The leg, which is the number of `via` cells visited, after standing on a cell."""
@@ -207,13 +239,13 @@ class RollingPuzzle:
         return leg
 
     def finished(self, cell: Cell, orientation: int, leg: int) -> bool:
-        return cell == self.goal and leg == len(self.via) and self.finishing[orientation]
+        return self.goal in (cell, None) and leg == len(self.via) and self.finishing[orientation]
 
     @cached_property
     def must_leave(self) -> bool:
         """Whether only `must_move` or `tour` makes the die leave the start."""
         must_move = self.rules.must_move or self.rules.tour
-        return must_move and {self.goal, *self.via} == {self.start}
+        return must_move and set(self.stops) == {self.start}
 
     def openings(self) -> list[tuple[str, Cell, int, int]]:
         """Where a search begins, as rolls, cell, orientation and cost so far: at the start or, if

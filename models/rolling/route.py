@@ -1,10 +1,11 @@
-"""Routes, and the answer that a rolling method hands over."""
+"""A route: the rolls of the die, and how it starts."""
 
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from itertools import accumulate
+from typing import Any
 
-from cubeworks.models.rolling.die import Die
+from cubeworks.models.rolling.die import MOVES, Cell, Die
 
 SPELLED_OUT = 200
 """Routes up to this many rolls are always written as plain letters."""
@@ -60,9 +61,12 @@ class Route(str):
     def rolls(self) -> int:
         return sum(len(letters) * repeat for letters, repeat in self.groups)
 
+    def spelt_out(self) -> "Route":
+        """With every roll written, however many there are."""
+        rolls = "".join(letters * repeat for letters, repeat in self.groups)
+        return Route(((rolls, 1),) if rolls else ()).starting(self.die)
 
-class Rolled(NamedTuple):
-    """A route and the cost that a method claims for it, the start's charge included."""
-
-    route: Route
-    cost: int
+    def cells(self, start: Cell) -> list[Cell]:
+        """The start, and the cell after each roll."""
+        moves = (MOVES[roll] for roll in self.spelt_out())
+        return list(accumulate(moves, lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=start))

@@ -7,13 +7,17 @@ of setting the shape down round the origin still holds every cubelet, so that is
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from itertools import accumulate
 
+from cubeworks.models.outcome import Outcome
 from cubeworks.models.search import Search
+from cubeworks.models.snake.folded import Paths
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, Path, SnakePuzzle
-from cubeworks.models.snake.shape import DIRECTIONS, Cell, add, subtract
-from cubeworks.models.snake.symmetry import MOTIONS, Classes, move, symmetries
+from cubeworks.models.snake.shape import DIRECTIONS, MOTIONS, Cell, add, move, subtract
+from cubeworks.models.snake.symmetry import Classes, symmetries
+from cubeworks.models.snake.tally import tallied
 
 ORIGIN, FIRST_DIRECTION = (0, 0, 0), (1, 0, 0)
 TURNS = {
@@ -23,7 +27,15 @@ TURNS = {
 OnWalk = Callable[[tuple[Cell, ...]], None]
 
 
-def foldings(puzzle: SnakePuzzle, search: Search, raw: OnWalk | None = None) -> Iterator[Path]:
+def solve(puzzle: SnakePuzzle, search: Search) -> Outcome[Path]:
+    if not search.options.raw:
+        return tallied(foldings, puzzle, search)
+    raw: list[tuple[Cell, ...]] = []
+    outcome = tallied(partial(foldings, raw=raw.append), puzzle, search)
+    return replace(outcome, details=outcome.details | {"raw": tuple(raw)})
+
+
+def foldings(puzzle: SnakePuzzle, search: Search, raw: OnWalk | None = None) -> Paths:
     """Each folding once. `raw` hears the direction of each segment of every fold in mid-air,
     symmetric twins included."""
     room = Room(puzzle, search)
@@ -131,8 +143,8 @@ def _walks(puzzle: SnakePuzzle, room: Room, search: Search) -> Iterator[tuple[li
         by_depth[len(walk) - 1] += 1
         if search.effort % 16 == 0:
             search.check()
-        if search.trace:
-            search.trace(len(stack))
+        if search.options.trace:
+            search.monitor.on_node(len(stack))
         if len(walk) < len(joints):
             stack.append(segments(TURNS[direction], settings))
         elif not puzzle.loop or _closes(joints, walk):

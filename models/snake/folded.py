@@ -1,7 +1,7 @@
 """A toy that is partly folded already, however it is held.
 
-No method knows this rule. Each way of setting the folded part down in the shape becomes a puzzle
-with pins, and the method solves those in turn. The part may be turned but not mirrored, as wood
+No search knows this rule. Each way of setting the folded part down in the shape becomes a puzzle
+with pins, and the search solves those in turn. The part may be turned but not mirrored, as wood
 can't be.
 """
 
@@ -9,11 +9,10 @@ from bisect import bisect_left
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, product
 
-from cubeworks.models.errors import Illegal, InputError, Stopped
+from cubeworks.models.errors import Illegal, Stopped
 from cubeworks.models.family import Again
-from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status
 from cubeworks.models.search import Search
 from cubeworks.models.snake.check import fault
@@ -33,18 +32,23 @@ SECONDS = 60
 STUCK = "it can't be finished as it is folded"
 
 
-def foldings(solver: Solver, puzzle: SnakePuzzle, search: Search, own_rules: bool) -> Paths:
-    """Those of any puzzle. A modeller's `own_rules` may tell symmetric ways apart."""
+def placements(puzzle: SnakePuzzle) -> Iterator[Path]:
+    """Each way of setting the folded part down in the shape."""
+    shape = puzzle.shape
+    for moves, start in product(turnings(puzzle.folded) if puzzle.folded else (), shape.cells):
+        cells = accumulate(moves, add, initial=start)
+        if -1 not in (path := tuple(shape.index.get(cell, -1) for cell in cells)):
+            yield path
+
+
+def foldings(solver: Solver, puzzle: SnakePuzzle, search: Search, symmetric: bool = True) -> Paths:
+    """Those of any puzzle. If the solver's rules are `symmetric`, it is spared equivalent ways."""
     if not puzzle.folded:
-        yield from solver(puzzle, search)
-    elif search.export:
-        raise InputError("a folded part takes many models, so there is none to export; use pins")
-    elif _says_nothing(puzzle) and not own_rules:
-        yield from solver(replace(puzzle, folded=()), search)
-    else:
-        ways = _pinned(puzzle, search, every=own_rules)
-        in_turn = search.exhaustive or len(puzzle.shape) <= SOON_EXHAUSTED
-        yield from (_in_turn if in_turn else _side_by_side)(solver, ways, search)
+        return solver(puzzle, search)
+    if symmetric and _says_nothing(puzzle):
+        return solver(replace(puzzle, folded=()), search)
+    in_turn = search.options.exhaustive or len(puzzle.shape) <= SOON_EXHAUSTED
+    return _each(solver, _pinned(puzzle, search, symmetric), search, 0 if in_turn else FIRST_EFFORT)
 
 
 def _says_nothing(puzzle: SnakePuzzle) -> bool:
@@ -53,91 +57,75 @@ def _says_nothing(puzzle: SnakePuzzle) -> bool:
     return joints.count(TURN) < 2 and SLOT not in joints
 
 
-def _pinned(puzzle: SnakePuzzle, search: Search, every: bool) -> Iterator[SnakePuzzle]:
-    """A puzzle for each way of setting the part down, or for one of each set of symmetric ways."""
-    shape, seen = puzzle.shape, set[Path]()
-    group = symmetries(puzzle)[: 1 if every else None]
-    for moves in turnings(puzzle.folded):
-        for start in shape.cells:
-            search.check()
-            cells = list(accumulate(moves, add, initial=start))
-            path = tuple(shape.index.get(cell, -1) for cell in cells)
-            pins = {*puzzle.pins, *enumerate(cells)}
-            if -1 in path or path in seen or len(dict(pins)) < len(pins):
-                continue
+def _pinned(puzzle: SnakePuzzle, search: Search, symmetric: bool) -> Iterator[SnakePuzzle]:
+    seen, group = set[Path](), symmetries(puzzle)[: None if symmetric else 1]
+    for path in placements(puzzle):
+        search.check()
+        pins = {*puzzle.pins, *enumerate(puzzle.folding(path))}
+        if path not in seen and len(dict(pins)) == len(pins):
             seen.update(tuple(image[cell] for cell in path) for image in group)
             if not obstacle(way := replace(puzzle, folded=(), pins=tuple(sorted(pins)))):
                 yield way
 
 
-def _in_turn(solver: Solver, ways: Iterator[SnakePuzzle], search: Search) -> Paths:
-    """A way that the method gives up on doesn't keep it from the others."""
-    given_up = None
-    for way in ways:
-        try:
-            yield from _checked(solver, way, search)
-        except Stopped as stop:
-            search.check()
-            given_up = stop
-    if given_up:
-        raise given_up
-
-
-def _side_by_side(solver: Solver, ways: Iterator[SnakePuzzle], search: Search) -> Paths:
-    """Gives each way a share of effort, and then a greater one, until one has a folding."""
-    limit, share, left = search.effort_limit, FIRST_EFFORT, list(ways)
-    given_up = None
-    while len(left) > 1:
+def _each(solver: Solver, ways: Iterator[SnakePuzzle], search: Search, share: int) -> Paths:
+    """With a `share` of effort, each way gets that, and then a greater one, until one is left. A
+    way that the solver gives up on doesn't keep it from the others."""
+    left, given_up = list(ways), None
+    while left:
         undecided = []
         for way in left:
-            search.effort_limit = allowed = search.effort + share
+            limit = share if share and len(left) > 1 else None
+            spare = search.effort_limit and search.effort_limit - search.effort
+            own = search.attempt(search.name, search.unit, limit or spare)
             try:
-                yield from _checked(solver, way, search)
+                yield from _checked(solver, way, own)
             except Stopped as stop:
-                if search.effort >= allowed:
+                if limit and own.effort >= limit:
                     undecided.append(way)
                 else:
                     given_up = stop
-            search.effort_limit = limit
+            finally:
+                search.effort += own.effort
+                search.threads = max(search.threads, own.threads)
             search.check()
         left, share = undecided, 4 * share
-    yield from _in_turn(solver, iter(left), search)
     if given_up:
         raise given_up
 
 
 def _checked(solver: Solver, way: SnakePuzzle, search: Search) -> Paths:
-    """A model that ignored the pins would give the same foldings again for each way."""
+    """A modeller's search that ignored the pins would give the same foldings for each way."""
     index = way.shape.index
     with closing(solver(way, search)) as paths:
         for path in paths:
-            if search.objective is not None:  # the best for one way needn't be the best of all
-                raise InputError("a model with an objective can't take a folded part; use pins")
             if any(path[cubelet] != index[cell] for cubelet, cell in way.pins):
                 raise Illegal(fault(way, way.folding(path)) or "", way.folding(path))
             yield path
 
 
-def with_keep(result: Result, puzzle: SnakePuzzle, search: Search, again: Again) -> Result:
-    """Says how much of a folded part that can't be finished may stay as it is."""
-    most = len(puzzle.folded)
+def with_keep(
+    result: Result, puzzle: SnakePuzzle, search: Search, again: Again
+) -> tuple[Result, bool]:
+    """Says how much of a folded part that can't be finished may stay as it is, and whether it is
+    the folded part that is to blame, and not the chain."""
+    most, clock = len(puzzle.folded), search.aside(time_limit=search.options.time_limit or SECONDS)
 
     def hopeless(moves: int) -> bool:
         nonlocal most
-        shorter = replace(puzzle, folded=puzzle.folded[:moves])
-        status = again(shorter, Options(time_limit=clock.left(), seed=clock.seed)).status
+        status = again(replace(puzzle, folded=puzzle.folded[:moves]), clock.aside()).status
         if not status.decided:
             raise Stopped
         most = moves if status == Status.UNSOLVABLE else most
         return status == Status.UNSOLVABLE
 
     if obstacle(puzzle):
-        return result
+        return result, False
     try:
-        clock = replace(search, time_limit=search.left() or SECONDS)
         keep = bisect_left(range(most), True, key=hopeless)
     except Stopped:
-        return replace(result, reason=f"{STUCK}; undo at least as far as cubelet {most}")
-    if keep == 0:
-        return replace(result, reason="the chain has no folding, however far it is undone")
-    return replace(result, reason=f"{STUCK}; undo it as far as cubelet {keep}", keep=keep)
+        return replace(result, reason=f"{STUCK}; undo at least as far as cubelet {most}"), True
+    if keep:
+        return replace(result, reason=f"{STUCK}; undo it as far as cubelet {keep}", keep=keep), True
+    who = "the model has no solution" if result.own_rules else "the chain has no folding"
+    return replace(result, reason=f"{who}, however far it is undone"), False

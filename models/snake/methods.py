@@ -1,10 +1,9 @@
 """The table of snake methods. A new method is one module and one row here.
 
-A method is a generator `(puzzle, search)` of paths, one for each class of foldings. Running out is
-its proof that there are no more, and raising `Stopped` is how it gives up.
+A search is written as a generator of paths, one for each class of foldings, and `tally.tallied`
+makes a method of it. Running out is its proof that there are no more, and raising `Stopped` is how
+it gives up.
 """
-
-from dataclasses import replace
 
 from cubeworks.models.family import Method
 from cubeworks.models.model_file import ModelFile
@@ -30,31 +29,31 @@ def _bit_sets(puzzle: SnakePuzzle) -> str | None:
     )
 
 
-_RULES = "loop slots shape pins"
+def _model(name: str, module: str, summary: str, takes: str) -> Method:
+    return Method(
+        *(name, "snake", ".snake.cpsat.solve:solve", "branches", summary, takes, _model_size),
+        file=ModelFile("build_model", f"snake.{module}"),
+        options="param log export sieve seed",
+        named_only=module != "model",
+    )
 
+
+# Each row lists its own rules, so that a new rule is refused until that method has learnt it.
 # fmt: off
-_CPSAT = Method(
-    "cpsat", "snake", "cpsat.solve:foldings", "branches", "the CP-SAT model", _RULES, _model_size,
-    file=ModelFile("build_model", "snake.model", ("aab74ed17518b77b", "0e690b363f1a6d17")),
-    options="param log export",
-)
-
-
-def _formulation(name: str, summary: str) -> Method:
-    file = ModelFile("build_model", f"snake.formulations.{name}")
-    return replace(_CPSAT, name=f"cpsat-{name}", summary=summary, file=file, named_only=True)
-
-
 METHODS = {method.name: method for method in (
-    _CPSAT,
-    _formulation("integers", "the same with coordinates and AllDifferent"),
-    _formulation("segments", "the same as an exact cover by segments"),
-    _formulation("circuit", "the same as a circuit through the cells"),
-    Method("backtrack", "snake", "backtrack:foldings", "nodes", "the plain depth-first baseline",
-           _RULES),
-    Method("bitboard", "snake", "bitboard.search:foldings", "nodes", "the tuned exhaustive search",
-           _RULES, _bit_sets),
-    Method("beam", "snake", "beam.search:foldings", "states", "one folding of a big box, unproved",
-           _RULES, _bit_sets, exhaustive=False),
+    _model("cpsat", "model", "the CP-SAT model", "loop slots shape pins"),
+    _model("cpsat-integers", "formulations.integers", "the same with coordinates and AllDifferent",
+           "loop slots shape pins"),
+    _model("cpsat-segments", "formulations.segments", "the same as an exact cover by segments",
+           "loop slots shape pins"),
+    _model("cpsat-circuit", "formulations.circuit", "the same as a circuit through the cells",
+           "loop slots shape pins"),
+    Method("backtrack", "snake", ".snake.backtrack:solve", "nodes",
+           "the plain depth-first baseline", "loop slots shape pins"),
+    Method("bitboard", "snake", ".snake.bitboard.search:solve", "nodes",
+           "the tuned exhaustive search", "loop slots shape pins", _bit_sets, options="seed"),
+    Method("beam", "snake", ".snake.beam.search:solve", "states",
+           "one folding of a big box, unproved", "loop slots shape pins", _bit_sets,
+           exhaustive=False, options="seed"),
 )}
 # fmt: on

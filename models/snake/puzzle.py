@@ -13,6 +13,7 @@ from functools import cached_property
 from itertools import count, pairwise
 from typing import Any, ClassVar
 
+from cubeworks.models.data import Data
 from cubeworks.models.errors import InputError
 from cubeworks.models.snake.shape import Cell, Shape, lettered
 
@@ -25,6 +26,7 @@ Path = tuple[int, ...]
 @dataclass(frozen=True)
 class SnakePuzzle:
     kind: ClassVar[str] = "snake"
+    missing: ClassVar[None] = None
 
     chain: str
     """A joint for each inner cubelet, or for every cubelet of a loop."""
@@ -43,6 +45,7 @@ class SnakePuzzle:
     """The moves already made from the first end, as the owner holds the toy."""
     file: str | None = field(default=None, compare=False, repr=False)
     """What it was read from."""
+    data: Data = field(default_factory=Data, hash=False)
 
     def __post_init__(self) -> None:
         if set(self.chain) - {STRAIGHT, TURN, SLOT}:
@@ -108,6 +111,7 @@ class SnakePuzzle:
             "loop": self.loop,
             "pins": {str(cubelet + 1): list(cell) for cubelet, cell in self.pins},
             "folded": lettered(self.folded),
+            "data": dict(self.data),
         }
         return {key: value for key, value in fields.items() if value or key == "chain"}
 

@@ -1,9 +1,9 @@
 """The target of a snake: a box, or any other set of cells."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import permutations, product
 from math import prod
 
 Cell = tuple[int, int, int]
@@ -12,6 +12,16 @@ DIRECTIONS: tuple[Cell, ...] = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0
 """Direction `d` runs along axis `d // 2`, and `d ^ 1` is its opposite."""
 LETTERS = "RLFBUD"
 """What people call each direction."""
+
+Permutation = tuple[int, ...]
+Motion = tuple[tuple[int, ...], tuple[int, ...]]
+MOTIONS: tuple[Motion, ...] = tuple(product(permutations(range(3)), product((1, -1), repeat=3)))
+"""The 48 rotations and mirror images of space, as (order of the axes, their signs)."""
+
+
+def move(motion: Motion, cell: Cell) -> Cell:
+    (i, j, k), (a, b, c) = motion
+    return (a * cell[i], b * cell[j], c * cell[k])
 
 
 def add(a: Cell, b: Cell) -> Cell:
@@ -119,6 +129,22 @@ class Shape:
             for cell, neighbours in self.beside.items()
             for behind in neighbours
         ]
+
+    @cached_property
+    def symmetries(self) -> tuple[Permutation, ...]:
+        """The permutations of the cells that turning or mirroring it gives, the identity first."""
+        found: dict[Permutation, None] = {}
+        for motion in MOTIONS:
+            moved = [move(motion, cell) for cell in self.cells]
+            shift = subtract(min(moved), self.cells[0])
+            image = tuple(self.index.get(subtract(cell, shift), -1) for cell in moved)
+            if -1 not in image:
+                found[image] = None
+        return tuple(found)
+
+    def images(self, cells: Sequence[Cell]) -> list[tuple[Cell, ...]]:
+        """Where these cells go under each of its symmetries."""
+        return [tuple(self.cells[g[self.index[cell]]] for cell in cells) for g in self.symmetries]
 
     @cached_property
     def longest_line(self) -> int:

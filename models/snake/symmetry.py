@@ -1,23 +1,22 @@
 """Which foldings are the same: symmetries of a shape, and renumberings of a chain."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Sequence
 from functools import lru_cache
-from itertools import permutations, product
 from math import inf
 
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle
-from cubeworks.models.snake.shape import DIRECTIONS, Cell, Shape, cross, subtract
+from cubeworks.models.snake.shape import (
+    DIRECTIONS,
+    MOTIONS,
+    Cell,
+    Permutation,
+    cross,
+    move,
+    subtract,
+)
 
-Permutation = tuple[int, ...]
-Motion = tuple[tuple[int, ...], tuple[int, ...]]
-
-MOTIONS: tuple[Motion, ...] = tuple(product(permutations(range(3)), product((1, -1), repeat=3)))
-"""The 48 rotations and mirror images of space, as (order of the axes, their signs)."""
-
-
-def move(motion: Motion, cell: Cell) -> Cell:
-    (i, j, k), (a, b, c) = motion
-    return (a * cell[i], b * cell[j], c * cell[k])
+_CONSIDERED = {"loop", "slots", "shape", "pins"}
+"""The rules that `symmetries` and `Classes` take into account."""
 
 
 @lru_cache(maxsize=64)
@@ -28,23 +27,12 @@ def turnings(moves: tuple[Cell, ...]) -> tuple[tuple[Cell, ...], ...]:
     return tuple(dict.fromkeys(tuple(move(m, way) for way in moves) for m in rotations))
 
 
-@lru_cache(maxsize=64)
-def shape_symmetries(shape: Shape) -> tuple[Permutation, ...]:
-    """The permutations of the cells that turning or mirroring the shape gives, identity first."""
-    found: dict[Permutation, None] = {}
-    for motion in MOTIONS:
-        moved = [move(motion, cell) for cell in shape.cells]
-        shift = subtract(min(moved), shape.cells[0])
-        image = tuple(shape.index.get(subtract(cell, shift), -1) for cell in moved)
-        if -1 not in image:
-            found[image] = None
-    return tuple(found)
-
-
 def symmetries(puzzle: SnakePuzzle) -> tuple[Permutation, ...]:
-    """The symmetries of the shape that keep the pins in place, identity first."""
+    """The symmetries of the shape that keep the puzzle's rules, identity first."""
+    if not puzzle.features.keys() <= _CONSIDERED:
+        raise NotImplementedError("symmetry.py must say which symmetries a new rule keeps")
     pinned = [puzzle.shape.index[cell] for _, cell in puzzle.pins]
-    group = shape_symmetries(puzzle.shape)
+    group = puzzle.shape.symmetries
     return tuple(g for g in group if all(g[cell] == cell for cell in pinned)) if pinned else group
 
 
@@ -70,8 +58,8 @@ def renumberings(joints: str, loop: bool) -> list[Permutation]:
 class Classes:
     """Sorts the foldings of one puzzle into classes that count as one."""
 
-    def __init__(self, puzzle: SnakePuzzle) -> None:
-        self._group = symmetries(puzzle)
+    def __init__(self, puzzle: SnakePuzzle, group: Sequence[Permutation] = ()) -> None:
+        self._group = group or symmetries(puzzle)
         self._orders = renumberings(puzzle.joints, puzzle.loop)
         self._pins = [(cubelet, puzzle.shape.index[cell]) for cubelet, cell in puzzle.pins]
         self._puzzle = puzzle
@@ -110,7 +98,7 @@ class Classes:
         cells = self._puzzle.folding(path[: len(self._puzzle.folded) + 1])
         return self._held.get(tuple(map(subtract, cells[1:], cells)), inf)
 
-    def once(self, paths: Iterable[Path]) -> Iterator[Path]:
+    def once(self, paths: Iterable[Path]) -> Generator[Path, None, None]:
         """The paths without those that are symmetric images of an earlier one."""
         seen = set()
         for path in paths:

@@ -197,3 +197,9 @@ def _colours(methods: Iterable[Any]) -> dict[Any, Any]:
         colours[name] = palette[alike.index(name)]
     left = cycle([colour for colour in palette if colour not in colours.values()])
     return {name: colour or next(left) for name, colour in colours.items()} | {VIRTUAL_BEST: "k"}
+
+
+def chart_of(runs: pd.DataFrame, chart: str) -> Figure:
+    from cubeworks.reports.compare.summary import scored, times
+
+    return {"cactus": cactus, "profile": profile}[chart](times(scored(runs)))

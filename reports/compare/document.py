@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cubeworks.reports import files
+from cubeworks.models import saving
 from cubeworks.reports.compare.charts import png
 from cubeworks.reports.templates import render
 
@@ -53,10 +53,10 @@ def write_markdown(
             rows = [list(table.columns), ["---"] * len(table.columns), *table.to_numpy().tolist()]
             blocks.append("\n".join(f"| {' | '.join(map(_plain, row))} |" for row in rows))
         for chart in section.charts:
-            files.write(folder / f"{chart.name}.png", png(chart.figure))
+            saving.write(folder / f"{chart.name}.png", png(chart.figure))
             data = chart.caption if chart.data is None else f"[{chart.name}.csv]({chart.name}.csv)"
             blocks.append(f"![{chart.caption}]({chart.name}.png)\n{data}")
-    files.write(folder / "README.md", "\n\n".join(blocks) + "\n")
+    saving.write(folder / "README.md", "\n\n".join(blocks) + "\n")
 
 
 def _plain(text: str) -> str:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from cubeworks.models.run.compare.contest import Contest, Row
-from cubeworks.models.run.compare.machine import machine
+from cubeworks.models.run.compare.contest import Contest, Row, machine
 from cubeworks.reports.compare import charts, text
 from cubeworks.reports.compare.document import Chart, Section, html_report, write_markdown
 from cubeworks.reports.compare.summary import scored, summary_table, times

@@ -1,19 +1,18 @@
 """What `compare --scaling` writes: one page on how the methods grow, and its CSV files."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
+from cubeworks.models import saving
 from cubeworks.models.run.compare import scaling
-from cubeworks.models.run.compare.contest import Contest
-from cubeworks.models.run.compare.machine import machine
-from cubeworks.reports import files
+from cubeworks.models.run.compare.contest import Contest, machine
 from cubeworks.reports.captions import wrapped
 from cubeworks.reports.compare import charts, growth
 from cubeworks.reports.compare.document import Chart, Section, html_report, write_markdown
 from cubeworks.reports.compare.table import settings_text
 from cubeworks.reports.frames import write_frame
+from cubeworks.reports.outputs import Outputs
 
 TITLE = "How the methods scale"
 ABOUT = {
@@ -48,46 +47,34 @@ ADVICE = pd.DataFrame(
 CHART_NAMES = (*ABOUT, "depths", "per-cell")
 
 
-@dataclass
-class ScalingFiles:
-    """The CSV behind each chart goes into `folder`, and beside `html` and `csv`."""
+def data_files(outputs: Outputs, name: str) -> list[Path]:
+    """The CSV behind a chart goes into the folder, and beside the page or the table."""
+    beside = outputs.html or outputs.csv
+    stems = [f"{beside.with_suffix('')}-"] if beside and not saving.is_stream(beside) else []
+    return [Path(f"{stem}{name}.csv") for stem in stems + [f"{outputs.out}/"] * bool(outputs.out)]
 
-    csv: Path | None
-    html: Path | None
-    folder: Path | None
-    excel: bool = False
 
-    def __post_init__(self) -> None:
-        beside = self.html or self.csv
-        self.folder = self.folder or (None if beside else Path("scaling"))
-        self._prefixes = []
-        if beside and not files.is_stream(beside):
-            self._prefixes.append(f"{beside.with_suffix('')}-")
-        if self.folder:
-            files.make_folder(self.folder)
-            self._prefixes.append(f"{self.folder}/")
-        data = (Path(f"{prefix}{name}.csv") for prefix in self._prefixes for name in CHART_NAMES)
-        pages = ["README.md", *(f"{name}.png" for name in CHART_NAMES)]
-        in_folder = [self.folder / name for name in pages] if self.folder else []
-        files.check_outputs([self.csv, self.html, *data, *in_folder])
+def beside(outputs: Outputs) -> list[Path]:
+    pictures = [outputs.out / f"{name}.png" for name in CHART_NAMES] if outputs.out else []
+    return [*pictures, *(path for name in CHART_NAMES for path in data_files(outputs, name))]
 
-    def write(self, study: scaling.Study, contest: Contest) -> str:
-        """Returns the findings in words."""
-        folder, about = self.folder, _about(contest, self.folder)
-        grown = [_growth_section(series, pd.DataFrame(rows)) for series, rows in study.growth]
-        sections = [Section("Which method, when", [], ADVICE), *grown, *_fixed_sections(study)]
-        for chart in (chart for section in sections for chart in section.charts):
-            for prefix in self._prefixes if chart.data is not None else ():
-                write_frame(pd.DataFrame(chart.data), Path(f"{prefix}{chart.name}.csv"), self.excel)
-        if folder:
-            write_markdown(folder, TITLE, about, sections)
-        if self.html:
-            files.write(self.html, html_report(TITLE, about, sections))
-        if self.csv and study.growth:
-            table = pd.DataFrame([row for _, rows in study.growth for row in rows])
-            write_frame(table.assign(**contest.settings), self.csv, self.excel)
-        written = ", ".join(str(path) for path in (folder, self.html, self.csv) if path)
-        return "\n".join([*map(_text, grown), f"Wrote {written}."])
+
+def write(study: scaling.Study, contest: Contest, outputs: Outputs) -> str:
+    """Returns the findings in words."""
+    about = _about(contest, outputs.out)
+    grown = [_growth_section(series, pd.DataFrame(rows)) for series, rows in study.growth]
+    sections = [Section("Which method, when", [], ADVICE), *grown, *_fixed_sections(study)]
+    for chart in (chart for section in sections for chart in section.charts):
+        for path in data_files(outputs, chart.name):
+            write_frame(pd.DataFrame(chart.data), path, outputs.excel)
+    if outputs.out:
+        write_markdown(outputs.out, TITLE, about, sections)
+    if outputs.html:
+        saving.write(outputs.html, html_report(TITLE, about, sections))
+    if outputs.csv and study.growth:
+        table = pd.DataFrame([row for _, rows in study.growth for row in rows])
+        write_frame(table.assign(**contest.settings), outputs.csv, outputs.excel)
+    return "\n".join([*map(_text, grown), f"Wrote {', '.join(map(str, outputs.files))}."])
 
 
 def _about(contest: Contest, folder: Path | None) -> list[str]:

@@ -34,7 +34,7 @@ AFTER_THE_SETTINGS = {
 }
 
 
-def settings_text(contest: Contest) -> str:
+def settings_text(contest: Contest, rows: Sequence[Row] = ()) -> str:
     return "; ".join(f"{key} {value}" for key, value in contest.settings.items()) + "."
 
 
@@ -48,7 +48,7 @@ def comparison_table(groups: Sequence[Sequence[Row]], contest: Contest) -> pd.Da
 
 
 def _record(row: Row, number: int) -> dict[str, Any]:
-    result, wrong = row.measured.result, row.agrees is False and not row.method.own
+    result, wrong = row.measured.result, row.agrees is False and row.method.ours
     return {
         **(result.stats or {}),
         **{key: getattr(result, key) for key in ("name", "kind", "seconds", "workers", "file")},

@@ -4,7 +4,8 @@ from cubeworks.models.families import FAMILIES
 from cubeworks.models.inputs.bundled import bundled_files
 from cubeworks.models.inputs.files import load
 from cubeworks.models.run.methods import METHODS
-from cubeworks.reports.captions import printable
+from cubeworks.reports.captions import printable, wrapped
+from cubeworks.reports.starters import starters
 from cubeworks.reports.views import view
 
 
@@ -23,5 +24,7 @@ def listing() -> str:
             *lines[1:],
             "",
             "The default method, auto, chooses among them by the puzzle's size and rules.",
+            "",
+            *wrapped(f"`cubeworks new` copies these models: {', '.join(starters())}."),
         ]
     )

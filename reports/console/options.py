@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
+from cubeworks.models import saving
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs.files import FORMATS
 from cubeworks.models.inputs.snake.notations import NOTATIONS
 from cubeworks.models.options import Options, as_params
-from cubeworks.reports import files
 from cubeworks.reports.outputs import Outputs
 
 Parameters = list[click.Parameter]
@@ -30,7 +30,7 @@ def _option(usage: str, help: str, kind: Callable[[str], Any] = str, **more: Any
 
 def _output(name: str) -> Path:
     try:
-        return files.named(name)
+        return saving.named(name)
     except InputError as error:
         raise click.BadParameter(str(error)) from None
 
@@ -40,6 +40,7 @@ _TIME_LIMIT = _option("--time-limit SECONDS", "Not counting compiling.", float)
 _SEED = _option("--seed N", "The same seed gives the same answer.", int, default=0)
 _COUNT = _option("--count", "Count the foldings, or the best routes.")
 _WORKERS = _option("--workers N", "Solver threads.", int)
+_PARAM = _option("--param NAME=VALUE", "Any CP-SAT parameter. Repeat it for more.", multiple=True)
 _JSON = _option("--json", "Print JSON, one object to a line.")
 _EXCEL = _option("--excel", "Write CSV for a double click in Excel.")
 _LOOP = _option("--loop", "The last cubelet is joined to the first.")
@@ -61,7 +62,8 @@ _SOLVING = [
     _option("--folded MOVES", "Snakes: the moves made so far."),
     _option("--explain", "Snakes: say why the chain can't be folded."),
     _WORKERS,
-    _option("--param NAME=VALUE", "Any CP-SAT parameter. Repeat it for more.", multiple=True),
+    _option("--sieve", "Snakes: let the model choose among the puzzle's own foldings."),
+    _PARAM,
     _option("--log", "Show CP-SAT's log on standard error."),
     _option("--export FILE", "Write the model, as a text proto or GraphML.", _output),
     _JSON,
@@ -89,7 +91,6 @@ ROLL: Parameters = [
     _option(
         "--die FACES",
         "The front, back, bottom, top, left and right faces, or top=1,front=2.",
-        required=True,
     ),
     _option("--start CELL", "Such as 2,2 or c3. Default: the map's S."),
     _option("--goal CELL", "Such as -31,4. Default: the map's G."),
@@ -101,6 +102,7 @@ ROLL: Parameters = [
 CHECK: Parameters = [
     click.Argument(["puzzle"]),
     click.Argument(["answer"], nargs=-1, required=True),
+    _option("--method FILE", "A model file whose check_answer is to judge it.", default="auto"),
     _TIME_LIMIT,
     _JSON,
 ]
@@ -111,7 +113,9 @@ COMPARE: Parameters = [
     _COUNT,
     _option("--time-limit SECONDS", "For each run. Default: 60; 5 with --scaling.", float),
     _SEED,
+    _option("--seeds N", "Run each with this many seeds, from --seed on.", int, default=1),
     _WORKERS,
+    _PARAM,
     _option("--csv FILE", "Write a CSV row for each puzzle and method.", _output),
     _option("--summary FILE", "Write a CSV row for each method.", _output),
     _EXCEL,
@@ -120,6 +124,7 @@ COMPARE: Parameters = [
     _option("--scaling", "Use puzzles of growing size."),
     _option("--out FOLDER", "Write a Markdown page and its charts here.", Path),
 ]
+NEW: Parameters = [click.Argument(["name"]), click.Argument(["file"], required=False, type=_output)]
 CENSUS: Parameters = [
     click.Argument(["box"]),
     _LOOP,
@@ -129,7 +134,7 @@ CENSUS: Parameters = [
 ]
 DESIGN: Parameters = [
     click.Argument(["box"]),
-    _option("--foldings N", "Exactly this many; 1 is unique.", int),
+    _option("--foldings N", "Exactly this many; 1 is unique, and 0 can't be folded.", int),
     _option("--straights N", "Exactly this many straight joints.", int),
     _LOOP,
     _option("--chains N", "How many to make.", int, default=1),
@@ -150,12 +155,12 @@ def hiding(parameters: Parameters, names: Collection[str]) -> Parameters:
 
 
 def solving(given: Mapping[str, Any]) -> tuple[Options, Outputs]:
-    """From the values of the options that all the solving commands share."""
+    """From the values of a command's options."""
 
     def part(record: Any) -> Any:
         return record(**{f.name: given[f.name] for f in fields(record) if f.name in given})
 
-    options = replace(part(Options), params=as_params(given["param"]), export=bool(given["export"]))
+    options = replace(part(Options), params=as_params(given.get("param")))
     return options, part(Outputs)
 
 

@@ -23,13 +23,23 @@ def brief_text(result: Result) -> str:
 
 def verdict_text(verdict: Verdict) -> str:
     if not verdict.legal:
-        return printable(f"Illegal: {verdict.reason}.")
-    if verdict.cost is None:
+        return printable(f"Illegal: {verdict.reason}.") + _ending(verdict)
+    if verdict.rolls is None:
         return "Legal: the chain fills the shape."
-    legal = f"Legal: the route costs {verdict.cost} in {counted(verdict.rolls or 0, 'roll')}."
-    if verdict.optimum is None:
-        return printable(f"{legal} The optimum isn't known: {verdict.reason}.")
-    above = verdict.cost - verdict.optimum
-    return f"{legal} The optimum is {verdict.optimum}, " + (
-        f"{above} less." if above else "so it is optimal."
-    )
+    rolls = counted(verdict.rolls, "roll")
+    words = f"has {rolls}" if verdict.cost is None else f"costs {verdict.cost} in {rolls}"
+    words = f"Legal: the route {words}."
+    if verdict.optimum is not None:
+        above = None if verdict.cost is None else verdict.cost - verdict.optimum
+        how = {None: "", 0: ", so it is optimal"}.get(above, f", {above} less")
+        words += f" The optimum is {verdict.optimum}{how}."
+    elif verdict.reason:
+        words += f" The optimum isn't known: {verdict.reason}."
+    return printable(words) + _ending(verdict)
+
+
+def _ending(verdict: Verdict) -> str:
+    if not verdict.die:
+        return ""
+    sides = ", ".join(f"{side} {face}" for side, face in verdict.die._asdict().items())
+    return f"\nIt ends on {verdict.end}, with {sides}."

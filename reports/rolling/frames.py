@@ -1,12 +1,11 @@
 """What the drawings of a route have in common: the cells to show, and the rolls one by one."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.check import Step, replay
-from cubeworks.models.rolling.die import MOVES, Cell
+from cubeworks.models.rolling.die import Cell
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 
@@ -57,7 +56,7 @@ class Frame(NamedTuple):
 
 def frames(puzzle: RollingPuzzle, path: Iterable[Cell], margin: int) -> list[Frame]:
     """Two frames that hold the path and the stops: one to the board's edges, and a close one."""
-    close = Frame.around(puzzle, [puzzle.start, puzzle.goal, *puzzle.via, *path], margin)
+    close = Frame.around(puzzle, [*puzzle.stops, *path], margin)
     width, height = puzzle.board.width, puzzle.board.height
     return [
         Frame(range(width) if width else close.xs, range(height) if height else close.ys),
@@ -65,21 +64,11 @@ def frames(puzzle: RollingPuzzle, path: Iterable[Cell], margin: int) -> list[Fra
     ]
 
 
-def letters(route: Route) -> str:
-    """Every roll, with the repeats written out."""
-    return "".join(group * repeat for group, repeat in route.groups)
-
-
-def path_of(start: Cell, rolls: str) -> list[Cell]:
-    """The start, and the cell after each roll."""
-    moves = (MOVES[roll] for roll in rolls)
-    return list(accumulate(moves, lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=start))
-
-
 def stops(puzzle: RollingPuzzle) -> dict[Cell, str]:
     """The marks of the start (S), the via cells (V1, V2, ...) and the goal (G)."""
     marks = {puzzle.start: "S"}
-    for cell, mark in [*((c, f"V{k}") for k, c in enumerate(puzzle.via, 1)), (puzzle.goal, "G")]:
+    goal = [(puzzle.goal, "G")] if puzzle.goal else []
+    for cell, mark in [*((c, f"V{k}") for k, c in enumerate(puzzle.via, 1)), *goal]:
         marks[cell] = marks.get(cell, "") + mark
     return marks
 

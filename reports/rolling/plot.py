@@ -65,7 +65,7 @@ def draw(sheet: Sheet, puzzle: RollingPuzzle, result: Result) -> None:
     if route is not None and board.detailed:
         words.insert(0, "The route shows its cost so far, from S to G.")
     y = sheet.paragraph(" ".join([*words, heat.note]).strip(), (left, y - 0.12), width)
-    if not all(heat.frame.holds(cell) for cell in (puzzle.goal, *(step.cell for step in steps))):
+    if not all(heat.frame.holds(cell) for cell in (*puzzle.stops, *(step.cell for step in steps))):
         y = sheet.heading("From afar", (left, y - 0.2))
         y = _from_afar(sheet, Area(left, y, width, 1.6), puzzle, steps)
     sheet.y = min(y, board.area.top - board.area.height - AXIS)

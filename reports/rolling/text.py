@@ -9,7 +9,7 @@ from cubeworks.models.rolling.check import Step, replay
 from cubeworks.models.rolling.die import Cell, Die
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
-from cubeworks.reports.rolling.frames import Frame, frames, letters, path_of, stops, written
+from cubeworks.reports.rolling.frames import Frame, frames, stops, written
 
 WIDTH = 80
 MOST_STEPS = 100
@@ -72,7 +72,7 @@ def _board_lines(puzzle: RollingPuzzle, route: Route) -> list[str]:
     """The whole board if it fits, or else the part around the route, or else nothing."""
     if route.rolls > MOST_DRAWN:
         return []
-    path = path_of(puzzle.start, letters(route))
+    path = route.cells(puzzle.start)
     whole, close = frames(puzzle, path, margin=1)
     for frame in (whole, close, frames(puzzle, path, margin=0)[1]):
         if frame.height > MOST_ROWS or frame.width > WIDTH:

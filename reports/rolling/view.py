@@ -8,7 +8,6 @@ from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 from cubeworks.reports.captions import counted, outcome_lines, wrapped
-from cubeworks.reports.rolling.frames import letters, path_of
 from cubeworks.reports.rolling.rules import rolling_rules
 from cubeworks.reports.rolling.text import route_lines
 
@@ -95,7 +94,7 @@ def _abridged(route: str) -> str:
 def timus_text(result: Result) -> str:
     """The cost and then the squares, as the judge wants them."""
     assert isinstance(result.puzzle, RollingPuzzle) and result.route is not None
-    cells = path_of(result.puzzle.start, letters(result.route))
+    cells = result.route.cells(result.puzzle.start)
     return " ".join([str(result.cost), *(f"{chr(ord('a') + x)}{y + 1}" for x, y in cells)])
 
 

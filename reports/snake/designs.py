@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from cubeworks.models import saving
 from cubeworks.models.options import Options
 from cubeworks.models.snake.design.chains import Design, Order
-from cubeworks.reports import files
 from cubeworks.reports.captions import counted, printable, wrapped
 from cubeworks.reports.snake.puzzle_file import snake_toml
 
@@ -21,7 +21,7 @@ def write_designs(
     for made, path in zip(designs, unused, strict=False):
         puzzle = replace(made.puzzle, name=path.stem, source=_command(order, options))
         facts = _facts(made)
-        files.write(path, snake_toml(puzzle, facts))
+        saving.write(path, snake_toml(puzzle, facts))
         lines = [
             printable(str(path)),
             f"  {puzzle.chain}",
@@ -31,6 +31,8 @@ def write_designs(
 
 
 def _facts(made: Design) -> list[str]:
+    if made.foldings == 0:
+        return ["It can't be folded, and it takes an exhaustive search to prove that."]
     facts = ["It folds; its foldings were not counted."]
     if made.foldings is not None:
         facts = [f"Exactly {counted(made.foldings, 'folding')}, proved by exhaustive count."]

@@ -4,12 +4,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from cubeworks.models import saving
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.inputs.snake.chains import Miscopied
 from cubeworks.models.inputs.source import Source
 from cubeworks.models.snake.puzzle import SnakePuzzle
-from cubeworks.reports import files
 from cubeworks.reports.console.terminal import Terminal
 from cubeworks.reports.snake.puzzle_file import snake_toml
 
@@ -62,7 +62,7 @@ def _offer_to_save(puzzle: SnakePuzzle, terminal: Terminal) -> None:
         try:
             if path.exists():
                 raise InputError(f"{path} exists already; choose another name")
-            files.write(path, snake_toml(replace(puzzle, name=path.stem)))
+            saving.write(path, snake_toml(replace(puzzle, name=path.stem)))
         except (InputError, OSError) as error:
             terminal.complain(str(error))
         else:

@@ -13,10 +13,8 @@ from benchmarks.measuring import MEASURED, figure, measured, show
 from benchmarks.snakes import listed, snake
 from cubeworks.models.options import cores
 from cubeworks.models.run.batch.journal import Journal, RunName
-from cubeworks.models.run.batch.tasks import run_batch
-from cubeworks.models.run.batch.workers import Workers
-from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.search import Search
+from cubeworks.models.run.batch.tasks import Batch, run_batch
+from cubeworks.models.search import Monitor, Search
 from cubeworks.models.snake.bitboard.parts import SplitCount
 from cubeworks.models.snake.bitboard.planning import choose_plan
 from cubeworks.models.snake.bitboard.search import warm_up
@@ -56,7 +54,7 @@ def on_a_cluster(split, shares):
     with LocalCluster(**settings) as cluster, Journal(None, RunName([]), len(shares)) as journal:
         with cluster.get_client() as client:
             client.run(warm_up, split.puzzle)
-        workers = Workers(scheduler=cluster.scheduler_address)
+        workers = Batch(scheduler=cluster.scheduler_address)
         for _ in run_batch(shares, partial(timed, split), None, journal, workers, Monitor()):
             pass
         return list(journal)

@@ -12,7 +12,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from benchmarks import batches, cpsat, five, rolling, snakes, tours, twists
-from cubeworks.models.run.compare.machine import machine
+from cubeworks.models.run.compare.contest import machine
 
 PARTS = {
     "counts": lambda args: snakes.counts(args.peer, args.baseline),

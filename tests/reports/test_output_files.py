@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import cubeworks
-from cubeworks.reports import files
+from cubeworks.models import saving
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs links or signals")
 
@@ -64,7 +64,7 @@ def test_a_file_that_excel_has_open_is_refused_before_the_work(cli, monkeypatch)
         return real(path, *more, **named)
 
     Path("held.csv").write_text("old")
-    monkeypatch.setattr(files.os, "open", open_unless_held)
+    monkeypatch.setattr(saving.os, "open", open_unless_held)
     ran = cli("solve", "classic", "--csv", "held.csv")
     assert (ran.status, ran.out) == (2, "") and "another program has it open" in ran.err
 
@@ -75,7 +75,7 @@ def test_a_signal_leaves_the_old_file_and_no_draft(tmp_path, name):
     (tmp_path / "out.csv").write_text("old")
     script = f"""
 import pathlib, signal
-from cubeworks.reports.files import replacing
+from cubeworks.models.saving import replacing
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 with replacing(pathlib.Path("out.csv")) as stream:

@@ -31,7 +31,7 @@ def test_the_file_tells_two_copies_apart(cli):
         "s.csv": ["a.toml", "b.toml", "dice", "typo.toml"],
     }.items():
         table = pd.read_csv(path)
-        assert (table.columns[-1], list(table["file"].unique())) == ("file", files)
+        assert list(table["file"].unique()) == files
 
 
 def test_the_summary_keeps_its_first_columns_and_repeats_the_puzzle(cli):

@@ -6,17 +6,23 @@ from support.cases import ROOT
 
 SCRIPTS = {
     ("snake", "today"): ROOT / "models/snake/model.py",
-    ("snake", "released"): ROOT / "tests/released/snake_script.py",
+    ("snake", "second"): ROOT / "tests/released/5db5030/snake_copy.py",
+    ("snake", "first"): ROOT / "tests/released/snake_script.py",
     ("rolling", "today"): ROOT / "models/rolling/model.py",
-    ("rolling", "released"): ROOT / "tests/released/rolling_script.py",
+    ("rolling", "second"): ROOT / "tests/released/5db5030/rolling_copy.py",
+    ("rolling", "first"): ROOT / "tests/released/rolling_script.py",
 }
+STRENGTHEN = "cubeworks.strengthen(model, strengthenings=strengthenings)"
 
 
-def edited(kind, *lines, without=None, age="today", name="mine.py"):
+def edited(kind, *lines, without=(), age="today", name="mine.py"):
     """The lines go in just before the builder returns."""
     text = SCRIPTS[kind, age].read_text(encoding="utf-8")
     ending = {"snake": "    return model\n", "rolling": "    return graph\n"}[kind]
-    assert text.count(ending) == 1 and (without is None or f"    {without}\n" in text)
+    assert text.count(ending) == 1
     text = text.replace(ending, "".join(f"    {line}\n" for line in lines) + ending)
-    Path(name).write_text(text.replace(f"    {without}\n", ""), encoding="utf-8")
+    for line in [without] if isinstance(without, str) else without:
+        assert f"    {line}\n" in text
+        text = text.replace(f"    {line}\n", "")
+    Path(name).write_text(text, encoding="utf-8")
     return name

@@ -4,7 +4,6 @@ import random
 from dataclasses import replace
 from functools import cache
 
-from cubeworks.models.errors import Unsolvable
 from cubeworks.models.result import Result, Status
 from cubeworks.models.rolling.baselines import astar
 from cubeworks.models.rolling.check import replay
@@ -74,10 +73,8 @@ def routed(puzzle, text):
 
 
 def rolled(puzzle):
-    try:
-        return routed(puzzle, str(astar(puzzle, Search()).route))
-    except Unsolvable as reason:
-        return unsolved(puzzle, str(reason))
+    found = astar(puzzle, Search())
+    return routed(puzzle, str(found.answers[0])) if found.answers else unsolved(puzzle, found.proof)
 
 
 def far():

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any, get_args
 
+from cubeworks.models.data import Data
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, values
 from cubeworks.models.inputs.fields import COMMON, Readers, section, table
@@ -14,15 +15,19 @@ from cubeworks.models.rolling.puzzle import Charge, Numbers, RollingPuzzle, Rule
 
 
 def read_rolling(fields: object, name: str) -> RollingPuzzle:
-    found = _section(fields, _ROLLING, ("die",))
+    found = _section(fields, _ROLLING)
     board, rules = found.get("board", {}), Rules(**found.get("rules", {}))
     if "map" in board:
         _draw(found, board, rules)
-    if missing := [key for key in ("start", "goal") if key not in found]:
-        hint = f", and the map has no {missing[0][0].upper()}" if "rows" in board else ""
-        raise InputError(f"the key '{missing[0]}' is missing{hint}")
-    stops, name = (found["start"], found["goal"], found.get("via", ())), found.get("name") or name
-    return RollingPuzzle(found["die"], *stops, Board(**board), rules, name, found.get("source"))
+    if "start" not in found:
+        hint = ", and the map has no S" if "rows" in board else ""
+        raise InputError(f"the key 'start' is missing{hint}")
+    return RollingPuzzle(
+        *(found.get("die", STANDARD), found["start"], found.get("goal"), found.get("via", ())),
+        *(Board(**board), rules, found.get("name") or name, found.get("source")),
+        data=found.get("data", Data()),
+        die_given="die" in found,
+    )
 
 
 def nested(flat: Mapping[str, object]) -> dict[str, object]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, values
@@ -12,7 +13,6 @@ from cubeworks.models.inputs.fields import Ambiguous
 from cubeworks.models.inputs.snake import layouts, notations
 from cubeworks.models.inputs.snake.notations import Reading, Tokens
 from cubeworks.models.inputs.snake.toys import toys_for
-from cubeworks.models.inputs.snake.trials import Trials
 from cubeworks.models.snake.obstacles import longest_segment
 from cubeworks.models.snake.puzzle import SLOT, SnakePuzzle
 from cubeworks.models.snake.shape import Cell, Shape
@@ -174,7 +174,7 @@ def _possible(typed: TypedChain) -> list[Reading]:
         return left
     if toys := [r for r in left if r.chain in toys_for(typed.target(r), typed.loop)]:
         return toys
-    trials = Trials(each=2, left=6)
+    trials = import_module("cubeworks.models.snake.advice.trials").Trials(each=2, left=6)
     puzzles = {r: SnakePuzzle(r.chain, typed.target(r), typed.loop) for r in left}
     return [r for r, puzzle in puzzles.items() if trials.folds(puzzle, proving=True) is not False]
 

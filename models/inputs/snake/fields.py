@@ -1,5 +1,6 @@
 """The fields of a snake."""
 
+from dataclasses import replace
 from functools import partial
 from math import prod
 from typing import Any
@@ -19,6 +20,7 @@ def read_snake(fields: object, name: str) -> SnakePuzzle:
     loop, notation, pins = found.get("loop", False), found.get("notation"), found.get("pins", ())
     typed = TypedChain(found["chain"], _shape(found), loop, notation, pins)
     puzzle = read_chain(typed, found.get("name") or name, found.get("source"))
+    puzzle = replace(puzzle, data=found["data"]) if "data" in found else puzzle
     return partly_folded(puzzle, found["folded"]) if "folded" in found else puzzle
 
 
@@ -81,4 +83,4 @@ _SNAKE: Readers = {
     "folded": chain_text,
 }
 
-COLUMNS = ("chain", *(key for key in _SNAKE if key not in ("chain", "kind", "source")))
+COLUMNS = ("chain", *(key for key in _SNAKE if key not in ("chain", "kind", "source", "data")))

@@ -1,7 +1,7 @@
 """Goals at any distance on the plane or a strip, in exact integers and without a solver library.
 
-A long route is a short walk plus many laps of one or two cycles of orientations. `flow_prices`
-finds the best such loops for the goal's direction, and `flow_walks` the best route that touches
+A long route is a short walk plus many laps of one or two cycles of orientations. `prices`
+finds the best such loops for the goal's direction, and `walks` the best route that touches
 them all. Every other route avoids one of them, so it lies in a smaller graph, where the same is
 done again unless a bound rules it out. docs/far-goals.md gives the whole argument.
 """
@@ -9,14 +9,15 @@ done again unless a bound rules it out. docs/far-goals.md gives the whole argume
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from cubeworks.models.errors import Stopped, Unproved, Unsolvable, Unsupported
+from cubeworks.models.errors import Stopped, Unsupported
+from cubeworks.models.outcome import Outcome
 from cubeworks.models.rolling import capacity
 from cubeworks.models.rolling.die import Cell
 from cubeworks.models.rolling.flow.prices import Prices
 from cubeworks.models.rolling.flow.walks import Network, Walks, Way
 from cubeworks.models.rolling.plane.cycles import Graph, Region
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.route import Rolled, Route
+from cubeworks.models.rolling.route import Route
 from cubeworks.models.rolling.starts import each_start
 from cubeworks.models.search import Search
 
@@ -28,21 +29,21 @@ class _Partial(NamedTuple):
     groups: list[tuple[str, int]]
     before: "_Partial | None" = None
 
-    def rolled(self, unit: int) -> Rolled:
+    def outcome(self, unit: int, stopped: str | None = None) -> Outcome[Route]:
         legs, part = [self.groups], self
         while part.before:
             part = part.before
             legs.append(part.groups)
         route = Route.of(group for leg in reversed(legs) for group in leg)
-        return Rolled(route, self.weight // unit)
+        return Outcome(answers=(route,), cost=self.weight // unit, stopped=stopped)
 
 
 @each_start
-def solve(puzzle: RollingPuzzle, search: Search) -> Rolled:
+def solve(puzzle: RollingPuzzle, search: Search) -> Outcome[Route]:
     if reason := capacity.flow(puzzle):
         raise Unsupported(f"flow can't take this puzzle: {reason}")
     if not puzzle.allowed[0]:
-        raise Unsolvable("the die starts in an orientation that is never allowed")
+        return Outcome(proof="the die starts in an orientation that is never allowed")
     graph = Graph(puzzle)
     best: _Partial | None = None
     try:
@@ -52,10 +53,10 @@ def solve(puzzle: RollingPuzzle, search: Search) -> Rolled:
     except Stopped as stop:
         if best is None:
             raise
-        raise Unproved(str(stop), best.rolled(graph.unit)) from None
+        return best.outcome(graph.unit, str(stop))
     if best is None:
-        raise Unsolvable(f"on the {puzzle.board}, no sequence of rolls finishes the puzzle")
-    return best.rolled(graph.unit)
+        return Outcome(proof=f"on the {puzzle.board}, no sequence of rolls finishes the puzzle")
+    return best.outcome(graph.unit)
 
 
 def _whole_routes(puzzle: RollingPuzzle, graph: Graph, search: Search) -> Iterator[_Partial]:
@@ -64,7 +65,7 @@ def _whole_routes(puzzle: RollingPuzzle, graph: Graph, search: Search) -> Iterat
     Of the routes to a `via` cell, only the best for each orientation is carried on.
     """
     atlas = _Atlas(graph, search)
-    stops = [*puzzle.via, puzzle.goal]
+    stops = [*puzzle.via, puzzle.end]
     for rolls, here, orientation, cost in puzzle.openings():
         opening = _Partial(cost * graph.unit + len(rolls), [(rolls, 1)])
         routes = {graph.nodes_on(here)[orientation]: opening}

@@ -1,145 +1,173 @@
-"""Builds a rolling cube's model file, and reads the best route out of its graph."""
+"""Runs a rolling cube's model file: builds its graph and, on an endless board, ever wider ones."""
 
-import math
-from decimal import Decimal
-from functools import partial
-from numbers import Integral, Real
-from typing import Any, TypeAlias
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields, replace
+from itertools import pairwise, starmap
+from typing import Any
 
 import networkx as nx
+import psutil
 
-from cubeworks.models.errors import InputError, Stopped, Unproved
+from cubeworks.models.errors import InputError, Stopped
+from cubeworks.models.exact import ROUNDED
 from cubeworks.models.model_file import ModelFile
-from cubeworks.models.rolling.capacity import GRAPH_STATES
-from cubeworks.models.rolling.die import MOVES
-from cubeworks.models.rolling.graph.graphml import graphml
-from cubeworks.models.rolling.graph.ways import BestWays
-from cubeworks.models.rolling.model import cheapest_ways
-from cubeworks.models.rolling.plane.graph import graph_in
-from cubeworks.models.rolling.plane.window import Trail, Window, margins, settle, too_big
-from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.route import Rolled
-from cubeworks.models.rolling.starts import each_start
-from cubeworks.models.rolling.ties import Ties, Uncounted
+from cubeworks.models.outcome import Outcome
+from cubeworks.models.rolling.capacity import GRAPH_BYTES, GRAPH_STATES
+from cubeworks.models.rolling.die import Cell
+from cubeworks.models.rolling.graph.nodes import along, cell_of, graphml
+from cubeworks.models.rolling.graph.paths import BestPaths, Graph, cheapest_ways
+from cubeworks.models.rolling.plane.window import (
+    FIRST_MARGIN,
+    NO_ROUTE,
+    OWN_MARGIN,
+    UNIFORM,
+    Window,
+    margins,
+    too_big,
+)
+from cubeworks.models.rolling.puzzle import Exit, RollingPuzzle
+from cubeworks.models.rolling.route import Route
+from cubeworks.models.rolling.tally import counted
+from cubeworks.models.saving import GRAPHML, write_model
 from cubeworks.models.search import Search
 
-Graph: TypeAlias = "nx.DiGraph[Any]"
 
-_RELEASED = {"shortest_trail": "0fb3e8e63e52973f"}
-"""In the first release's script this took costs to be whole numbers, so ours stands in for it."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Windowed(RollingPuzzle):
+    """The puzzle for a builder that takes no margin. Its own `exits` keep to the window."""
 
+    window: Window = field(repr=False)
 
-def solve(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> Rolled | Ties | Uncounted:
-    if entry := file.released_entry:
-        file.names["settle"] = partial(settle, own_rules=not file.stock)
-        file.names.update(dict.fromkeys(file.unchanged(_RELEASED), partial(best_trail, file=file)))
-        rolled = each_start(entry)(puzzle, search)
-        return Uncounted(rolled, "a copy of the first release's script doesn't count")
-    windows = _Windows(puzzle, search, file)
-    best = settle(puzzle, windows.best_trail, own_rules=not file.stock)
-    if not search.exhaustive:
-        return best
-    try:
-        ways = windows.real_ways()
-    except Stopped as stop:
-        if search.over:
-            raise Unproved(str(stop), best) from None
-        return Uncounted(best, "to count every best route would take a wider window on the plane")
-    return Ties(best, (trail.rolled(puzzle).route for trail in ways.trails()), ways.count())
+    def exits(self, cell: Cell) -> Sequence[Exit]:
+        return self.window.exits(cell)
 
 
-class _Windows:
-    """Builds and searches the graph of each window, and keeps what it found in the last."""
-
-    ways: BestWays | None
-    margin: int
-
-    def __init__(self, puzzle: RollingPuzzle, search: Search, file: ModelFile) -> None:
-        self.puzzle, self.search, self.file, self.fixed = puzzle, search, file, False
-
-    def best_trail(self, window: Window) -> Trail | None:
-        file, search = self.file, self.search
-        if self.fixed:
-            raise Stopped("the best path takes a shortcut on the rim; build with a wider margin")
-        if window.size > GRAPH_STATES and not file.finished:
-            raise too_big(GRAPH_STATES)
-        graph = search.watch(lambda: graph_in(window, partial(_built, file)))
-        search.effort += len(graph)
-        self.ways, self.margin = best_ways(graph, search, file), window.margin
-        self.fixed = file.finished or graph.graph.get("margin", window.margin) < window.margin
-        return next(self.ways.trails()) if self.ways else None
-
-    def real_ways(self) -> BestWays:
-        """Every best route folds onto a best path. Once none of those takes a shortcut, they are
-        the best routes, each once."""
-        wider = margins(self.margin + 1)
-        while self.ways and self.ways.count() != self.ways.count(shortcuts=False):
-            self.best_trail(Window(self.puzzle, next(wider)))
-        assert self.ways
-        return self.ways
-
-
-def _built(file: ModelFile, puzzle: RollingPuzzle) -> Graph:
-    graph = file.build(puzzle)
+def built(puzzle: RollingPuzzle, file: ModelFile, margin: int) -> Graph:
+    """The file's graph, with `shortcut=True` on the edges that jump across its window's rim."""
+    if "margin" in inspect.signature(file.names[file.builder]).parameters:
+        graph, window = file.build(puzzle, margin=margin), None
+    else:
+        same = {part.name: getattr(puzzle, part.name) for part in fields(RollingPuzzle)}
+        window = Window(puzzle, margin)
+        graph = file.build(puzzle if puzzle.board.finite else Windowed(**same, window=window))
     if not isinstance(graph, nx.DiGraph) or graph.is_multigraph():
         raise InputError("build_graph must return a networkx DiGraph")
     if not {"start", "goals"} <= set(graph.graph):
         raise InputError("build_graph must give its graph the attributes `start` and `goals`")
+    if window and window.used:
+        graph.graph.update(window=window, puzzle=puzzle)
+    if (window := graph.graph.get("window")) and window.shortcuts:
+        for a, b, edge in graph.edges(data=True):
+            if (cell_of(a), cell_of(b), edge.get("roll")) in window.shortcuts:
+                edge["shortcut"] = True
     return graph
 
 
-def best_trail(graph: Graph, search: Search, file: ModelFile) -> Trail | None:
-    ways = best_ways(graph, search, file)
-    return next(ways.trails()) if ways else None
+def solve(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> Outcome[Route]:
+    """Every route folds onto a path, so a best path that takes no shortcut is a best route. That
+    takes the rim to be like all that lies beyond it, which only our own rules are known to be."""
+    solved = None
+    try:
+        for margin in margins(FIRST_MARGIN if file.module else OWN_MARGIN):
+            view = _View(puzzle, search, file, margin)
+            if view.paths and view.begins_really:
+                solved = view.outcome()
+                if not search.options.exhaustive:
+                    return solved
+                if view.paths.count() == view.paths.count(view.is_real):
+                    routes = (trail.route(puzzle) for trail in view.paths.trails())
+                    return counted(puzzle, solved, routes, search, file, view.paths.count())
+            elif not view.paths and (file.module or not view.unsure):
+                return Outcome(proof=NO_ROUTE, details=view.details)
+            elif file.finished and view.goals_removed:
+                return Outcome(details=view.details)
+            view.require_room()
+    except Stopped as stop:
+        if not solved:
+            raise
+        if search.over:
+            return replace(solved, stopped=str(stop), count=1)
+    assert solved
+    why = "to count every best route would take a wider window on the plane"
+    return replace(solved, details=solved.details | {"uncounted": why})
 
 
-def best_ways(graph: Graph, search: Search, file: ModelFile) -> BestWays | None:
-    size = {"nodes": len(graph), "edges": sum(len(out) for _, out in graph.adjacency())}
-    search.stats = {**size, "build_seconds": round(search.seconds, 6)}
-    search.objective = search.bound = None
-    if search.export:
-        search.export(search.prepare(lambda: graphml(graph)))
-    if graph.graph["start"] not in graph:
-        return None
-    ways = file.names.get("cheapest_ways", cheapest_ways)
-    came_from, costs = search.watch(lambda: ways(graph if file.stock else _exact(graph)))
-    goals = [goal for goal in graph.graph["goals"] if goal in costs]
-    if not goals:
-        return None
-    least = min(costs[goal] for goal in goals)
-    search.objective = search.bound = int(least) if least == int(least) else float(least)
-    cheapest = [goal for goal in goals if costs[goal] == least]
-    return BestWays(graph, came_from, cheapest, search.objective)
+class _View:
+    """The graph of one window, and its best paths."""
+
+    def __init__(self, puzzle: RollingPuzzle, search: Search, file: ModelFile, margin: int) -> None:
+        self._puzzle, self._file, self._margin = puzzle, file, margin
+        graph = search.watch(lambda: built(puzzle, file, margin), _within_memory())
+        search.effort += len(graph)
+        size = {"nodes": len(graph), "edges": sum(len(out) for _, out in graph.adjacency())}
+        self.details: dict[str, Any] = {"stats": size | {"build_seconds": round(search.seconds, 6)}}
+        if path := search.options.export:
+            write_model(path, search.prepare(lambda: graphml(graph)), GRAPHML)
+        self.window: Window | None = None if puzzle.board.finite else graph.graph.get("window")
+        self.goals_removed = graph.graph["goals"] and not any(
+            map(graph.has_node, graph.graph["goals"])
+        )
+        finder = file.hook("cheapest_ways", cheapest_ways)
+        self.paths = search.watch(lambda: BestPaths(graph, finder))
+
+    @property
+    def begins_really(self) -> bool:
+        """Whether the first of the best paths takes no shortcut."""
+        return all(starmap(self.is_real, pairwise(next(self.paths.trails()).states)))
+
+    @property
+    def unsure(self) -> bool:
+        """Whether the rim is reached so cheaply that what lies beyond it could matter."""
+        window, paths = self.window, self.paths
+        cheap = (state for state, cost in paths.costs.items() if cost <= paths.least)
+        return bool(window and any(window.on_the_rim(cell_of(state)) for state in cheap))
+
+    def is_real(self, a: Any, b: Any) -> bool:
+        return not self.paths.graph.adj[a][b].get("shortcut")
+
+    def outcome(self) -> Outcome[Route]:
+        trail, file = next(self.paths.trails()), self._file
+        assumed = [] if self.paths.units.exact else [ROUNDED]
+        if self.window and not file.module and self.unsure:
+            assumed.append(UNIFORM.format(self.window.margin))
+        details = {"objective": trail.cost, "bound": trail.cost}
+        return Outcome(
+            answers=(trail.route(self._puzzle),),
+            cost=trail.cost + (0 if file.checks else self._puzzle.start_cost),
+            details=self.details | details | along(trail, self.paths, drawn=bool(file.checks)),
+            assumed=tuple(assumed),
+        )
+
+    def require_room(self) -> None:
+        """Raises `Stopped` unless a wider window can be tried."""
+        assert self.window
+        fault = "takes a shortcut on the rim" if self.paths else "may lie outside the window"
+        if self._file.finished or self.window.margin < self._margin:
+            raise Stopped(f"the best path {fault}; build with a wider margin")
+        wider = Window(self._puzzle, next(margins(self._margin + 1)))
+        if wider.size * len(self.paths.graph) > GRAPH_STATES * self.window.size:
+            raise too_big(GRAPH_STATES)
 
 
-def _exact(graph: Graph) -> Graph:
-    """A modeller's graph, checked. Fractional costs are taken to twelve digits in a copy, so that
-    rounding can't part two routes that tie. An infinite cost forbids its roll."""
-    whole = True
-    for a, b, edge in graph.edges(data=True):
-        cost = edge.get("cost")
-        sets_down = edge.get("roll") == "" and a == graph.graph["start"]
-        if (
-            not (edge.get("roll") in MOVES or sets_down)
-            or not isinstance(cost, int | Real | Decimal)
-            or cost != cost
-        ):
-            raise InputError(
-                f"the edge from {a} to {b} needs a `roll` of F, B, L or R and a `cost`"
-            )
-        if cost < 0:
-            raise InputError(
-                f"the edge from {a} to {b} has the negative cost {cost}, which Dijkstra's "
-                "algorithm can't take; costs must be 0 or more"
-            )
-        whole = whole and type(cost) is int
-    if whole:
-        return graph
-    exact = graph.copy()
-    for a, b, edge in graph.edges(data=True):
-        if (cost := edge["cost"]) == math.inf:
-            exact.remove_edge(a, b)
-        else:
-            rounded = int(cost) if isinstance(cost, Integral) else Decimal(f"{float(cost):.12g}")
-            exact.edges[a, b]["cost"] = rounded
-    return exact
+def _within_memory() -> Callable[[], None]:
+    """Nobody can tell beforehand how big a modeller's graph will be, or that it ends."""
+    process = psutil.Process()
+    most = process.memory_info().rss + GRAPH_BYTES
+
+    def guard() -> None:
+        if process.memory_info().rss > most:
+            raise Stopped(f"the model's graph outgrew the limit of {GRAPH_BYTES >> 30} GB")
+
+    return guard
+
+
+def for_a_program(puzzle: RollingPuzzle, file: ModelFile, margin: int | None, jumps: bool) -> Graph:
+    """Within a model file the margin is, by default, the one that is being tried."""
+    margin = margin or (puzzle.window.margin if isinstance(puzzle, Windowed) else FIRST_MARGIN)
+    if Window(puzzle, margin).size > GRAPH_STATES:
+        raise InputError(f"a margin of {margin} makes the graph too big to hold")
+    graph = built(puzzle, file, margin)
+    if not jumps:
+        graph.remove_edges_from(nx.get_edge_attributes(graph, "shortcut"))
+    return graph

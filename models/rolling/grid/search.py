@@ -1,4 +1,4 @@
-"""The tuned search for big boards. `grid_kernel` has the inner loop, and says why it is exact.
+"""The tuned search for big boards. `kernel` has the inner loop, and says why it is exact.
 
 The legs are searched one after another, each from the best route to every orientation at the end
 of the last. So `via` cells cost time, but no more memory for states.
@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cubeworks.models.errors import Unsolvable, Unsupported
+from cubeworks.models.errors import Unsupported
+from cubeworks.models.outcome import Outcome
 from cubeworks.models.rolling import capacity
 from cubeworks.models.rolling.board import OPEN, WALL, Board
 from cubeworks.models.rolling.die import MOVES, ROLL, Cell, Die
@@ -19,7 +20,7 @@ from cubeworks.models.rolling.grid import kernel
 from cubeworks.models.rolling.plane.reach import Reach, same_parity
 from cubeworks.models.rolling.plane.window import NO_ROUTE
 from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.route import Rolled, Route
+from cubeworks.models.rolling.route import Route
 from cubeworks.models.rolling.starts import each_start
 from cubeworks.models.search import Search
 
@@ -49,7 +50,7 @@ _Sources = dict[tuple[Cell, int], _Partial]
 
 
 @each_start
-def solve(puzzle: RollingPuzzle, search: Search) -> Rolled:
+def solve(puzzle: RollingPuzzle, search: Search) -> Outcome[Route]:
     terrain = _terrain(puzzle, search)
     cheapest_roll = min(puzzle.charges) * int(terrain.weights.min())
     sources, reach = _first_sources(puzzle), Reach(puzzle)
@@ -62,11 +63,11 @@ def solve(puzzle: RollingPuzzle, search: Search) -> Rolled:
             if len(sources) == possible:
                 break
     search.note = "the last leg" if puzzle.via else "searching the board"
-    leg = _Leg(terrain, sources, puzzle.goal, cheapest_roll)
+    leg = _Leg(terrain, sources, puzzle.end, cheapest_roll)
     for orientation, cost in leg.arrivals(search):
         if puzzle.finishing[orientation]:
-            return Rolled(leg.route_to(orientation, cost).route(), cost)
-    raise Unsolvable(NO_ROUTE)
+            return Outcome(answers=(leg.route_to(orientation, cost).route(),), cost=cost)
+    return Outcome(proof=NO_ROUTE)
 
 
 def cheapest_costs(puzzle: RollingPuzzle, search: Search) -> NDArray[np.int64]:

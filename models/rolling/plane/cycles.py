@@ -63,8 +63,7 @@ def _more_than_any_rolls(puzzle: RollingPuzzle, nodes: int) -> int:
     No set of those cycles adds up to no displacement, or it could go. By Steinitz's lemma their
     running totals can be kept within 4 * nodes of a straight line, and no two totals are the same.
     """
-    stops = [puzzle.start, *puzzle.via, puzzle.goal]
-    lengths = [abs(a[0] - b[0]) + abs(a[1] - b[1]) for a, b in pairwise(stops)]
+    lengths = [abs(a[0] - b[0]) + abs(a[1] - b[1]) for a, b in pairwise(puzzle.stops)]
     return sum(length + 2 * nodes**2 for length in lengths) * nodes * (8 * nodes + 1) ** 2
 
 

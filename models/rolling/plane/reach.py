@@ -1,7 +1,11 @@
 """Decides whether the goal can be reached on the plane or a strip, where a search wouldn't end.
 
-docs/methods.md gives the argument. Edges, walls, labels and fences only take rolls away, so what
-the plane rules out is ruled out on every board.
+Forget the position, and the die walks on a graph of the orientations that the rules allow. Every
+roll can be undone, so the displacements of that graph's cycles form a lattice. If some walk reaches
+an orientation with displacement d, the die can stand that way on just the cells d + lattice.
+
+Edges, walls, labels, fences and any rule that isn't named here only take rolls away, so what is
+ruled out without them is ruled out with them.
 """
 
 from dataclasses import replace
@@ -38,7 +42,9 @@ def obstacle(puzzle: RollingPuzzle) -> str | None:
 
     On the plane, and on a strip up to `WIDEST_STRIP`, `None` means that it has one, fences aside.
     """
-    rules = puzzle.rules
+    known = ("never_top", "goal_shows", "must_move", "any_start")
+    rules = Rules(**{name: getattr(puzzle.rules, name) for name in known})
+    puzzle = puzzle if rules == puzzle.rules else replace(puzzle, rules=rules)
     if rules.any_start:
         return _from_every_start(puzzle)
     shows = " and ".join(f"{side} = {face}" for side, face in rules.goal_shows)
@@ -53,17 +59,17 @@ def obstacle(puzzle: RollingPuzzle) -> str | None:
     context = " ".join(limits) or "on any board"
     if rules.must_move and not reach.can_move:
         return f"the die must move, but {context} it has no legal roll"
-    for cell in (*puzzle.via, puzzle.goal):
+    for cell in (*puzzle.via, puzzle.end):
         if not reach.orientations(cell):
             return f"{context}, no sequence of rolls reaches {cell}"
-    if any(puzzle.finishing[orientation] for orientation in reach.orientations(puzzle.goal)):
+    if any(puzzle.finishing[orientation] for orientation in reach.orientations(puzzle.end)):
         return None
-    if not any(puzzle.finishing[o] for o in same_parity(puzzle.start, puzzle.goal)):
+    if not any(puzzle.finishing[o] for o in same_parity(puzzle.start, puzzle.end)):
         return (
-            f"parity: only 12 of the 24 orientations can occur on {puzzle.goal}, "
+            f"parity: only 12 of the 24 orientations can occur on {puzzle.end}, "
             f"and none of them shows {shows}"
         )
-    return f"{context}, the die can reach {puzzle.goal}, but never showing {shows}"
+    return f"{context}, the die can reach {puzzle.end}, but never showing {shows}"
 
 
 def _from_every_start(puzzle: RollingPuzzle) -> str | None:

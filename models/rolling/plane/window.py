@@ -1,21 +1,30 @@
 """The finite state space that `graph`, `dijkstra` and `astar` search.
 
-A state is a cell, an orientation and a leg. An endless axis is cut to a window: the stretch that
-holds the stops and the fences, then a margin, then a rim, across which *shortcuts* jump.
-docs/methods.md shows why a best route that takes none is optimal, and why a window with no route
-proves that there is none.
+A guessed margin round the stops would prove nothing on an endless board, as a cheaper route might
+go further out. So the board is folded. A window holds the stops, the fences and a margin, and round
+that lies a rim of the same thickness. Each cell further out is identified with the cell of the rim
+that is a whole number of thicknesses away. So a roll off the rim's outer edge lands on its inner
+edge, and a roll inwards from the inner edge either comes back in or lands on the outer edge. The
+two that jump are *shortcuts*.
+
+Every real route folds onto a path with the same rolls and cost, so the window can only understate
+the optimum. A best path that takes no shortcut is itself real, and so is optimal. If the window has
+no path, there is no route.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, count, pairwise
 from typing import Any, NamedTuple
 
-from cubeworks.models.errors import Stopped, Unsolvable
-from cubeworks.models.rolling.die import MOVES, ROLL, Cell
+from cubeworks.models.errors import InputError, Stopped
+from cubeworks.models.outcome import Outcome
+from cubeworks.models.rolling.die import MOVES, Cell
 from cubeworks.models.rolling.puzzle import Exit, RollingPuzzle
-from cubeworks.models.rolling.route import Rolled
+from cubeworks.models.rolling.route import Route
 
 FIRST_MARGIN, OWN_MARGIN = 2, 12
+"""A modeller's own rules get a wide margin to be uneven in."""
+UNIFORM = "The model's rules are the same everywhere that is over {} cells from the stops."
 ORIENTATIONS_PER_CELL = 12
 NO_ROUTE = "every state that the die can reach was searched, and none finishes the puzzle"
 
@@ -46,12 +55,13 @@ class Trail(NamedTuple):
         moves = zip(pairwise(self.states), self.rolls, strict=True)
         return all((b.x - a.x, b.y - a.y) == MOVES[roll] for (a, b), roll in moves)
 
-    def rolled(self, puzzle: RollingPuzzle) -> Rolled:
-        route = puzzle.route(self.rolls, getattr(self.states[0], "orientation", 0))
-        return Rolled(route, puzzle.start_cost + self.cost)
+    def route(self, puzzle: RollingPuzzle) -> Route:
+        return puzzle.route(self.rolls, getattr(self.states[0], "orientation", 0))
 
 
 class Window:
+    """All of a finite board. Of an endless one, `margin` cells round the stops, and a rim."""
+
     def __init__(
         self,
         puzzle: RollingPuzzle,
@@ -60,10 +70,14 @@ class Window:
         holding: Iterable[Cell] = (),
         shortcuts: bool = True,
     ) -> None:
-        self.puzzle, self.margin, self._shortcuts = puzzle, margin, shortcuts
+        if margin % 2 or margin < 2:
+            raise InputError(f"the margin must be even, to keep the parity of cells, not {margin}")
+        self.puzzle, self.margin, self._folded = puzzle, margin, shortcuts
+        self.shortcuts: set[tuple[Cell, Cell, str]] = set()
+        """Of the exits so far, those that jump across the rim, as two cells and a roll."""
         self._exits: dict[Cell, list[Exit]] = {}
         board = puzzle.board
-        marks = [puzzle.start, puzzle.goal, *puzzle.via, *chain(*board.fences), *holding]
+        marks = [*puzzle.stops, *chain(*board.fences), *holding]
         self._endless = (board.width is None, board.height is None)
         self.ranges = [
             range(min(along) - 2 * margin, max(along) + 2 * margin + 1) if not side else range(side)
@@ -81,6 +95,14 @@ class Window:
         orientations = ORIENTATIONS_PER_CELL * (2 if self.puzzle.rules.any_start else 1)
         return cells * orientations * (len(self.puzzle.via) + 1)
 
+    @property
+    def used(self) -> bool:
+        return bool(self._exits)
+
+    def on_the_rim(self, cell: Cell) -> bool:
+        sides = zip(cell, self.ranges, self._endless, strict=True)
+        return any(at not in span[self.margin : -self.margin] for at, span, far in sides if far)
+
     def finished(self, state: State) -> bool:
         return state.moved and self.puzzle.finished(state.cell, state.orientation, state.leg)
 
@@ -88,34 +110,34 @@ class Window:
         """Each legal roll, with the state that it leads to and its cost."""
         puzzle, (x, y, before, leg, _) = self.puzzle, state
         for roll, cell, number in self.exits((x, y)):
-            if puzzle.may_land(before, after := ROLL[before][roll], number):
-                cost = puzzle.charges[after] * puzzle.weight(number)
-                yield roll, State(*cell, after, puzzle.leg_after(leg, cell)), cost
+            if landed := puzzle.land(before, roll, number):
+                yield roll, State(*cell, landed[0], puzzle.leg_after(leg, cell)), landed[1]
 
     def exits(self, cell: Cell) -> list[Exit]:
-        """The puzzle's exits, each to wherever it lands in the window."""
+        """Each roll that the board allows from a cell, with where it lands and the number there."""
         if cell not in self._exits:
             self._exits[cell] = [
                 (roll, landing, way[2])
                 for roll in MOVES
                 if (way := self.puzzle.exit(cell, roll))
-                for landing in self._landings(cell, way[1])
+                for landing in self._landings(cell, way[1], roll)
             ]
         return self._exits[cell]
 
-    def _landings(self, cell: Cell, target: Cell) -> list[Cell]:
+    def _landings(self, cell: Cell, target: Cell, roll: str) -> list[Cell]:
         axis = 0 if cell[0] != target[0] else 1
         if not self._endless[axis]:
             return [target]
         span, step = self.ranges[axis], target[axis] - cell[axis]
-        if not self._shortcuts:
+        if not self._folded:
             return [target] if target[axis] in span else []
         across_the_rim = target[axis] - step * self.margin
         shortcut = (across_the_rim, target[1]) if axis == 0 else (target[0], across_the_rim)
-        if target[axis] not in span:
-            return [shortcut]
         leaving_the_rim = across_the_rim == (span[0] if step > 0 else span[-1])
-        return [target, shortcut] if leaving_the_rim else [target]
+        if target[axis] in span and not leaving_the_rim:
+            return [target]
+        self.shortcuts.add((cell, shortcut, roll))
+        return [target, shortcut] if leaving_the_rim else [shortcut]
 
 
 def margins(first: int = FIRST_MARGIN) -> Iterator[int]:
@@ -125,21 +147,19 @@ def margins(first: int = FIRST_MARGIN) -> Iterator[int]:
     yield from (margin for doublings in count() if (margin := 12 << doublings) >= first)
 
 
-def settle(
-    puzzle: RollingPuzzle, best_trail: Callable[[Window], Trail | None], own_rules: bool = False
-) -> Rolled:
+def settle(puzzle: RollingPuzzle, best_trail: Callable[[Window], Trail | None]) -> Outcome[Route]:
     """Search wider and wider windows until the best trail is a real route.
 
-    `best_trail` raises `Stopped` once a window is too big for it. The proof takes the rim to be
-    like all that lies beyond it, so a modeller's `own_rules` get a wide margin to be uneven in.
+    `best_trail` raises `Stopped` once a window is too big for it.
     """
-    for margin in margins(OWN_MARGIN if own_rules else FIRST_MARGIN):
-        trail = best_trail(Window(puzzle, margin)) if own_rules or puzzle.starts else None
-        if trail is None:
-            raise Unsolvable(NO_ROUTE)
-        if puzzle.board.finite or trail.real:
-            return trail.rolled(puzzle)
-    raise AssertionError("the margins never end")
+    trails = (best_trail(Window(puzzle, margin)) for margin in margins())
+    return outcome_of(next(t for t in trails if not t or puzzle.board.finite or t.real), puzzle)
+
+
+def outcome_of(trail: Trail | None, puzzle: RollingPuzzle) -> Outcome[Route]:
+    if trail is None:
+        return Outcome(proof=NO_ROUTE)
+    return Outcome(answers=(trail.route(puzzle),), cost=puzzle.start_cost + trail.cost)
 
 
 def too_big(states: int) -> Stopped:

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any
 
 from cubeworks.models.errors import Breakdown, InputError
 from cubeworks.models.run.batch.workers import Pool, interrupt_for
-from cubeworks.models.search import Search
+from cubeworks.models.search import Monitor, Search
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -32,7 +32,7 @@ LEAVING = 2
 
 @contextmanager
 def cluster(address: str, interrupt: threading.Event) -> Iterator[Pool]:
-    client = Search(interrupt=interrupt).watch(lambda: _connect(address))
+    client = Search(monitor=Monitor(interrupt)).watch(lambda: _connect(address))
     link = _Link(client, address)
     try:
         yield Pool(link.submit, link.slots, client.id)

@@ -6,12 +6,11 @@ from functools import partial
 from typing import Any
 
 from cubeworks.models.errors import Stopped, Unsolvable
-from cubeworks.models.run.batch.journal import RunName
+from cubeworks.models.options import Options
+from cubeworks.models.run.batch.journal import RunName, header
 from cubeworks.models.run.batch.tasks import Batch, run_batch
-from cubeworks.models.run.batch.workers import Workers
 from cubeworks.models.run.methods import METHODS
-from cubeworks.models.run.monitor import Monitor
-from cubeworks.models.search import INTERRUPTED, Search
+from cubeworks.models.search import INTERRUPTED, Monitor, Search
 from cubeworks.models.snake.obstacles import obstacle
 from cubeworks.models.snake.puzzle import SLOT, SnakePuzzle
 from cubeworks.models.snake.shape import Shape
@@ -25,7 +24,7 @@ def take_census(
     blank = SnakePuzzle(SLOT * (len(box) - 2 * (not loop)), box, loop)
     if reason := obstacle(blank):
         raise Unsolvable(reason)
-    search = Search(interrupt=monitor.interrupt, on_progress=monitor.on_progress, method="census")
+    search = Search(monitor=monitor, name="census")
     METHODS["bitboard"].load(SnakePuzzle("", Shape.box(1, 1, 2)), search)
     import numpy as np
 
@@ -33,10 +32,13 @@ def take_census(
 
     shares = census.shares(box, loop)
     terms = {"census": box.size, "loop": loop, "shares": shares}
-    run = RunName([terms], map(ascii, ["census", *terms.values()]))
+    run = RunName(
+        [terms], lambda _, first: first == header(1, map(ascii, ["census", *terms.values()]))
+    )
     with batch.journal(run, len(shares)) as journal:
+        journal.inherit(lambda task, rows: (task, np.uint64(rows).reshape(-1, 3).ravel().tolist()))
         work = partial(_count, box, loop)
-        for _ in run_batch(shares, work, None, journal, batch.workers, monitor):
+        for _ in run_batch(shares, work, None, journal, batch, monitor):
             pass
         if not journal.complete:
             raise Stopped(INTERRUPTED + journal.how_to_resume())
@@ -50,7 +52,7 @@ def whole_census(box: Shape, loop: bool, jobs: int) -> list[tuple[str, int, int]
     """For a program, to which a part would pass for the whole. So Ctrl-C is raised."""
     with Monitor().catching_ctrl_c() as monitor:
         try:
-            with take_census(box, loop, Batch(Workers(jobs)), monitor) as found:
+            with take_census(box, loop, Batch(jobs), monitor) as found:
                 return list(found)
         except Unsolvable:
             return []
@@ -61,7 +63,7 @@ def whole_census(box: Shape, loop: bool, jobs: int) -> list[tuple[str, int, int]
 def _count(box: Shape, loop: bool, share: Any, monitor: Monitor) -> list[int] | None:
     from cubeworks.models.snake.design import census
 
-    search = Search(exhaustive=True, interrupt=monitor.interrupt)
+    search = Search(Options(count=True, workers=1), Monitor(monitor.interrupt))
     try:
         return list(census.count_share(box, loop, share, search).ravel().tolist())
     except Stopped:

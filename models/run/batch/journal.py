@@ -1,38 +1,46 @@
-"""The record on disk of a batch's finished tasks, from which it can be resumed.
+"""The record on disk of a run's finished tasks, from which it can be resumed.
 
 It is JSON Lines. The first line names the run by a digest of its inputs and options, and each
-further line is `{"task": number, "result": ...}`, in the order of finishing. Only the position of
-each line is kept in memory. A run holds a lock on the file itself, which ends with its process.
+further line is `{"task": key, "result": ..., "crc": checksum}`, in the order of finishing. A line
+that fails its checksum is passed over, so its task is done again. Only the position of each line is
+kept in memory. A run holds a lock on the file itself, which ends with its process.
 """
 
 import hashlib
 import json
 import os
 import tempfile
-from array import array
-from collections.abc import Iterable, Iterator, Mapping
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
 
 from cubeworks.models.errors import InputError, Stopped, writing
 
-VERSION = 2
+VERSION = 3
 _START = b'{"cubeworks_partial":'
+
+Key = int | str
 
 
 def partial_path(output: Path) -> Path:
     return output.with_name(output.name + ".partial")
 
 
-def version_1_header(output: Path | None) -> bytes | None:
-    """The first line of the output's journal, if that is of version 1 and holds any work."""
-    with suppress(OSError):  # the journal will say what is wrong
-        if output and partial_path(output).is_file():
-            with partial_path(output).open("rb") as file:
-                first, second = file.readline(), file.readline()
-            return first if first.startswith(_START + b"1,") and second.endswith(b"\n") else None
-    return None
+def digest(terms: object) -> str:
+    return hashlib.sha256(json.dumps(terms, sort_keys=True, default=str).encode()).hexdigest()
+
+
+def spelt(terms: Iterable[Mapping[str, object]]) -> Iterator[str]:
+    return (json.dumps(term, sort_keys=True, default=str) for term in terms)
+
+
+def header(version: int, hashed: Iterable[str]) -> bytes:
+    run = hashlib.sha256()
+    for line in hashed:
+        run.update(line.encode() + b"\n")
+    return _line({"cubeworks_partial": version, "run": run.hexdigest()})
 
 
 class RunName(NamedTuple):
@@ -40,32 +48,29 @@ class RunName(NamedTuple):
 
     terms: Iterable[Mapping[str, object]]
     """By name, and without options at their defaults, so that a new option changes no digest."""
-    version_1: Iterable[str] = ()
-    """What version 1 hashed instead."""
-
-    def header(self, version: int) -> bytes:
-        hashed = hashlib.sha256()
-        named = (json.dumps(term, sort_keys=True, default=str) for term in self.terms)
-        for line in self.version_1 if version == 1 else named:
-            hashed.update(line.encode() + b"\n")
-        return _line({"cubeworks_partial": version, "run": hashed.hexdigest()})
+    earlier: Callable[[int, bytes], bool] = lambda version, first: False
+    """Whether a first line of version 1 or 2 names this run, though those hashed other terms."""
 
 
 class Journal:
     def __init__(self, output: Path | None, run: RunName, tasks: int, resume: bool = False) -> None:
-        """Kept beside `output`, or in a temporary file if there is none."""
+        """Kept beside `output`, or in a temporary file if there is none.
+
+        `tasks` is how many there are, or -1 while that isn't known.
+        """
         self.path = partial_path(output) if output else None
-        self.tasks, self.finished = tasks, 0
-        self.unfinished: Any = None
-        """What the task that Ctrl-C cut short had come to. It isn't stored."""
-        self._offsets = array("q", [0]) * tasks
+        self.tasks, self.version = tasks, VERSION
+        self.keep = False
+        """Whether the file must stay though it holds nothing, as an output will say to resume."""
+        self._offsets: dict[Key, int] = {}
+        self._unchecked: dict[Key, int] = {}
         self._end = 0
         self._name = self.path or "a temporary file (TMPDIR says where those go)"
         with writing(self._name):
             if resume and output and output.exists() and not partial_path(output).exists():
                 raise InputError(
-                    f"{output} is finished and there is no {self.path} to resume, so it can't be "
-                    "matched with these inputs and options; leave out --resume to replace it"
+                    f"there is no {self.path} to resume, and {output} exists already; "
+                    "leave out --resume to replace it"
                 )
             self._file = _open(self.path)
             try:
@@ -76,57 +81,75 @@ class Journal:
                 self._file.close()
                 raise
         try:
-            self._begin(run)
+            with writing(self._name):
+                self._file.truncate(self._end)  # without a half-written line
+            self._end = self._end or self._write(header(VERSION, spelt(run.terms)))
         except BaseException:
-            self._close(keep=bool(self.finished))
+            self._close(keep=bool(self._end))
             raise
 
-    def _begin(self, run: RunName) -> None:
-        """Drops a half-written line, or starts afresh if nothing had finished."""
-        self._end = self._end if self.finished else 0
-        with writing(self._name):
-            self._file.truncate(self._end)
-        if not self.finished:
-            self._end = self._write(run.header(VERSION))
-
     def _recover(self, run: RunName, resume: bool) -> None:
-        self._file.seek(0)
         first, second = self._file.readline(), self._file.readline()
-        if _START.startswith(first[: len(_START)]) and not second:
+        if _START.startswith(first[: len(_START)]) and not second.endswith(b"\n"):
             return  # nothing had finished
         if not resume:
             raise InputError(
                 f"{self.path} holds the work of a run that didn't finish; "
                 "add --resume to go on with it, or delete it to start again"
             )
-        if first != run.header(1 if first.startswith(_START + b"1,") else VERSION):
+        self.version = next(
+            (v for v in (1, 2) if first.startswith(b"%s%d," % (_START, v))), VERSION
+        )
+        if not (
+            run.earlier(self.version, first) or first == header(self.version, spelt(run.terms))
+        ):
             raise InputError(
                 f"{self.path} came from other inputs or options, so it can't be resumed"
             )
         self._end = self._file.seek(len(first))
-        for line in self._file:
-            try:
-                task = json.loads(line)["task"]
-                if not line.endswith(b"\n") or task not in range(self.tasks):
-                    break
-            except (ValueError, KeyError, TypeError):
-                break  # half-written
-            self._note(task, len(line))
+        for line in (line for line in self._file if line.endswith(b"\n")):
+            with suppress(ValueError, KeyError, TypeError, AttributeError):
+                record = json.loads(line)
+                if self.version < VERSION and record.keys() == {"task", "result"}:
+                    self._unchecked[record["task"]] = self._end
+                elif record.pop("crc") == zlib.crc32(_line(record)):
+                    self._offsets[record["task"]] = self._end
+            self._end += len(line)
 
-    def _note(self, task: int, length: int) -> None:
-        self.finished += task not in self
-        self._offsets[task], self._end = self._end, self._end + length
+    def inherit(self, renewed: Callable[[Any, Any], tuple[Key, Any] | None]) -> None:
+        """Takes over, in order, the records of an earlier version, which have no checksum.
 
-    def __contains__(self, task: int) -> bool:
-        return task < self.tasks and self._offsets[task] > 0
+        `renewed` gives the key and result of each as they are now. If it gives nothing, or trips
+        over a damaged record, that task is done again.
+        """
+        for task in sorted(self._unchecked, key=lambda task: (len(str(task)), str(task))):
+            with suppress(LookupError, TypeError, ValueError, AttributeError, StopIteration):
+                if (found := renewed(task, self._at(self._unchecked[task]))) and found[
+                    0
+                ] not in self:
+                    self.append(*found)
 
-    def __getitem__(self, task: int) -> Any:
-        self._file.seek(self._offsets[task])
+    def __contains__(self, task: Key) -> bool:
+        return task in self._offsets
+
+    def __getitem__(self, task: Key) -> Any:
+        return self._at(self._offsets[task])
+
+    def _at(self, offset: int) -> Any:
+        self._file.seek(offset)
         return json.loads(self._file.readline())["result"]
 
     def __iter__(self) -> Iterator[Any]:
-        """The finished results, in the order of their tasks."""
-        return (self[task] for task in range(self.tasks) if task in self)
+        """The finished results, in the order of their keys."""
+        return (self[task] for task in sorted(self._offsets))
+
+    def contents(self) -> bytes:
+        self._file.seek(0)
+        return self._file.read()
+
+    @property
+    def finished(self) -> int:
+        return len(self._offsets)
 
     @property
     def complete(self) -> bool:
@@ -136,12 +159,13 @@ class Journal:
         """The closing words for a message about a run that didn't finish."""
         if not (self.path and self.finished):
             return ""
-        return (
-            f"; {self.finished:,} of {self.tasks:,} are in {self.path}, and --resume does the rest"
-        )
+        done = f"{self.finished:,} of {self.tasks:,}" if self.tasks > 0 else "the finished runs"
+        return f"; {done} are in {self.path}, and --resume does the rest"
 
-    def append(self, task: int, result: Any) -> None:
-        self._note(task, self._write(_line({"task": task, "result": result})))
+    def append(self, task: Key, result: Any) -> None:
+        body = _line({"task": task, "result": result})
+        length = self._write(b'%s,"crc":%d}\n' % (body[:-2], zlib.crc32(body)))
+        self._offsets[task], self._end = self._end, self._end + length
 
     def _write(self, line: bytes) -> int:
         with writing(self._name):
@@ -155,7 +179,8 @@ class Journal:
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
         """The work is kept unless all of it was done, and its results were stored without error."""
-        self._close(keep=bool(self.finished and (error or not self.complete)))
+        worth = bool(self.finished or self._unchecked or self.keep)
+        self._close(keep=worth and bool(error or not self.complete))
         if error and not isinstance(error, Stopped):  # whoever stops a run says this already
             error.add_note(self.how_to_resume())
 

@@ -1,19 +1,20 @@
 """Works through many tasks, here or on a `Pool`, and journals each as it finishes."""
 
+import threading
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import closing
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, closing
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from cubeworks.models.errors import Breakdown, InputError
 from cubeworks.models.run.batch.journal import Journal, RunName
-from cubeworks.models.run.batch.workers import Pool, Workers, interrupt_for
-from cubeworks.models.run.monitor import Monitor
+from cubeworks.models.run.batch.workers import Pool, interrupt_for, processes
+from cubeworks.models.search import Monitor
 
 Task = TypeVar("Task")
 Work = Callable[[Any, Monitor], Any]
@@ -31,14 +32,29 @@ DEATHS = 3
 class Batch:
     """Where the tasks run, and where their results are kept meanwhile."""
 
-    workers: Workers = field(default_factory=Workers)
+    jobs: int = 1
+    scheduler: str | None = None
     output: Path | None = None
     """The journal lies beside this file."""
     resume: bool = False
 
     def __post_init__(self) -> None:
+        if not 1 <= self.jobs <= 1024:
+            raise InputError(f"--jobs must be from 1 to 1024, not {self.jobs}")
         if self.resume and not self.output:
             raise InputError("--resume needs the --summary or --csv file of the run to go on with")
+
+    @property
+    def parallel(self) -> bool:
+        return self.jobs > 1 or self.scheduler is not None
+
+    def pool(self, interrupt: threading.Event) -> AbstractContextManager[Pool]:
+        """Leaving the context stops whatever is still running."""
+        if not self.scheduler:
+            return processes(self.jobs)
+        from cubeworks.models.run.batch.cluster import cluster
+
+        return cluster(self.scheduler, interrupt)
 
     def journal(self, run: RunName, tasks: int) -> Journal:
         return Journal(self.output, run, tasks, self.resume)
@@ -49,23 +65,24 @@ def run_batch(
     work: Callable[[Task, Monitor], Any],
     give_up: Callable[[Task, str], Any] | None,
     journal: Journal,
-    workers: Workers,
+    batch: Batch,
     monitor: Monitor,
-) -> Generator[None, None, None]:
+) -> Generator[Any, None, None]:
     """Does the tasks that the journal lacks, until all are done or the monitor is interrupted.
 
     It yields whenever results may have come in, and at least every tenth of a second with workers.
+    It yields `None`, except for the result of a task that Ctrl-C cut short, which isn't stored.
     `give_up` makes the result of a task that keeps killing its worker; without it, all fails.
     """
     todo = ((number, task) for number, task in enumerate(tasks) if number not in journal)
-    if workers.parallel and not journal.complete:
-        steps = _Dispatcher(todo, work, give_up or _fail, journal).run(workers, monitor)
+    if batch.parallel and not journal.complete:
+        steps = _Dispatcher(todo, work, give_up or _fail, journal).run(batch, monitor)
     else:
         steps = _here(todo, work, journal, monitor)
     with closing(steps):
-        for _ in steps:
+        for unfinished in steps:
             monitor.on_step(journal.finished, journal.tasks)
-            yield
+            yield unfinished
 
 
 def _fail(_task: object, reason: str) -> None:
@@ -74,15 +91,15 @@ def _fail(_task: object, reason: str) -> None:
 
 def _here(
     todo: Iterator[tuple[int, Any]], work: Work, journal: Journal, monitor: Monitor
-) -> Generator[None, None, None]:
-    yield
+) -> Generator[Any, None, None]:
+    yield None
     for number, task in todo:
         result = work(task, monitor)
         if monitor.interrupt.is_set():
-            journal.unfinished = result
+            yield result
             return
         journal.append(number, result)
-        yield
+        yield None
 
 
 def _work_chunk(work: Work, chunk: Chunk, run: str) -> tuple[list[Any], float]:
@@ -113,9 +130,9 @@ class _Dispatcher:
         self._deaths: Counter[int] = Counter()
         self._chunk_size = 1
 
-    def run(self, workers: Workers, monitor: Monitor) -> Generator[None, None, None]:
+    def run(self, batch: Batch, monitor: Monitor) -> Generator[Any, None, None]:
         while not (self._journal.complete or monitor.interrupt.is_set()):
-            with workers.open(monitor.interrupt) as pool:
+            with batch.pool(monitor.interrupt) as pool:
                 yield from self._until_broken(pool, monitor)
 
     def _until_broken(self, pool: Pool, monitor: Monitor) -> Iterator[None]:

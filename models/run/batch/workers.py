@@ -1,4 +1,4 @@
-"""Where a batch runs: local processes or a Dask cluster, each as a `Pool`."""
+"""Local processes as a `Pool`, which is what a batch runs on."""
 
 import os
 import signal
@@ -9,11 +9,11 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from cubeworks.models.errors import Breakdown, InputError
+from cubeworks.models.errors import Breakdown
+from cubeworks.models.search import Monitor, Search
 
 _interrupts: defaultdict[str, threading.Event] = defaultdict(threading.Event)
 
@@ -30,27 +30,9 @@ class Pool(NamedTuple):
     """How many calls can run at once. Raises `Breakdown` if none ever will."""
     run: str = ""
 
-
-@dataclass(frozen=True)
-class Workers:
-    jobs: int = 1
-    scheduler: str | None = None
-
-    def __post_init__(self) -> None:
-        if not 1 <= self.jobs <= 1024:
-            raise InputError(f"--jobs must be from 1 to 1024, not {self.jobs}")
-
-    @property
-    def parallel(self) -> bool:
-        return self.jobs > 1 or self.scheduler is not None
-
-    def open(self, interrupt: threading.Event) -> AbstractContextManager[Pool]:
-        """Leaving the context stops whatever is still running."""
-        if not self.scheduler:
-            return processes(self.jobs)
-        from cubeworks.models.run.batch.cluster import cluster
-
-        return cluster(self.scheduler, interrupt)
+    def wait_for(self, monitor: Monitor, *call: Any, doing: str = "") -> Any:
+        """The result of one call. Raises `Stopped` at Ctrl-C."""
+        return Search(monitor=monitor, name=doing).watch(self.submit(*call).result)
 
 
 @contextmanager
@@ -114,6 +96,9 @@ def _start_worker(parent: int) -> None:
             watched = psutil.Process(parent)
             while watched.is_running() and watched.status() != psutil.STATUS_ZOMBIE:
                 time.sleep(0.1)
+        with suppress(psutil.Error):
+            for fork in psutil.Process().children():
+                fork.kill()
         os._exit(0)
 
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")

@@ -1,8 +1,10 @@
 """Runs every fitting method on a puzzle, and holds each answer against the checked best."""
 
 import platform
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from importlib.metadata import version
@@ -10,20 +12,29 @@ from pathlib import Path
 from typing import Any
 
 from cubeworks.models.errors import InputError, Unsupported
-from cubeworks.models.families import Puzzle
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.options import Options, cores
+from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.compare.ledger import Ledger, digest
-from cubeworks.models.run.compare.measure import Measurement, measure
-from cubeworks.models.run.methods import METHODS, method_named, refuse
-from cubeworks.models.run.model_files import Build, variant
-from cubeworks.models.run.monitor import Monitor
+from cubeworks.models.run.batch.journal import Journal, digest
+from cubeworks.models.run.compare.measure import Bench, Measurement
+from cubeworks.models.run.compare.runs import restored, stored
+from cubeworks.models.run.methods import METHODS, method_named, refuse, variant
 from cubeworks.models.run.solve import solve
+from cubeworks.models.search import Monitor
 
-REPEATS = 3
 LIBRARIES = ("cubeworks", "ortools", "networkx", "numba", "numpy", "pandas")
+
+
+def machine() -> str:
+    """The hardware, for the record of a measurement."""
+    processor = platform.processor() or platform.machine()
+    with suppress(OSError):
+        info = Path("/proc/cpuinfo").read_text(encoding="utf-8")
+        if model := re.search(r"model name\s*: (.*)", info):
+            processor = model[1] + (" with AVX-512" if "avx512f" in info else "")
+    return f"{cores()} cores of {processor}, under {platform.system()}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,8 +44,9 @@ class Contest:
     options: Options
     methods: Sequence[str] | None = None
     """`None` for all that fit."""
-    variants: Mapping[str, Build] = field(default_factory=dict)
-    repeats: int = REPEATS
+    variants: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
+    repeats: int = 3
+    seeds: int = 1
 
     def __post_init__(self) -> None:
         labels = [method.name for method in self.named]
@@ -42,12 +54,24 @@ class Contest:
             raise InputError(f"two methods have the label {min(twice)!r}; rename one's file")
         if taken := set(self.variants) & set(METHODS):
             raise InputError(f"the label {min(taken)!r} is the name of a method")
-        if self.repeats < 1:
-            raise InputError(f"repeats must be 1 or more, not {self.repeats}")
+        for name in ("repeats", "seeds"):
+            if (value := getattr(self, name)) < 1:
+                raise InputError(f"{name} must be 1 or more, not {value}")
+        if self.options.params:
+            from cubeworks.models.cpsat.parameters import typed
+
+            typed(dict(self.options.params))
 
     @cached_property
     def named(self) -> list[Method]:
+        """No model file is run for this. `resolve` does that, in another process."""
         return list(map(method_named, dict.fromkeys(self.methods or ())))
+
+    def resolve(self, bench: Bench) -> None:
+        self.named[:] = [
+            method if method.ours else bench.resolve(method, self.options.time_limit)
+            for method in self.named
+        ]
 
     @property
     def paths(self) -> list[Path]:
@@ -68,20 +92,16 @@ class Contest:
             **{library: version(library) for library in LIBRARIES},
         }
 
-    @property
-    def terms(self) -> dict[str, Any]:
-        """What a run must have been made under, to stand in for a new one."""
-        return {**self.settings, "options": self.options.changed}
+    def options_for(self, method: Method | None, seed: int) -> Options:
+        params = self.options.params if method and "param" in method.options.split() else ()
+        return replace(self.options, seed=seed, params=params, measured=True)
 
     def entrants(self, puzzle: Puzzle) -> list[Method]:
         if self.methods is None:
-            chosen = [
-                m
-                for m in METHODS.values()
-                if not (m.named_only or m.refusal(puzzle, self.options.count))
-            ]
+            usual = (method for method in METHODS.values() if not method.named_only)
+            chosen = [method for method in usual if not method.refusal(puzzle, self.options.count)]
         else:
-            chosen = [m for m in self.named if m.kind == puzzle.kind]
+            chosen = [method for method in self.named if method.kind in (None, puzzle.kind)]
         return chosen + [variant(label, build, puzzle) for label, build in self.variants.items()]
 
 
@@ -89,6 +109,9 @@ class Contest:
 class Row:
     method: Method
     measured: Measurement
+    settings: Mapping[str, Any]
+    reused: bool = False
+    """Whether it was made before, and taken from the journal."""
     agrees: bool | None = None
     """`None` where there is no answer, or nothing to hold it against."""
     difference: str | None = None
@@ -96,7 +119,7 @@ class Row:
     @property
     def failed(self) -> bool:
         """Whether it shows a crash or a fault of ours. A modeller's own rules may well differ."""
-        ours = self.method.exact and not self.method.own
+        ours = self.method.exact and self.method.ours
         return self.measured.result.status == Status.ERROR or (ours and self.agrees is False)
 
 
@@ -106,8 +129,9 @@ def entered(entries: Iterable[Entry], contest: Contest) -> tuple[list[Puzzle], l
     for entry in entries:
         try:
             if not contest.entrants(puzzle := entry.puzzle()):
+                why = f", as the key '{puzzle.missing}' is missing" if puzzle.missing else ""
                 raise InputError(
-                    f"{entry.origin}: none of the methods can take this {puzzle.kind} cube"
+                    f"{entry.origin}: none of the methods can take this {puzzle.kind} cube{why}"
                 )
             puzzles.append(puzzle)
         except InputError as error:
@@ -115,56 +139,105 @@ def entered(entries: Iterable[Entry], contest: Contest) -> tuple[list[Puzzle], l
     return puzzles, faults
 
 
-def compare_all(
-    puzzles: Sequence[Puzzle], contest: Contest, monitor: Monitor, ledger: Ledger
-) -> list[list[Row]]:
-    """The rows of each puzzle. After Ctrl-C, those that had been reached."""
-    groups: list[list[Row]] = []
-    for puzzle in puzzles:
-        monitor.on_step(len(groups), len(puzzles))
-        if rows := _compare_one(puzzle, contest, monitor, ledger):
-            groups.append(rows)
-        if monitor.interrupt.is_set():
-            break
-    return groups
+class Comparison:
+    def __init__(self, contest: Contest, bench: Bench, journal: Journal, monitor: Monitor) -> None:
+        self._contest, self._bench, self._journal, self._monitor = contest, bench, journal, monitor
+        self._asked: Counter[str] = Counter()
 
+    def run(self, puzzles: Sequence[Puzzle]) -> list[list[Row]]:
+        """The rows of each puzzle. After Ctrl-C, those that had been reached."""
+        groups: list[list[Row]] = []
+        for puzzle in puzzles:
+            self._monitor.on_step(len(groups), len(puzzles))
+            if rows := self._rows(puzzle):
+                groups.append(rows)
+        return groups
 
-def _compare_one(puzzle: Puzzle, contest: Contest, monitor: Monitor, ledger: Ledger) -> list[Row]:
-    options, stated = contest.options, digest([puzzle.name, puzzle.to_dict()])
+    def _rows(self, puzzle: Puzzle) -> list[Row]:
+        contest, first = self._contest, self._contest.options.seed
+        rows = [
+            self._row(puzzle, method, seed)
+            for seed in range(first, first + contest.seeds)
+            for method in contest.entrants(puzzle)
+            if not self._monitor.interrupt.is_set()
+        ]
+        rivals: dict[str, list[Row]] = {}
+        for row in rows:
+            if row.method.exact and row.measured.result.status.decided:
+                rivals.setdefault(_checker(row), []).append(row)
+        # A file with a checker of its own is held only against others that share it.
+        shared = {
+            key: found for key, found in rivals.items() if len({r.method.name for r in found}) > 1
+        }
+        best: dict[str, Result | None] = {key: _best(found) for key, found in shared.items()}
+        best[""] = self._ruling(puzzle, rivals.get("", []), rows)
+        return [_judge(row, best.get(_checker(row))) for row in rows]
 
-    def run(method: Method) -> Measurement:
-        if reason := method.refusal(puzzle, options.count):
+    def _ruling(self, puzzle: Puzzle, decided: list[Row], rows: list[Row]) -> Result | None:
+        """The answer under the puzzle's own rules. A model can't vouch for its own proof, so if no
+        search of ours took part, `auto` is asked."""
+        if searches := [row for row in decided if not row.method.file]:
+            return _best(searches + [row for row in decided if _is_evident(row.measured.result)])
+        if evident := [row for row in decided if _is_evident(row.measured.result)]:
+            return _best(evident)
+        if any(row.measured.result.status.decided and not _checker(row) for row in rows):
+            ruling = self._row(puzzle, None, self._contest.options.seed).measured.result
+            if ruling.status.decided:
+                return ruling
+        ours = [row for row in decided if row.method.ours]
+        return _best(ours) if ours else None
+
+    def _row(self, puzzle: Puzzle, method: Method | None, seed: int) -> Row:
+        """What came of these terms before, or else a new run. A puzzle that is entered twice is run
+        twice. A run that Ctrl-C or a crash cut short isn't kept."""
+        contest, journal = self._contest, self._journal
+        options, settings = contest.options_for(method, seed), contest.settings | {"seed": seed}
+        row = partial(Row, method or METHODS["astar"])
+        if method and (reason := method.refusal(puzzle, options.count)):
             reason = str(refuse(method, reason, puzzle, options.count))
-            return Measurement(Result.of(puzzle, Status.INVALID, reason))
-        terms = [stated, method.name, method.file and method.file.text, contest.terms]
-        work = partial(measure, puzzle, method, options, contest.repeats, monitor)
-        return ledger.measured(terms, puzzle, work)
+            return row(Measurement(Result.of(puzzle, Status.INVALID, reason)), settings)
+        # The searches are those of release 0.1.0, so its runs of them stand, under its number.
+        earlier = [settings | {"cubeworks": "0.1.0"}] * bool(method and not method.file)
+        keys = [self._key(puzzle, method, options, under) for under in (settings, *earlier)]
+        for key, under in zip(keys, (settings, *earlier), strict=True):
+            if key in journal:
+                return row(restored(journal[key], puzzle), under, reused=True)
+        if method:
+            measured = self._bench.measure(puzzle, method, options, contest.repeats)
+        else:
+            try:
+                measured = Measurement(solve(puzzle, options, self._monitor), runs=1)
+            except Unsupported as refusal:
+                measured = Measurement(Result.of(puzzle, Status.INVALID, str(refusal)))
+        if measured.runs and not self._monitor.interrupt.is_set():
+            journal.append(keys[0], stored(measured))
+        return row(measured, settings)
 
-    def referee() -> Measurement:
-        try:
-            result = solve(puzzle, options, monitor)
-        except Unsupported as reason:
-            result = Result.of(puzzle, Status.INVALID, str(reason))
-        return Measurement(result, runs=int(not monitor.interrupt.is_set()))
-
-    rows = [Row(m, run(m)) for m in contest.entrants(puzzle) if not monitor.interrupt.is_set()]
-    decided = [row for row in rows if row.measured.result.status.decided]
-    trusted = [r.measured.result for r in decided if r.method.exact and not r.method.own]
-    if decided and not trusted:
-        ruling = ledger.measured([stated, contest.terms], puzzle, referee).result
-        trusted = [ruling] if ruling.status.decided else []
-    best = _best(trusted) if trusted else None
-    return [_judge(row, best) for row in rows]
+    def _key(self, puzzle: Puzzle, by: Method | None, options: Options, settings: Any) -> str:
+        file = by and by.file and by.file.location
+        who = [by.name, file and file.read_text(encoding="utf-8", errors="replace")] if by else []
+        terms = settings | {"options": replace(options, measured=False).changed}
+        self._asked[key := digest([digest([puzzle.name, puzzle.to_dict()]), *who, terms])] += 1
+        return f"{key}-{self._asked[key]}"
 
 
-def _best(results: list[Result]) -> Result:
+def _checker(row: Row) -> str:
+    """Methods that share a checker solve the same puzzle. It is empty for ours."""
+    return row.method.file.checks if row.method.file else ""
+
+
+def _is_evident(result: Result) -> bool:
+    """A folding that has passed the checker is all the proof that there is one."""
+    return result.cells is not None and result.count is None
+
+
+def _best(rows: list[Row]) -> Result:
     """A checked answer beats a claim that there is none. Of counts, the commonest wins."""
-    votes: Counter[int | None] = Counter(
-        result.count for result in results if result.count is not None
-    )
+    results = [row.measured.result for row in rows]
+    votes = Counter(result.count for result in results if result.count is not None)
     return min(
         results,
-        key=lambda r: (r.status != Status.SOLVED, r.cost or 0, r.rolls or 0, -votes[r.count]),
+        key=lambda r: (r.status != Status.SOLVED, r.cost or 0, r.rolls or 0, -votes[r.count or 0]),
     )
 
 

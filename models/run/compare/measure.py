@@ -1,32 +1,38 @@
-"""Times a method and measures its memory, in a fresh process of its own.
+"""Times a method and measures its memory, each time in a process that has solved nothing before.
 
 Only the operating system sees what CP-SAT and numba allocate, and a process that has solved
-something before would reuse that memory unseen.
+something would reuse that memory unseen. So one worker only loads libraries, and every run is a
+fork of it.
 """
 
+import ctypes
 import math
 import statistics
 import threading
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any, Self
 
 import psutil
 
-from cubeworks.models.errors import InputError, Stopped
-from cubeworks.models.families import Puzzle
+from cubeworks.models.errors import Breakdown, InputError, Stopped
 from cubeworks.models.family import Method
 from cubeworks.models.model_file import describe
 from cubeworks.models.options import Options
+from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.batch.workers import processes
-from cubeworks.models.run.monitor import Monitor
+from cubeworks.models.run.apart import apart
+from cubeworks.models.run.batch.workers import Pool, processes
+from cubeworks.models.run.methods import preload, resolved
 from cubeworks.models.run.solve import solve
-from cubeworks.models.search import Search
+from cubeworks.models.search import Monitor, Search
 
 MB = 2**20
+MADV_POPULATE_READ = 22
 
 
 @dataclass(frozen=True)
@@ -35,52 +41,91 @@ class Measurement:
     """Of the first run, with the median seconds of all."""
     runs: int = 0
     peak_mb: float | None = None
-    """The most that the first run added to the resident memory of the loaded method."""
+    """The most that the first run added to the memory of the loaded method."""
     load_seconds: float | None = None
-    """Importing the method, and loading or compiling its kernels."""
+    """Importing the method and loading its kernels, unless the worker had them already."""
 
 
-def measure(
-    puzzle: Puzzle, method: Method, options: Options, repeats: int, monitor: Monitor
-) -> Measurement:
-    waiting = Search(method=method.name, note=puzzle.name, interrupt=monitor.interrupt)
-    waiting.on_progress = monitor.on_progress
-    with processes(1) as pool:
-        running = pool.submit(_guarded, puzzle, method, options, repeats)
+class Bench:
+    """The worker. Leaving the context ends it, and whatever it is running."""
+
+    def __init__(self, monitor: Monitor) -> None:
+        self._monitor, self._stack = monitor, ExitStack()
+        self._pool: Pool | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+        self._pool = None
+
+    def resolve(self, method: Method, limit: float | None) -> Method:
+        """Finds what a modeller's file defines. If it crashes or hangs, so will its runs."""
         try:
-            measured: Measurement = waiting.watch(running.result)
+            found: Method = self._call(method.name, apart, lambda _: resolved(method), limit)
+        except InputError:
+            raise
+        except Exception:
+            return method
+        return found
+
+    def measure(
+        self, puzzle: Puzzle, method: Method, options: Options, repeats: int
+    ) -> Measurement:
+        try:
+            work = partial(_serve, puzzle, method, options, repeats)
+            measured: Measurement = self._call(f"{method.name} on {puzzle.name}", work)
         except Stopped as stop:
             return Measurement(Result.of(puzzle, Status.STOPPED, str(stop)))
         except Exception as error:
+            self.__exit__()
             reason = f"its process failed: {type(error).__name__}: {error}"
             return Measurement(Result.of(puzzle, Status.ERROR, reason.splitlines()[0]))
-    return replace(measured, result=replace(measured.result, puzzle=puzzle))
+        return replace(measured, result=replace(measured.result, puzzle=puzzle))
+
+    def _call(self, doing: str, *call: Any) -> Any:
+        self._pool = self._pool or self._stack.enter_context(processes(1))
+        return self._pool.wait_for(self._monitor, *call, doing=doing)
 
 
-def _guarded(puzzle: Puzzle, method: Method, options: Options, repeats: int) -> Measurement:
+def _serve(puzzle: Puzzle, method: Method, options: Options, repeats: int) -> Measurement:
+    started = time.perf_counter()
+    with suppress(Exception):  # the run will say what is wrong
+        preload(puzzle, method)
+    load_seconds = time.perf_counter() - started
+    work: Callable[[Monitor], Measurement] = partial(measure_here, puzzle, method, options, repeats)
     try:
-        return _measure_here(puzzle, method, options, repeats)
+        measured = apart(work, None if method.ours else options.time_limit)
+    except Stopped as stop:
+        stopped = Result.of(puzzle, Status.STOPPED, str(stop), seconds=options.time_limit)
+        return Measurement(stopped, runs=1)
+    except Breakdown as death:
+        return Measurement(Result.of(puzzle, Status.ERROR, str(death)))
+    return replace(measured, load_seconds=load_seconds)
+
+
+def measure_here(
+    puzzle: Puzzle, method: Method, options: Options, repeats: int, monitor: Monitor
+) -> Measurement:
+    try:
+        with (method := resolved(method)).running():
+            method.load(puzzle, Search())
+        with _PeakMemory() as memory:
+            results = [solve(puzzle, options, monitor, method)]
+        while len(results) < repeats and results[0].status.decided:
+            results.append(solve(puzzle, options, monitor, method))
     except InputError as error:
         return Measurement(Result.of(puzzle, Status.INVALID, str(error)))
     except Exception as error:
         reason, traceback = describe(error)
-        return Measurement(replace(Result.of(puzzle, Status.ERROR, reason), traceback=traceback))
-
-
-def _measure_here(puzzle: Puzzle, method: Method, options: Options, repeats: int) -> Measurement:
-    started = time.perf_counter()
-    method.load(puzzle, Search())
-    load_seconds = time.perf_counter() - started
-    with _PeakMemory() as memory:
-        results = [solve(puzzle, options, method=method)]
-    while len(results) < repeats and results[0].status.decided:
-        results.append(solve(puzzle, options, method=method))
+        return Measurement(Result.of(puzzle, Status.ERROR, reason, traceback=traceback))
     seconds: Sequence[float] = [result.seconds or 0 for result in results]
     median = round(statistics.median(seconds), 6)
     first = replace(results[0], puzzle=None, seconds=median)
     if first.status.decided and median > (options.time_limit or math.inf):
         first = replace(first, status=Status.STOPPED, reason="it answered after the time limit")
-    return Measurement(first, len(results), memory.added / MB, load_seconds)
+    return Measurement(first, len(results), memory.added / MB)
 
 
 class _PeakMemory:
@@ -88,14 +133,14 @@ class _PeakMemory:
 
     def __enter__(self) -> "_PeakMemory":
         self._process, self._done = psutil.Process(), threading.Event()
-        self._sampler = threading.Thread(target=self._sample, daemon=True)
         self._exact = False
         with suppress(OSError):
+            _map_libraries()
             Path("/proc/self/clear_refs").write_text("5")  # resets the mark
             self._exact = True
         self._before = self._peak = self._process.memory_info().rss
         if not self._exact:
-            self._sampler.start()
+            threading.Thread(target=self._sample, daemon=True).start()
         return self
 
     def _sample(self) -> None:
@@ -109,3 +154,12 @@ class _PeakMemory:
             status = Path("/proc/self/status").read_text()
             peak = max(peak, 1024 * int(status.partition("VmHWM:")[2].split()[0]))
         self.added: int = peak - self._before
+
+
+def _map_libraries() -> None:
+    """A fork maps its libraries' code in again as it goes, which would pass for memory and time."""
+    for line in Path("/proc/self/maps").read_text().splitlines():
+        if " /" in line:
+            start, end = (int(address, 16) for address in line.split()[0].split("-"))
+            span = ctypes.c_void_p(start), ctypes.c_size_t(end - start)
+            ctypes.pythonapi.madvise(*span, MADV_POPULATE_READ)

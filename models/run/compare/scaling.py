@@ -2,22 +2,23 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from cubeworks.models.errors import Stopped
-from cubeworks.models.families import Puzzle
 from cubeworks.models.inputs.files import load
 from cubeworks.models.options import Options
+from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Status
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.run.compare.contest import Contest
-from cubeworks.models.run.compare.measure import measure
+from cubeworks.models.run.compare.measure import Bench
 from cubeworks.models.run.methods import METHODS
-from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import solve
-from cubeworks.models.search import INTERRUPTED
+from cubeworks.models.search import INTERRUPTED, Monitor
 from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
@@ -89,13 +90,26 @@ def study(contest: Contest, monitor: Monitor, every: Sequence[Series] = SERIES) 
 
 def growth(series: Series, contest: Contest, monitor: Monitor) -> Iterator[Record]:
     """A record for each size and method. A method drops out once it stops or refuses."""
-    out: set[str] = set()
+    with Bench(monitor) as first:
+        contest.resolve(first)
+    with ExitStack() as stack:
+        # With a worker for each method, its first run shows what loading it takes.
+        yield from _growth(
+            series, contest, monitor, cache(lambda _: stack.enter_context(Bench(monitor)))
+        )
+
+
+def _growth(
+    series: Series, contest: Contest, monitor: Monitor, bench: Callable[[str], Bench]
+) -> Iterator[Record]:
+    out, loading = set[str](), dict[str, float]()
     for entry in series.sizes:
         size, puzzle = series.make(entry, contest.options.seed)
         for method in contest.entrants(puzzle):
             if method.name in out or method.refusal(puzzle, contest.options.count):
                 continue
-            measured = measure(puzzle, method, contest.options, contest.repeats, monitor)
+            options = contest.options_for(method, contest.options.seed)
+            measured = bench(method.name).measure(puzzle, method, options, contest.repeats)
             if monitor.interrupt.is_set():
                 return
             result = measured.result
@@ -108,7 +122,7 @@ def growth(series: Series, contest: Contest, monitor: Monitor) -> Iterator[Recor
                 "method": method.name,
                 "status": result.status.value,
                 "seconds": result.seconds,
-                "load_seconds": measured.load_seconds,
+                "load_seconds": loading.setdefault(method.name, measured.load_seconds or 0),
                 "peak_mb": measured.peak_mb,
                 "effort": result.effort,
                 "effort_unit": method.unit,

@@ -10,7 +10,6 @@ When it dies out, it starts again wider or in another order. It never proves any
     kernel    moves and pruning
     features  the measures of a state
     score     the fitted models that rate states and orders
-    fit       where their weights come from
 """
 
 import threading
@@ -22,9 +21,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cubeworks.models.errors import Stopped, Unsupported
+from cubeworks.models.errors import Stopped
 from cubeworks.models.native.bits import words_for
-from cubeworks.models.search import Search
+from cubeworks.models.outcome import Outcome
+from cubeworks.models.search import Monitor, Search
 from cubeworks.models.snake import layout
 from cubeworks.models.snake.beam import order as beam_order
 from cubeworks.models.snake.beam import score as beam_score
@@ -32,12 +32,13 @@ from cubeworks.models.snake.beam.recipe import recipe_for
 from cubeworks.models.snake.beam.schedule import Schedule, Trial
 from cubeworks.models.snake.beam.sweep import Sweep
 from cubeworks.models.snake.puzzle import TURN, Path, SnakePuzzle
+from cubeworks.models.snake.tally import tallied
 
 STATES_AT_ONCE = 1_300_000
 """In the beams of all threads together. At under 1 kB each, that keeps the process within 2 GB."""
 
 
-class _Outcome(NamedTuple):
+class _Swept(NamedTuple):
     path: Path | None
     kept: list[int]
     """The states at each step."""
@@ -47,7 +48,7 @@ class _Outcome(NamedTuple):
 class _Running(NamedTuple):
     trial: Trial
     search: Search
-    outcome: Future[_Outcome]
+    outcome: Future[_Swept]
 
 
 def variant(puzzle: SnakePuzzle) -> int:
@@ -57,27 +58,24 @@ def variant(puzzle: SnakePuzzle) -> int:
 
 def warm_up(puzzle: SnakePuzzle) -> None:
     """Compile or load the kernels for the puzzle's size of set, by taking one step."""
-    _refuse_too_big(puzzle)
     turns = SnakePuzzle(TURN * (len(puzzle.shape) - 2), puzzle.shape)
     order = beam_order.draw(turns, np.random.default_rng(0))
     sweep = Sweep(recipe_for(turns, order, 0), beam_score.fitted(), Search())
     sweep.advance(sweep.options())
 
 
-def foldings(puzzle: SnakePuzzle, search: Search) -> Iterator[Path]:
+def solve(puzzle: SnakePuzzle, search: Search) -> Outcome[Path]:
+    return tallied(foldings, puzzle, search)
+
+
+def foldings(puzzle: SnakePuzzle, search: Search) -> Generator[Path, None, None]:
     """Yield one folding. Raises `Stopped` on giving up, and when asked for another."""
-    _refuse_too_big(puzzle)
     yield _find(puzzle, search)
     raise Stopped("the beam finds one folding, and can't list or count them all")
 
 
-def _refuse_too_big(puzzle: SnakePuzzle) -> None:
-    if not layout.fits(puzzle.shape):
-        raise Unsupported(f"the {puzzle.shape} is too big for the beam")
-
-
 def _find(puzzle: SnakePuzzle, search: Search) -> Path:
-    schedule = Schedule(puzzle, np.random.default_rng(search.seed % 2**64), search)
+    schedule = Schedule(puzzle, np.random.default_rng(search.options.seed % 2**64), search)
     colours, by_depth = set(schedule.colours), np.zeros(len(puzzle.joints), np.int64)
     with closing(_in_order(iter(schedule), search)) as outcomes:
         for trial, (path, kept, kept_all) in outcomes:
@@ -96,12 +94,12 @@ def _find(puzzle: SnakePuzzle, search: Search) -> Path:
 
 def _in_order(
     trials: Iterator[Trial], search: Search
-) -> Generator[tuple[Trial, _Outcome], None, None]:
+) -> Generator[tuple[Trial, _Swept], None, None]:
     """Runs trials on threads. They are handed back in turn, so timing can't change the answer."""
     queue: deque[_Running] = deque()
     following, spent, leave = next(trials, None), search.effort, threading.Event()
-    search.threads = search.workers
-    with ThreadPoolExecutor(search.workers) as pool:
+    search.threads = search.options.threads
+    with ThreadPoolExecutor(search.options.threads) as pool:
         try:
             while queue or following:
                 busy = [running for running in queue if not running.outcome.done()]
@@ -109,8 +107,8 @@ def _in_order(
                     trial, own, outcome = queue.popleft()
                     search.effort = spent = spent + own.effort
                     yield trial, outcome.result()
-                elif following and _has_room(following, busy, search.workers):
-                    own = Search(interrupt=leave)
+                elif following and _has_room(following, busy, search.options.threads):
+                    own = Search(monitor=Monitor(leave))
                     queue.append(_Running(following, own, pool.submit(_run, following, own)))
                     following = next(trials, None)
                 else:
@@ -127,9 +125,9 @@ def _has_room(trial: Trial, busy: list[_Running], workers: int) -> bool:
     return not busy or (len(busy) < workers and states <= STATES_AT_ONCE)
 
 
-def _run(trial: Trial, search: Search) -> _Outcome:
+def _run(trial: Trial, search: Search) -> _Swept:
     sweep = Sweep(trial.recipe, beam_score.fitted(), search)
     rng = np.random.default_rng(trial.seed)
     while not sweep.finished and len(options := sweep.options()):
         sweep.advance(sweep.select(options, trial.width, rng))
-    return _Outcome(sweep.path() if sweep.finished else None, sweep.kept, sweep.kept_all)
+    return _Swept(sweep.path() if sweep.finished else None, sweep.kept, sweep.kept_all)

@@ -1,19 +1,19 @@
 """One hard count, split by prefix into shares for the workers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cubeworks.models.family import Split
-from cubeworks.models.options import Options
-from cubeworks.models.result import Result
+from cubeworks.models.errors import Stopped
+from cubeworks.models.outcome import Outcome
 from cubeworks.models.search import Search
 from cubeworks.models.snake.bitboard.kernel import ALL_RULES
 from cubeworks.models.snake.bitboard.planning import choose_plan, shares_of
 from cubeworks.models.snake.bitboard.search import MOST_SHARES, blocks
 from cubeworks.models.snake.bitboard.tree import Estimate, Share, Tree
+from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.plans import Plan
-from cubeworks.models.snake.puzzle import SnakePuzzle
+from cubeworks.models.snake.puzzle import Path, SnakePuzzle
 from cubeworks.models.snake.tally import Tally
 
 FEWEST_PARTS, NODES_PER_PART = 128, 4_000_000
@@ -56,22 +56,25 @@ class SplitCount:
             "subtrees": Tree(puzzle, self.rules).subtrees(self.plan, self.depth),
         }
 
-    def forerunners(self) -> Iterator[tuple[Sequence[object], Split]]:
-        from cubeworks.models.snake.bitboard.released import released_splits
-
-        return released_splits(self.puzzle)
-
     def work(self, share: int, search: Search) -> dict[str, Any]:
-        tally, tree = Tally(self.puzzle, Options(count=True)), Tree(self.puzzle, self.rules)
-        for block in blocks(tree, search, [Share(self.plan, self.depth, share, self.parts)]):
-            tally.take(map(tuple, block.tolist()), search)
-        found = tally.result()
-        counts = {"count": found.count, "distinct": found.distinct}
-        return {**counts, "cells": found.cells or (), "effort": search.effort}
+        tree, part = Tree(self.puzzle, self.rules), Share(self.plan, self.depth, share, self.parts)
+        paths = (tuple(path) for block in blocks(tree, search, [part]) for path in block.tolist())
+        found = Tally(self.puzzle, search).outcome(paths)
+        if found.stopped:
+            raise Stopped(found.stopped)
+        cells = self.puzzle.folding(found.answers[0]) if found.answers else ()
+        return {"count": found.count, **found.details, "cells": cells, "effort": search.effort}
 
-    def total(self, parts: list[Any], stopped: str | None, search: Search) -> Result:
-        tally = Tally(self.puzzle, Options(count=True))
+    def is_sound(self, part: Any) -> bool:
+        count, distinct, effort = part["count"], part["distinct"], part["effort"]
+        cells = list(map(tuple, part.get("cells") or ()))
+        return bool(0 <= distinct <= count and effort >= 0) and not (
+            cells and fault(self.puzzle, cells)
+        )
+
+    def total(self, parts: list[Any], stopped: str | None, search: Search) -> Outcome[Path]:
+        tally = Tally(self.puzzle, search)
         for part in parts:
             search.effort += part["effort"]
-            tally.merge(part["count"], part["distinct"], tuple(map(tuple, part.get("cells", ()))))
-        return tally.result(stopped)
+            tally.merge(part["count"], part["distinct"], part.get("cells", ()))
+        return tally.so_far(stopped)

@@ -31,7 +31,7 @@ def choose_plan(tree: Tree, search: Search) -> tuple[Plan, Estimate | None]:
     """Samples the likeliest plans, keeps the best third, triples the sample, and so on."""
     if tree.size < PLANNING_FROM:
         return Plan(), None
-    random = np.random.default_rng(search.seed)
+    random = np.random.default_rng(search.options.seed)
 
     def sample(plan: Plan, width: int) -> Estimate:
         search.check()
@@ -46,7 +46,7 @@ def choose_plan(tree: Tree, search: Search) -> tuple[Plan, Estimate | None]:
     affordable = int(PLANNING_SHARE * best.nodes / (3 * best.spent / 2 + 1))
     plans = plans[: max(1, min(affordable, MOST_PLANS))]
     # A search for one folding seldom needs the whole of a big tree, so it isn't worth as much.
-    most = 8 if search.exhaustive and tree.size <= 128 else 4 if tree.size <= 64 else 1
+    most = 8 if search.options.exhaustive and tree.size <= 128 else 4 if tree.size <= 64 else 1
     width = 16 * max(1, min(affordable // 100, most))
     while len(plans) > 1:
         ranked = sorted(((sample(plan, width), plan) for plan in plans), key=lambda x: x[0].nodes)

@@ -13,6 +13,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from cubeworks.models.outcome import Outcome
 from cubeworks.models.search import Search
 from cubeworks.models.snake.bitboard.kernel import Numbers
 from cubeworks.models.snake.bitboard.planning import choose_plan, compact_searches, shares_of
@@ -20,6 +21,7 @@ from cubeworks.models.snake.bitboard.tree import Estimate, Share, Tree, Walker, 
 from cubeworks.models.snake.layout import layout_of
 from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle
+from cubeworks.models.snake.tally import tallied
 
 PATHS_PER_SLICE = 1024
 COMPACT_FROM = 1_000_000
@@ -41,11 +43,19 @@ def warm_up(puzzle: SnakePuzzle) -> None:
     Walker(Tree(puzzle), Share()).advance(0)
 
 
+def solve(puzzle: SnakePuzzle, search: Search) -> Outcome[Path]:
+    return tallied(foldings, puzzle, search)
+
+
 def foldings(puzzle: SnakePuzzle, search: Search) -> Generator[Path, None, None]:
     tree, found = Tree(puzzle), None
     plan, estimate = choose_plan(tree, search)
     nodes = estimate.nodes if estimate else 0
-    if nodes > COMPACT_FROM and not search.exhaustive and (found := _compact(tree, plan, search)):
+    if (
+        nodes > COMPACT_FROM
+        and not search.options.exhaustive
+        and (found := _compact(tree, plan, search))
+    ):
         yield found
     for block in blocks(tree, search, _shares(plan, estimate, search), expected=nodes):
         yield from (path for path in map(tuple, block.tolist()) if path != found)
@@ -53,7 +63,7 @@ def foldings(puzzle: SnakePuzzle, search: Search) -> Generator[Path, None, None]
 
 def _compact(tree: Tree, plan: Plan, search: Search) -> Path | None:
     search.note = "in the most compact part of the tree"
-    for ceilings, part in compact_searches(tree, plan, search.seed):
+    for ceilings, part in compact_searches(tree, plan, search.options.seed):
         for block in blocks(tree, search, _shares(plan, part, search), ceilings):
             if len(block):
                 return tuple(block[0].tolist())
@@ -62,8 +72,8 @@ def _compact(tree: Tree, plan: Plan, search: Search) -> Path | None:
 
 def _shares(plan: Plan, estimate: Estimate | None, search: Search) -> list[Share]:
     nodes = estimate.nodes if estimate else 0
-    if search.exhaustive:
-        least = 12 * search.workers if search.workers > 1 else 1
+    if search.options.exhaustive:
+        least = 12 * search.options.threads if search.options.threads > 1 else 1
     else:
         least = SIDE_BY_SIDE if nodes > NODES_PER_SHARE / 4 else 1
     return shares_of(plan, estimate, max(least, min(int(nodes / NODES_PER_SHARE), MOST_SHARES)))
@@ -86,7 +96,7 @@ def blocks(
         search.effort, search.nodes_by_depth = search.effort + count, by_depth.tolist()
         if walker.done:
             finished, in_finished = finished + 1, in_finished + walker.nodes
-        if expected and search.whole:
+        if expected:
             # The shares are random samples of the tree, and the estimate counts as one more.
             each = (in_finished + expected / len(shares)) / (finished + 1)
             search.cover(visited / max(visited + 1, in_finished + each * (len(shares) - finished)))
@@ -99,15 +109,15 @@ def _slices(
     """Slices are handed back in turn, so timing can't change what is found first."""
     # A node costs about the chain's length times the width of a set.
     nodes = 800_000_000 // (max(tree.size, 64) * width_of(tree.layout))
-    size = (nodes, PATHS_PER_SLICE) if search.exhaustive else (nodes // 4, 1)
+    size = (nodes, PATHS_PER_SLICE) if search.options.exhaustive else (nodes // 4, 1)
     if not several:
         walker = next(walkers)
         while not walker.done:
             search.check()
             yield walker, *walker.advance(*size)
         return
-    turns = 2 * search.workers + 1 if search.exhaustive else SIDE_BY_SIDE
-    pool, search.threads = ThreadPoolExecutor(search.workers), search.workers
+    turns = 2 * search.options.threads + 1 if search.options.exhaustive else SIDE_BY_SIDE
+    pool, search.threads = ThreadPoolExecutor(search.options.threads), search.options.threads
     try:
         queue = deque(
             (walker, pool.submit(walker.advance, *size)) for walker in islice(walkers, turns)

@@ -14,8 +14,8 @@ from cubeworks.models.snake.layout import Layout, layout_of
 from cubeworks.models.snake.obstacles import majority_colour
 from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import END, SLOT, STRAIGHT, TURN, SnakePuzzle
-from cubeworks.models.snake.shape import Cell, Shape
-from cubeworks.models.snake.symmetry import Permutation, symmetries
+from cubeworks.models.snake.shape import Cell, Permutation, Shape
+from cubeworks.models.snake.symmetry import symmetries
 
 BATCH = 136
 """With a power of two, the sets of a node would all compete for the same lines of the cache."""

@@ -1,4 +1,4 @@
-"""New chains to order. Each is the chain of a random folding, so it is sure to fold."""
+"""New chains to order. Each is the chain of a random folding, or is spoilt so as not to fold."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -46,12 +46,12 @@ class Order:
     def __post_init__(self) -> None:
         if self.loop and len(self.shape) < 4:
             raise InputError("a loop needs at least four cells")
-        for name, least in (("foldings", 1), ("straights", 0), ("chains", 1)):
+        for name, least in (("foldings", 0), ("straights", 0), ("chains", 1)):
             if (value := getattr(self, name)) is not None and value < least:
                 raise InputError(f"--{name} must be {least} or more, not {value}")
         if (self.straights or 0) > self.joints:
             raise InputError(f"a chain for the {self.shape} has only {self.joints} joints")
-        if self.foldings and not self.countable:
+        if self.foldings is not None and not self.countable:
             raise InputError(
                 f"the {self.shape} is too big to count, so a number of foldings can't be proved; "
                 "leave out --foldings"
@@ -97,7 +97,7 @@ class Design:
 
 def design(order: Order, search: Search) -> tuple[list[Design], str | None]:
     """The designs, and why there are fewer than ordered, if there are."""
-    search.method, search.unit = "design", "nodes"
+    search = search.attempt("design", "nodes")
     if layout.fits(order.shape):
         METHODS["bitboard"].load(order.blank, search)
     found: list[Design] = []
@@ -113,7 +113,7 @@ def design(order: Order, search: Search) -> tuple[list[Design], str | None]:
             else:
                 search.note = f"{len(found)} of {order.chains} chains"
     except Stopped as stop:
-        why = str(stop) if len(found) < order.chains or search.interrupt.is_set() else None
+        why = str(stop) if len(found) < order.chains or search.interrupted else None
     if order.hardest:  # the best of many noisy ratings flatters
         found = [replace(one, efforts=rate(one.puzzle, one.foldings)) for one in found]
     return found, why
@@ -148,7 +148,7 @@ def rate(
 
 def _designs(order: Order, search: Search) -> Iterator[Design]:
     """Different chains that meet the order. For the hardest, each is a step from a good one."""
-    rng = random.Random(search.seed)
+    rng = random.Random(search.options.seed)
     wanderer = _wanderer(order, rng, search)
     seen: set[str] = set()
     held, held_rating = list(wanderer.path), 0.0
@@ -165,14 +165,17 @@ def _designs(order: Order, search: Search) -> Iterator[Design]:
             search.check()
             wanderer.step_towards(order.straights or 0)
         puzzle = SnakePuzzle(wanderer.chain(), order.shape, order.loop)
-        if (key := min(spellings(puzzle.chain, puzzle.loop))) in seen:
+        if order.foldings == 0:
+            puzzle = replace(puzzle, chain=_spoilt(puzzle.chain, rng))
+        if obstacle(puzzle) or (key := min(spellings(puzzle.chain, puzzle.loop))) in seen:
             continue
         seen.add(key)
-        if problem := fault(puzzle, cells := puzzle.folding(tuple(wanderer.path))):
+        cells = puzzle.folding(tuple(wanderer.path))
+        if order.foldings != 0 and (problem := fault(puzzle, cells)):
             raise RuntimeError(f"a designed folding failed its check: {problem}")
         foldings = _count(puzzle, order, search)
         if order.foldings in (None, foldings):
-            telling = plannable(puzzle) and len(cells) <= PLANNABLE
+            telling = foldings != 0 and plannable(puzzle) and len(cells) <= PLANNABLE
             twists = _twists(cells, search) if telling else None
             if telling and twists is None:
                 continue
@@ -183,6 +186,13 @@ def _designs(order: Order, search: Search) -> Iterator[Design]:
             if order.hardest and made.rating > held_rating * rng.uniform(0.6, 1):
                 held, held_rating = list(wanderer.path), made.rating
             yield made
+
+
+def _spoilt(chain: str, rng: random.Random) -> str:
+    """With two joints exchanged. It looks just like a chain that folds, and often doesn't."""
+    joints, a, b = list(chain), *rng.choices(range(len(chain) or 1), k=2)
+    joints[a : a + 1], joints[b : b + 1] = joints[b : b + 1], joints[a : a + 1]
+    return "".join(joints)
 
 
 def _twists(cells: Folding, search: Search) -> int | None:
@@ -209,8 +219,8 @@ def _count(puzzle: SnakePuzzle, order: Order, search: Search) -> int | None:
     """`None` if the shape is too big to count, or there are more foldings than can matter."""
     if not order.countable:
         return None
-    most = order.foldings or MOST_COUNTED
-    search.exhaustive = True
-    with closing(bitboard.foldings(puzzle, search)) as paths:
+    most = MOST_COUNTED if order.foldings is None else order.foldings
+    with closing(bitboard.foldings(puzzle, counting := search.aside(count=True))) as paths:
         count = sum(1 for _ in islice(paths, most + 1))
+    search.effort += counting.effort
     return count if count <= most else None

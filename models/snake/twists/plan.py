@@ -76,7 +76,7 @@ def outcomes(puzzle: SnakePuzzle, result: Result, foldings: Sequence[Folding]) -
     found: dict[Folding | None, Outcome] = {}
     if result.locked or result.twists is not None:
         found[result.cells] = LOCKED if result.twists is None else result.twists
-    clock = Search(time_limit=UNASKED_SECONDS)
+    clock = Search(Options(time_limit=UNASKED_SECONDS))
     with suppress(Stopped):
         for rounds, cells in product((0, MOST_ROUNDS), foldings):
             if cells in found:
@@ -96,7 +96,8 @@ def with_twists(result: Result, puzzle: SnakePuzzle, search: Search, again: Agai
         return _unplanned(result, NO_PLAN)
     locked: set[Folding] = set()
     try:
-        clock = replace(search, time_limit=search.left() or SECONDS, note="planning the twists")
+        clock = search.aside(time_limit=search.options.time_limit or SECONDS)
+        clock.note = "planning the twists"
         for cells, rounds in _attempts(result, puzzle, clock, again, locked):
             try:
                 if (twists := plan(cells, clock, puzzle.placed, rounds)) is not None:
@@ -104,7 +105,7 @@ def with_twists(result: Result, puzzle: SnakePuzzle, search: Search, again: Agai
             except Locked:
                 locked.add(cells)
     except Stopped:
-        if search.interrupt.is_set():
+        if search.interrupted:
             return replace(result, status=Status.STOPPED, reason=INTERRUPTED)
         if result.cells not in locked:
             return _unplanned(result, UNDECIDED)
@@ -135,10 +136,9 @@ def _attempts(
 
 def _more(result: Result, puzzle: SnakePuzzle, clock: Search, again: Again, tries: int) -> Result:
     """The beam can't list foldings, but finds another for another seed."""
-    options = Options(time_limit=clock.left(), seed=clock.seed + tries)
-    if result.method == "beam":
-        return again(puzzle, options)
-    return again(puzzle, replace(options, all=True, limit=4**tries))
+    clock.check()
+    listing = {} if result.method == "beam" else {"all": True, "limit": 4**tries}
+    return again(puzzle, clock.aside(None, seed=clock.options.seed + tries, **listing))
 
 
 def _planned(result: Result, cells: Folding, twists: tuple[Twist, ...]) -> Result:

@@ -1,6 +1,7 @@
 """`moves`, `any_start`, and the count and list of the best routes, against brute force."""
 
 import json
+import time
 from dataclasses import replace
 from math import comb
 
@@ -101,7 +102,8 @@ def test_without_a_count_the_puzzle_is_solved_and_the_text_says_why(cli, monkeyp
     assert ran.status == 0 and "no count: only graph counts routes, and it would need" in ran.words
     ran = cli("solve", "dice", "--all", "--method", "astar")
     assert ran.status == 0 and "no count: astar finds one best route" in ran.words
-    monkeypatch.setattr(graphs, "GRAPH_STATES", 10)
+    monkeypatch.setattr(graphs, "GRAPH_BYTES", -(2**30))
+    monkeypatch.setattr(graphs, "built", lambda *_: time.sleep(60))
     ran = cli("solve", "dice", "--count", "--json")
     assert (ran.status, ran.record["cost"], ran.record.get("count")) == (0, 25, None)
 

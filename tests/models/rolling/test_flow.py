@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from cubeworks.models.errors import Stopped, Unproved, Unsolvable, Unsupported
+from cubeworks.models.errors import Stopped, Unsupported
 from cubeworks.models.rolling import baselines, capacity
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.check import replay
@@ -27,10 +27,12 @@ DIRECTIONS = [(1, 0), (0, -1), (1, 1), (-1, 1), (2, 1), (1, -2)]
 
 def outcome(method, puzzle, search=None):
     """The checked (cost, rolls), or `None` where there is no route."""
-    try:
-        route, cost = method(puzzle, search or Search())
-    except Unsolvable:
+    found = method(puzzle, search or Search())
+    if found.stopped:
+        raise Stopped(found.stopped)
+    if not found.answers:
         return None
+    (route,), cost = found.answers, found.cost
     replayed = replay(puzzle, route)
     assert (replayed.fault, replayed.cost) == (None, cost)
     return cost, route.rolls
@@ -97,7 +99,8 @@ def test_far_routes_are_legal_short_to_write_and_found_wherever_they_exist():
         if reach.obstacle(puzzle):
             assert outcome(flow.solve, puzzle) is None, seed
             continue
-        route, cost = flow.solve(puzzle, Search(effort_limit=50_000))
+        found = flow.solve(puzzle, Search(effort_limit=50_000))
+        (route,), cost = found.answers, found.stopped or found.cost
         replayed = replay(puzzle, route)
         assert (replayed.fault, replayed.cost) == (None, cost), seed
         assert len(route.groups) <= 5 * (len(puzzle.via) + 1), seed
@@ -158,13 +161,15 @@ def test_stopping_at_any_point_claims_no_more_than_it_has():
     whole, held = Search(), []
     best = flow.solve(puzzle, whole)
     for limit in range(0, whole.effort - 256, 256):
-        with pytest.raises(Stopped) as stop:
-            flow.solve(puzzle, Search(effort_limit=limit))
-        held.append(isinstance(stop.value, Unproved))
-        if held[-1]:
-            replayed = replay(puzzle, stop.value.best.route)
-            assert replayed.fault is None
-            assert replayed.cost == stop.value.best.cost >= best.cost
+        try:
+            found = flow.solve(puzzle, Search(effort_limit=limit))
+        except Stopped:
+            found = None
+        held.append(bool(found))
+        if found:
+            replayed = replay(puzzle, found.answers[0])
+            assert found.stopped and replayed.fault is None
+            assert replayed.cost == found.cost >= best.cost
     assert not held[0]
     assert held[-1]
 

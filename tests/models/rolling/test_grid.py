@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from cubeworks.models.errors import Stopped, Unsolvable, Unsupported
+from cubeworks.models.errors import Stopped, Unsupported
 from cubeworks.models.rolling import baselines, capacity
 from cubeworks.models.rolling.board import OPEN, WALL, Board
 from cubeworks.models.rolling.check import replay
@@ -18,10 +18,12 @@ from support.dice import EXAMPLE, brute_force, random_die, random_maze
 
 def outcome(method, puzzle):
     """The checked (cost, rolls), or `None` where there is no route."""
-    try:
-        route, cost = method(puzzle, Search())
-    except Unsolvable:
+    found = method(puzzle, Search())
+    if found.stopped:
+        raise Stopped(found.stopped)
+    if not found.answers:
         return None
+    (route,), cost = found.answers, found.cost
     replayed = replay(puzzle, route)
     assert (replayed.fault, replayed.cost) == (None, cost)
     return cost, route.rolls

@@ -14,7 +14,7 @@ from cubeworks.models.rolling.plane.reach import obstacle, same_parity
 from cubeworks.models.rolling.puzzle import RollingPuzzle, Rules
 from cubeworks.models.run.compare.scaling import per_cell_errors
 from cubeworks.models.run.methods import METHODS
-from cubeworks.models.run.monitor import Monitor
+from cubeworks.models.search import Monitor
 from support.cases import CASES, ROOT, rows
 from support.dice import EXAMPLE, brute_force, random_endless, random_maze
 

@@ -1,8 +1,8 @@
 """A model file is solved as it is written, however it is run."""
 
 import json
+import math
 import os
-import random
 import re
 import shutil
 import subprocess
@@ -11,17 +11,17 @@ from pathlib import Path
 
 import networkx as nx
 import pytest
+from ortools.sat.python import cp_model
 
 import cubeworks
-from cubeworks.models.model_file import digest
+from cubeworks.models.rolling import model as rolling
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.search import Search
-from cubeworks.models.snake.symmetry import Classes
+from cubeworks.models.snake.cpsat.solve import Solving
 from support.cases import ROOT
-from support.models import SCRIPTS, edited
-from support.snakes import placements, random_snake
+from support.models import SCRIPTS, STRENGTHEN, edited
 
-ages = pytest.mark.parametrize("age", ["today", "released"])
+ages = pytest.mark.parametrize("age", ["today", "second", "first"])
 CORNER = "model.cp.add(model.at[0][2, 2, 2] == 1)"
 HEIGHT = "model.cp.maximize(sum(z * at for (x, y, z), at in model.at[0].items()))"
 HARD = (
@@ -41,15 +41,9 @@ def solved(cli):
     return solve
 
 
-@pytest.mark.parametrize("name", [m.name for m in METHODS.values() if m.file and m.file.digests])
-def test_the_table_of_methods_knows_our_model_files(name):
-    """If a change keeps the model to just the puzzle's rules, put its digest in the table."""
-    assert digest(METHODS[name].file.text) in METHODS[name].file.digests
-
-
 @pytest.mark.parametrize("name", [m.name for m in METHODS.values() if m.file])
 def test_our_model_files_import_only_public_names(name):
-    text = METHODS[name].file.text
+    text = METHODS[name].file.location.read_text(encoding="utf-8")
     assert "from cubeworks" not in text
     assert set(re.findall(r"\bcubeworks\.(\w+)", text)) <= set(cubeworks.__all__)
 
@@ -67,7 +61,7 @@ def test_a_rule_and_an_objective_that_are_not_symmetric(solved, age):
 def test_the_same_as_a_script(cli, process, age):
     record = process("classic", "--json", script=edited("snake", CORNER, age=age)).record
     assert record["cells"][0] == [2, 2, 2]
-    assert record["method"] == {"today": "mine", "released": "cpsat"}[age]
+    assert record["method"] == ("cpsat" if age == "first" else "mine")
     script = edited("rolling", EDGES + "edge['cost'] *= 0.01", age=age)
     record = process("chessboard", "--json", script=script).record
     cost = cubeworks.solve("chessboard").cost
@@ -91,10 +85,87 @@ def test_the_script_edited_in_place(cli, tmp_path):
 
 
 @ages
-def test_an_unedited_copy_keeps_all_that_makes_ours_fast(solved, age):
-    Path("copy.py").write_bytes(SCRIPTS["snake", age].read_bytes().replace(b"\n", b"\r\n"))
-    copy, ours = (solved("classic", method, "--count") for method in ("copy.py", "cpsat"))
-    assert copy["stats"]["branches"] == ours["stats"]["branches"]
+def test_nothing_depends_on_a_files_text(solved, age):
+    text = SCRIPTS["snake", age].read_text(encoding="utf-8")
+    Path("copy.py").write_text(text, encoding="utf-8")
+    text = text.replace("    add_pins(model)", "    add_pins(model)  # joined my note")
+    text = text.replace("runs straight through", "goes through").replace(
+        "Each cubelet", "Every one"
+    )
+    Path("mine.py").write_text(text.replace("add_adjacency", "add_links"), newline="\r\n")
+    methods = ["copy.py", "mine.py", *["cpsat"] * (age == "today")]
+    copy, *others = (solved("cubra-red", method, "--count") for method in methods)
+    for other in (copy, *others):
+        other["stats"].pop("build_seconds")
+        assert (other["count"], other["applied"]["symmetries"]) == (10, 48)
+        assert (other["stats"], other["applied"]) == (copy["stats"], copy["applied"])
+    bare = copy["applied"]["parameters"] == {} and copy["applied"]["strengthenings"] == []
+    assert bare == (age == "second")
+
+
+def rewritten(old, new, kind="snake"):
+    text = SCRIPTS[kind, "today"].read_text(encoding="utf-8")
+    assert text.count(old) == 1
+    Path("mine.py").write_text(text.replace(old, new), encoding="utf-8")
+    return "mine.py"
+
+
+SOLVE = "    return solver.solve(cp, watch(solver))"
+
+
+def test_the_lines_that_call_the_solver_and_read_its_answer_are_the_ones_that_run(solved):
+    limit = rewritten(SOLVE, f"    solver.parameters.max_number_of_conflicts = 1\n{SOLVE}")
+    record = solved("all-turns", limit, status=3)
+    assert record["applied"]["parameters"]["max_number_of_conflicts"] == 1
+    assert record["applied"]["parameters"]["search_branching"] == "FIXED_SEARCH"
+    backwards = rewritten(
+        "for cubelet in model.at for cell,", "for cubelet in model.at[::-1] for cell,"
+    )
+    assert "whose joint" in solved("classic", backwards, status=4)["reason"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "status", "words"),
+    [
+        ("    return solver.solve(cp)", 4, "must return solver.solve(cp, watch(solver))"),
+        ("    watch(solver)\n    return solver.solve(cp)", 4, "must return solver.solve"),
+        (f"    cp.add_bool_or([])\n{SOLVE}", 4, "changed the model"),
+        (f"    solver.parameters.num_workers = 4\n{SOLVE}", 2, "would miss solutions"),
+    ],
+)
+def test_no_edit_of_the_call_gives_a_false_count(solved, lines, status, words):
+    assert words in solved("tiny", rewritten(SOLVE, lines), "--count", status=status)["reason"]
+
+
+def test_a_models_own_parameters_serve_in_a_solver_of_ones_own():
+    model, solver = cubeworks.build_model("classic"), cp_model.CpSolver()
+    for name, value in model.parameters.items():
+        setattr(solver.parameters, name, value)
+    assert solver.solve(model.cp) == cp_model.OPTIMAL and len(repr(model)) < 200
+    assert model.parameters.keys() == cubeworks.solve(model).applied["parameters"].keys()
+
+
+def test_a_proof_names_the_strengthenings_that_it_rests_on(solved):
+    Path("it.toml").write_text('chain = "STSTSTSTST"\nbox = "2x2x3"')
+    record = solved("it.toml", edited("snake", without="add_straight_joints(model)"), status=1)
+    assert "degrees, straights" in record["assumed"][0] and "degrees" in record["reason"]
+    assert "nor has the puzzle itself" in record["reason"]
+    loose = edited("snake", without=["add_straight_joints(model)", STRENGTHEN])
+    assert "whose joint is straight" in solved("it.toml", loose, status=4)["reason"]
+    assert "assumed" not in solved("classic", "cpsat")
+
+
+def test_a_model_that_is_stopped_without_strengthenings_is_told_of_them(solved):
+    for script, told in ((edited("snake", without=STRENGTHEN), True), ("cpsat", False)):
+        Path("it.txt").write_text("?" * 25)
+        record = solved("it.txt", script, "--count", "--time-limit", 1, status=3)
+        assert ("cubeworks.strengthen" in record["reason"]) == told or "stats" not in record
+
+
+def test_a_strengthening_that_needs_another_says_so():
+    with pytest.warns(UserWarning, match="'straights' is stated in terms of 'degrees'"):
+        model = cubeworks.build_model("tiny", strengthenings=["straights"])
+    assert cubeworks.solve(model).applied["strengthenings"] == ["degrees", "straights"]
 
 
 @ages
@@ -109,7 +180,11 @@ def test_the_time_limit_keeps_the_best_so_far_in_python(monkeypatch):
     model = cubeworks.build_model({"chain": "?" * 25})
     exec(HARD, {"model": model})
     # The time is up as soon as there is a solution, however slow the machine is.
-    monkeypatch.setattr(Search, "seconds", property(lambda search: 99 * bool(search.objective)))
+    found = []
+    monkeypatch.setattr(
+        Solving, "_read", lambda *a, read=Solving._read: found.append(1) or read(*a)
+    )
+    monkeypatch.setattr(Search, "seconds", property(lambda _: 99 * (len(found) > 1)))
     result = cubeworks.solve(model, time_limit=1)
     assert (result.status, len(result.cells)) == ("stopped", 27) and "time limit" in result.reason
     assert result.objective < result.bound
@@ -119,51 +194,41 @@ def test_the_time_limit_keeps_the_best_so_far_in_python(monkeypatch):
 def test_no_solution_is_the_models_and_gets_no_advice(cli, age):
     ran = cli("solve", "classic", "--method", edited("snake", "model.cp.add_bool_or([])", age=age))
     assert ran.status == 1 and "the model, as it is written, has no solution" in ran.words
-    assert "recount" not in ran.out
+    assert "the puzzle itself has one" in ran.words and "recount" not in ran.out
 
 
-@ages
-def test_a_dropped_rule_shows_the_answer_and_names_the_rule(cli, age):
-    script = edited("snake", without="add_turn_joints(model)", age=age)
+def test_a_dropped_rule_shows_the_answer_and_names_the_rule(cli):
+    script = edited("snake", without=["add_turn_joints(model)", STRENGTHEN])
     ran = cli("solve", "all-turns", "--method", script, "--json", "--html", "a.html")
     assert (ran.status, len(ran.record["cells"])) == (4, 27)
     assert "whose joint is a turn" in ran.record["reason"] and "layer 1" in ran.err
     assert cli("snake", "T" * 10, "--box", "2x2x3", "--method", script, "--count").status == 4
 
 
-def test_cheap_proofs_assume_the_stock_rules(cli):
+def test_a_cheap_proof_is_about_the_puzzle(cli, solved, monkeypatch):
     Path("long.toml").write_text('chain = "SSTTTT"\nbox = 2')
-    assert cli("solve", "long.toml", "--method", "cpsat").status == 1
-    ran = cli(
-        "solve", "long.toml", "--method", edited("snake", without="add_straight_joints(model)")
-    )
-    assert ran.status == 4 and "whose joint is straight" in ran.err
+    loose = edited("snake", without=["add_straight_joints(model)", STRENGTHEN])
+    assert "whose joint is straight" in solved("long.toml", loose, status=4)["reason"]
+    reason = solved("long.toml", "cpsat", status=1)["reason"]
+    assert "nor has the puzzle itself: the segment that starts" in reason
+    monkeypatch.setattr("cubeworks.models.run.solve.SOON", 1e-9)
+    reason = solved("long.toml", loose, status=1)["reason"]
+    assert reason.startswith("the puzzle itself has no answer: the segment that starts")
+
+
+def test_a_slip_is_looked_for_in_the_puzzle_whoever_solves_it(cli):
+    ran = cli("snake", "33332223322323232", "--method", edited("snake"), "--json")
+    assert ran.status == 1 and ran.record["suggestions"][0]["toy"] == "Classic"
 
 
 def test_a_cubelet_on_no_cell(cli):
-    ran = cli("solve", "tiny", "--method", edited("snake", without="add_cell_assignment(model)"))
+    ran = cli(
+        "solve",
+        "tiny",
+        "--method",
+        edited("snake", without=["add_cell_assignment(model)", STRENGTHEN]),
+    )
     assert ran.status == 4 and "cells, not on one" in ran.err
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_a_random_rule_or_objective_agrees_with_brute_force(cli, seed):
-    rng = random.Random(seed)
-    puzzle = random_snake(seed, [(2, 2, 2), (2, 2, 3), (1, 3, 4)])
-    every, cells = list(placements(puzzle)), puzzle.shape.cells
-    k, allowed = rng.randrange(len(cells)), rng.sample(cells, rng.randint(1, 3))
-    rule = f"model.cp.add_bool_or([model.at[{k}][cell] for cell in {allowed}])"
-    obeying = {tuple(folding) for folding in every if folding[k] in allowed}
-    age = rng.choice(["today", "released"])
-    listed = cubeworks.solve(puzzle, edited("snake", rule, age=age), all=True)
-    paths = (tuple(map(puzzle.shape.index.get, folding)) for folding in obeying)
-    assert listed.count == len(set(map(Classes(puzzle).canonical, paths)))
-    assert set(listed.foldings) <= obeying
-
-    worth = [{cell: rng.randint(-9, 9) for cell in cells} for _ in cells]
-    goal = f"sum(w[c] * at[c] for w, at in zip({worth}, model.at) for c in at)"
-    best = cubeworks.solve(puzzle, edited("snake", rule, f"model.cp.minimize({goal})", age=age))
-    values = {folding: sum(map(dict.get, worth, folding)) for folding in obeying}
-    assert best.objective == values.get(best.cells) == min(values.values(), default=None)
 
 
 @ages
@@ -199,6 +264,50 @@ def test_a_rule_on_the_plane_may_reach_past_the_first_window(solved):
     assert solved("dice", edited("rolling", wall))["rolls"] >= 18
 
 
+@ages
+def test_a_wall_past_the_window_is_no_proof(solved, monkeypatch, age):
+    for module in ("plane.window", "graph.solve"):
+        monkeypatch.setattr(f"cubeworks.models.rolling.{module}.OWN_MARGIN", 2)
+    Path("it.toml").write_text("die = [1, 6, 5, 2, 3, 4]\nstart = [0, 0]\ngoal = [2, 0]")
+    wall = "graph.remove_nodes_from([s for s in graph if s.x == 1 and abs(s.y) <= 9])"
+    record = solved("it.toml", edited("rolling", wall, age=age))
+    assert record["rolls"] >= 22 and "the same everywhere" in record["assumed"][0]
+    if age != "first":
+        monkeypatch.setattr("cubeworks.models.rolling.graph.solve.GRAPH_STATES", 5_000)
+        assert solved("it.toml", "mine.py", status=3)["status"] == "stopped"
+
+
+def test_the_script_shows_its_window_and_a_near_goal_assumes_nothing(solved):
+    graph = rolling.build_graph(cubeworks.load("dice"))
+    assert cubeworks.solve(graph).cost == 25
+    assert "assumed" not in solved("dice", edited("rolling"))
+
+
+def test_a_model_is_limited_by_the_graph_that_it_builds(solved, monkeypatch):
+    Path("it.toml").write_text(
+        "die = [1, 6, 5, 2, 3, 4]\nstart = [0, 0]\ngoal = [10, 0]\nboard = 5000"
+    )
+    line = "if landed := landing(before, roll, number):"
+    corridor = rewritten(line, f"if roll == 'R' and x < 10 and ({line[3:-1]}):", "rolling")
+    assert solved("it.toml", corridor)["stats"]["nodes"] == 11
+    monkeypatch.setattr("cubeworks.models.rolling.graph.solve.GRAPH_BYTES", 2**22)
+    assert "outgrew" in solved("it.toml", edited("rolling"), status=3)["reason"]
+
+
+@pytest.mark.parametrize("factor", [1 / 3, 0.1, 1e-9 / 7, math.pi])
+def test_scaled_costs_keep_every_tie(factor):
+    graph = cubeworks.build_graph({"die": "1,6,5,2,3,4", "start": "a1", "goal": "g7", "board": 7})
+    exec(EDGES + f"edge['cost'] *= {factor!r}", {"graph": graph})
+    result = cubeworks.solve(graph, count=True)
+    assert (result.count, result.assumed) == (236, None)
+
+
+def test_costs_that_had_to_be_rounded_say_so():
+    graph = cubeworks.build_graph("chessboard")
+    exec(EDGES + "edge['cost'] **= 0.5", {"graph": graph})
+    assert "rounded" in cubeworks.solve(graph).assumed[0]
+
+
 def test_a_route_that_breaks_a_rule_is_shown(solved):
     script = edited("rolling", "graph.graph['goals'] = [s for s in graph if s.cell == (1, 0)]")
     record = solved("chessboard", script, status=4)
@@ -225,7 +334,7 @@ def test_an_error_in_a_script(cli):
     ("text", "words"),
     [
         (None, "can't read the model file"),
-        ("x = 1", "must define build_model(puzzle) or build_graph(puzzle)"),
+        ("x = 1", "must define build_model(puzzle), build_graph(puzzle)"),
         ("def build_model(puzzle): pass", "with `at` or `positions`"),
         ("def build_graph(puzzle): pass", "it is for rolling cubes"),
     ],

@@ -1,18 +1,16 @@
 """The runner: limits, refusals, rejected answers, and the table of methods."""
 
 import re
-import threading
 from dataclasses import replace
 
 import pytest
 
 import cubeworks
-from cubeworks.models.errors import Unproved
 from cubeworks.models.options import Options
-from cubeworks.models.rolling.route import Rolled, Route
 from cubeworks.models.run.methods import METHODS
-from cubeworks.models.run.monitor import Monitor
 from cubeworks.models.run.solve import solve
+from cubeworks.models.search import Monitor
+from cubeworks.models.snake.tally import Tally
 from support.cases import ROOT, rows
 from support.dice import EXAMPLE, best_routes
 from support.tours import plain
@@ -97,17 +95,14 @@ def test_every_method_stops_at_the_time_limit(method):
 
 
 @pytest.mark.parametrize("method", ["cpsat", "backtrack", "bitboard"])
-def test_an_interrupted_count_shows_progress_and_keeps_what_it_found(method):
-    monitor, found = Monitor(threading.Event()), []
+def test_an_interrupted_count_keeps_what_it_found(method, monkeypatch):
+    def interrupt_after(tally, path, add=Tally.add):
+        add(tally, path)
+        monitor.interrupt.set()
 
-    def foldings(puzzle, search):
-        for path in METHODS[method].load(puzzle, search)(puzzle, search):
-            found.append(path)
-            yield path
-
-    monitor.on_progress = lambda _: found and monitor.interrupt.set()
-    watched = replace(METHODS[method], entry=foldings)
-    result = solve(cubeworks.load({"chain": "?" * 25}), Options(all=True), monitor, watched)
+    monitor = Monitor()
+    monkeypatch.setattr(Tally, "add", interrupt_after)
+    result = solve(cubeworks.load({"chain": "?" * 25}), Options(method=method, all=True), monitor)
     assert (result.status, result.count, result.distinct) == ("stopped", None, None)
     assert 0 < result.count_at_least == len(result.foldings) < 103_346
 
@@ -123,13 +118,10 @@ def test_beam_proves_nothing():
 
 
 def test_a_wrong_answer_is_an_error_and_is_not_shown():
-    def scrambled(puzzle, _search):
-        yield tuple(range(len(puzzle.shape)))
-
     liars = [
-        (cubeworks.load("classic"), replace(METHODS["backtrack"], entry=scrambled)),
-        (EXAMPLE, replace(METHODS["astar"], entry=lambda *_: Rolled(Route.of("RRFFFR"), 22))),
-        (EXAMPLE, replace(METHODS["astar"], entry=lambda *_: Rolled(Route.of("R"), 9))),
+        (cubeworks.load("classic"), replace(METHODS["backtrack"], entry="support.liars:scrambled")),
+        (EXAMPLE, replace(METHODS["astar"], entry="support.liars:too_cheap")),
+        (EXAMPLE, replace(METHODS["astar"], entry="support.liars:too_short")),
     ]
     for puzzle, method in liars:
         result = solve(puzzle, Options(), method=method)
@@ -137,10 +129,8 @@ def test_a_wrong_answer_is_an_error_and_is_not_shown():
 
 
 def test_an_unproved_route_has_a_best_cost_and_no_cost():
-    def unsure(*_):
-        raise Unproved("out of time", Rolled(Route.of("RRFFFR"), 26))
-
-    record = solve(EXAMPLE, Options(), method=replace(METHODS["flow"], entry=unsure)).to_dict()
+    method = replace(METHODS["flow"], entry="support.liars:unsure")
+    record = solve(EXAMPLE, Options(), method=method).to_dict()
     assert (record["status"], record["best_cost"], "cost" in record) == ("stopped", 26, False)
 
 

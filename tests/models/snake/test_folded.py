@@ -8,9 +8,6 @@ from pathlib import Path
 import pytest
 
 import cubeworks
-from cubeworks.models.options import Options
-from cubeworks.models.run.model_files import variant
-from cubeworks.models.run.solve import solve
 from cubeworks.models.snake import folded as setting_down
 from cubeworks.models.snake.check import congruent, fault
 from cubeworks.models.snake.shape import DIRECTIONS, add, cross, dot, lettered, subtract
@@ -141,19 +138,12 @@ def test_a_variant_obeys_its_own_rule_and_the_folded_part():
         model.cp.add(model.at[-1][0, 0, 0] == 1)
         return model
 
-    def without_pins(puzzle):
-        return replace(cubeworks.build_model(replace(puzzle, pins=())), puzzle=puzzle)
-
     puzzle = cubeworks.load({"chain": "TTTTTT", "folded": "RFU"})
-    obeying, careless = (
-        solve(puzzle, Options(all=True), method=variant("mine", build, puzzle))
-        for build in (ending_at_the_origin, without_pins)
-    )
+    obeying = cubeworks.solve(puzzle, ending_at_the_origin, all=True)
     assert obeying.count == cubeworks.solve(puzzle, count=True).count
     assert {cells[-1] for cells in obeying.foldings} == {(0, 0, 0)}
-    assert careless.status == "error" and "pinned" in careless.reason
-    with pytest.raises(cubeworks.InputError, match="folded"):
-        cubeworks.build_model(puzzle)
+    broken = cubeworks.build_model(puzzle, symmetry_breaking=True)
+    assert cubeworks.solve(broken, count=True).count == obeying.count
 
 
 @pytest.mark.parametrize("method", ["cpsat-integers", "cpsat-segments", "cpsat-circuit"])
@@ -164,15 +154,12 @@ def test_each_formulation_goes_on_from_the_toy(method):
     assert (theirs.count, theirs.distinct) == (ours.count, ours.distinct) and ours.count
 
 
-def test_what_needs_a_single_model_is_refused(cli):
-    Path("low.py").write_text(
-        "import cubeworks\n"
-        "def build_model(puzzle):\n"
-        "    model = cubeworks.build_model(puzzle)\n"
-        "    model.cp.minimize(model.at[0][0, 0, 0])\n"
-        "    return model\n"
-    )
-    for options in (["--method", "low.py"], ["--method", "cpsat", "--export", "model.txt"]):
-        ran = cli("solve", "tiny", "--folded", "RFU", *options)
-        assert (ran.status, "use pins" in " ".join(ran.err.split())) == (2, True)
-    assert not Path("model.txt").exists()
+def test_a_folded_part_is_a_constraint_like_any_other():
+    def highest_end(puzzle):
+        model = cubeworks.build_model(puzzle)
+        model.cp.maximize(sum(z * there for (_, _, z), there in model.at[-1].items()))
+        return model
+
+    result = cubeworks.solve("cubra-red", highest_end, folded="UFD")
+    assert (result.status, result.objective, result.applied["symmetries"]) == ("solved", 2, 8)
+    assert cubeworks.solve("cubra-red", "cpsat", folded="UFR").applied["symmetries"] == 24

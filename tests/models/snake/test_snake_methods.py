@@ -3,7 +3,8 @@
 import pytest
 
 import cubeworks
-from cubeworks.models.search import Search
+from cubeworks.models.options import Options
+from cubeworks.models.search import Monitor, Search
 from cubeworks.models.snake import backtrack
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.obstacles import obstacle
@@ -75,8 +76,8 @@ def test_methods_agree_with_brute_force(seed):
 
 
 def test_the_classic_chain_has_eight_folds_in_mid_air():
-    puzzle, raw, depths, search = SnakePuzzle(CLASSIC, Shape.box(3, 3, 3)), [], [], Search()
-    search.trace = depths.append
+    puzzle, raw, depths = SnakePuzzle(CLASSIC, Shape.box(3, 3, 3)), [], []
+    search = Search(Options(trace=True), Monitor(on_node=depths.append))
     assert len(list(backtrack.foldings(puzzle, search, raw.append))) == 1
     assert len(set(raw)) == 8
     assert {(len(directions), directions[0]) for directions in raw} == {(17, (1, 0, 0))}

@@ -9,13 +9,13 @@ import pytest
 
 import cubeworks
 from cubeworks.models.options import Options
-from cubeworks.models.rolling.route import Rolled, Route
 from cubeworks.models.run.compare import scaling
 from cubeworks.models.run.compare.contest import Contest
 from cubeworks.models.run.methods import METHODS
-from cubeworks.models.run.monitor import Monitor
+from cubeworks.models.search import Monitor
 from cubeworks.reports.compare.growth import fit
-from cubeworks.reports.compare.scaling import ScalingFiles
+from cubeworks.reports.compare.scaling import write
+from cubeworks.reports.outputs import Outputs
 
 
 def table(path):
@@ -39,17 +39,17 @@ def test_every_fitting_method_gets_a_row_and_per_cell_is_marked(cli):
 
 
 def test_a_time_out_is_a_row_and_unsolvable_is_no_failure(cli):
-    Path("none.txt").write_text("ST" * 12 + "S")
-    options = "--methods backtrack,bitboard,beam --count --time-limit 1 --repeats 1 --csv c.csv"
-    assert cli("compare", "king", "none.txt", *options.split()).status == 0
+    Path("none.txt").write_text("S" * 25)
+    options = "--methods backtrack,beam --count --time-limit 0.3 --repeats 1 --csv c.csv"
+    assert cli("compare", "giant", "none.txt", *options.split()).status == 0  # it would take years
     assert [(row["status"], row["answer"]) for row in table("c.csv")] == [
-        *[("stopped", ""), ("solved", "4"), ("invalid", "")],
-        *[("unsolvable", "0"), ("unsolvable", "0"), ("invalid", "")],
+        *[("stopped", ""), ("invalid", "")],
+        *[("unsolvable", "0"), ("invalid", "")],
     ]
 
 
 def test_exact_methods_that_disagree_are_our_failure(cli, monkeypatch):
-    dearer = replace(METHODS["astar"], entry=lambda *_: Rolled(Route.of("RRFFFR"), 26))
+    dearer = replace(METHODS["astar"], entry="support.liars:dearer")
     monkeypatch.setitem(METHODS, "astar", dearer)
     ran = cli("compare", "dice", "--methods", "astar,dijkstra")
     assert ran.status == 4
@@ -99,7 +99,8 @@ def test_the_scaling_report(tmp_path):
     series = [replace(one, sizes=one.sizes[:3]) for one in scaling.SERIES]
     folder, page = tmp_path / "out", tmp_path / "report.html"
     study = scaling.study(contest, Monitor(), series)
-    assert not study.failed and "Wrote" in ScalingFiles(None, page, folder).write(study, contest)
+    (outputs := Outputs(html=page, out=folder)).check()
+    assert not study.failed and "Wrote" in write(study, contest, outputs)
     words = " ".join((folder / "README.md").read_text(encoding="utf-8").split())
     assert "too low on 69, right on 46 and too high on 6" in words
     for name in ("snake", "board", "plane", "depths", "per-cell"):

@@ -12,7 +12,9 @@ import pandas as pd
 import pytest
 
 import cubeworks
-from cubeworks.models.run.compare import contest, measure
+from cubeworks.models.run.compare import measure
+from cubeworks.models.run.methods import resolved
+from cubeworks.models.search import Monitor
 from support.processes import COMMAND, wait_until
 
 MINE = """
@@ -44,11 +46,12 @@ def runs(cli, monkeypatch):
     Path("mine.py").write_text(MINE)
     made = []
 
-    def here(puzzle, method, options, repeats, monitor):
+    def here(bench, puzzle, method, options, repeats):
         made.append(f"{Path(puzzle.file or '').stem} {method.name}")
-        return measure._guarded(puzzle, method, options, repeats)
+        return measure.measure_here(puzzle, method, options, repeats, Monitor())
 
-    monkeypatch.setattr(contest, "measure", here)
+    monkeypatch.setattr(measure.Bench, "measure", here)
+    monkeypatch.setattr(measure.Bench, "resolve", lambda _, method, limit: resolved(method))
     return made
 
 
@@ -58,9 +61,7 @@ def test_killed_and_resumed_it_repeats_no_run_and_its_par2_follows_from_the_rows
     with subprocess.Popen([*COMMAND, *command]) as first:
         wait_until(lambda: partial.exists() and partial.read_text().count("\n") > 3)
         first.kill()
-    kept = [
-        json.loads(line)["result"][1]["result"] for line in partial.read_text().splitlines()[1:]
-    ]
+    kept = [json.loads(line)["result"]["result"] for line in partial.read_text().splitlines()[1:]]
     assert "add --resume" in cli(*command).err
     ran = cli(*command, "--resume")
     assert ran.status == 0 and not partial.exists()
@@ -110,16 +111,16 @@ def test_a_finished_comparison_is_extended(cli, runs):
 
 
 def test_ctrl_c_keeps_the_finished_runs_and_the_earlier_table(cli, runs, monkeypatch):
-    def interrupted(puzzle, method, options, repeats, monitor):
+    def interrupted(bench, puzzle, method, options, repeats):
         if len(runs) == 3:
-            monitor.interrupt.set()
+            bench._monitor.interrupt.set()
             return measure.Measurement(cubeworks.Result.of(puzzle, cubeworks.Status.STOPPED))
-        return here(puzzle, method, options, repeats, monitor)
+        return here(bench, puzzle, method, options, repeats)
 
-    here, command = contest.measure, [*COMPARE, "--methods", "astar,dijkstra"]
+    here, command = measure.Bench.measure, [*COMPARE, "--methods", "astar,dijkstra"]
     Path("raw.csv").write_text("earlier")
     with monkeypatch.context() as patched:
-        patched.setattr(contest, "measure", interrupted)
+        patched.setattr(measure.Bench, "measure", interrupted)
         ran = cli(*command)
     assert (ran.status, Path("raw.csv").read_text()) == (3, "earlier")
     assert "dijkstra" in ran.out and "--resume does the rest" in ran.err

@@ -44,7 +44,7 @@ def test_marks_in_a_map():
     [
         ({"board": {"map": "S*4G"}}, "among weights"),
         ({"board": {"map": "S.G\n..G"}}, "a second G"),
-        ({"board": {"map": "S.."}}, "the map has no G"),
+        ({"board": {"map": "..G"}}, "the map has no S"),
         ({"board": {"map": "S.G"}, "start": "b1"}, "marks it at (0, 0)"),
         ({"die": {"top": 1, "bottom": 6}}, "two neighbouring sides"),
         ({"die": {"top": 1, "front": 6}}, "add up to 7"),

@@ -116,7 +116,7 @@ def test_a_toy_on_sale_is_read_in_any_form(chain):
 
 @pytest.mark.parametrize("row", PUBLISHED, ids=lambda row: row["file"])
 def test_published_forms(cli, monkeypatch, row):
-    monkeypatch.setattr("cubeworks.models.inputs.snake.advice.EFFORT", 0)
+    monkeypatch.setattr("cubeworks.models.snake.advice.suggestions.EFFORT", 0)
     path = CASES / "inputs" / row["file"]
     text = path.read_text("utf-8")
     text = str(json.loads(text)["chain"]) if path.suffix == ".json" else text

@@ -40,3 +40,10 @@ def test_graphml_reads_back_with_what_a_modeller_added(tmp_path, name):
     assert read.graph["note"][:1] == name[:1]
     assert (read.nodes["0"]["place"], read.nodes["0"]["visits"]) == ("(0, 0)", 3)
     assert {toll for _, _, toll in read.edges(data="toll")} == {0.5}
+
+
+def test_graphml_has_one_key_for_an_attribute_of_mixed_types(tmp_path):
+    graph = cubeworks.build_graph("chessboard")
+    next(iter(graph.edges.values()))["cost"] = 0.5
+    cubeworks.export(graph, tmp_path / "a.graphml")
+    assert (tmp_path / "a.graphml").read_text().count('attr.name="cost"') == 1

@@ -3,15 +3,15 @@
 import os
 import signal
 import sys
+import zlib
 from pathlib import Path
 
 import psutil
 import pytest
 
 from cubeworks.models.run.batch.journal import Journal, RunName
-from cubeworks.models.run.batch.tasks import run_batch
-from cubeworks.models.run.batch.workers import Workers
-from cubeworks.models.run.monitor import Monitor
+from cubeworks.models.run.batch.tasks import Batch, run_batch
+from cubeworks.models.search import Monitor
 from support.batches import COUNT, PARTIAL, finished, table
 from support.cases import rows
 from support.processes import start, wait_until
@@ -37,8 +37,10 @@ def test_a_broken_run_resumes_to_the_same_rows(cli, unbroken, how, jobs):
     assert Path("out.csv").read_text() == "earlier"
 
     # Mark a finished record, to see that it isn't done again, and leave half of another.
-    kept = PARTIAL.read_text().replace('"method":"bitboard"', '"method":"kept"', 1)
-    PARTIAL.write_text(kept + '{"task":27,"resu')
+    first, marked, *rest = PARTIAL.read_text().splitlines(keepends=True)
+    body = marked.replace('"method":"bitboard"', '"method":"kept"').rpartition(',"crc"')[0]
+    marked = body + ',"crc":' + str(zlib.crc32(body.encode() + b"}\n")) + "}\n"
+    PARTIAL.write_text("".join([first, marked, *rest]) + '{"task":27,"resu')
     assert "add --resume" in cli(*COUNT).err
     assert "other inputs or options" in cli(*COUNT, "--resume", "--seed", 1).err
     original = Path("chains.csv").read_text()
@@ -64,7 +66,7 @@ def test_a_killed_worker_is_replaced(unbroken):
 
 def test_only_a_task_that_keeps_killing_its_worker_is_given_up(tmp_path, capfd):
     tasks, journal = [1, 2, tmp_path / "tries", 4, 5], Journal(None, RunName([]), 5)
-    list(run_batch(tasks, square_or_die, lambda _, why: why, journal, Workers(2), Monitor()))
+    list(run_batch(tasks, square_or_die, lambda _, why: why, journal, Batch(2), Monitor()))
     assert list(journal) == [1, 4, "its worker kept dying", 16, 25]
     assert (tmp_path / "tries").read_text() == "xxx"
     assert capfd.readouterr() == ("", "")

@@ -7,8 +7,8 @@ from pathlib import Path
 import portalocker
 import pytest
 
+from cubeworks.models import saving
 from cubeworks.models.run.batch.journal import Journal, RunName
-from cubeworks.reports import files
 from support.batches import PARTIAL, finished, table
 
 FOUR = ("solve", "tiny", "classic", "dice", "all-turns", "--summary", "out.csv")
@@ -38,7 +38,7 @@ def test_a_disk_that_fills_at_the_last_moment(cli, monkeypatch, command):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patched:
-        patched.setattr(files.os, "fsync", full)
+        patched.setattr(saving.os, "fsync", full)
         ran = cli(*command)
     assert (ran.status, on_disk()) == (2, [PARTIAL.name])
     assert "can't write out.csv: No space left on device;" in ran.err and "--resume" in ran.err

@@ -5,8 +5,10 @@ from itertools import islice, product
 import numpy as np
 import pytest
 
+import cubeworks
 from cubeworks.models.errors import Stopped, Unsupported
-from cubeworks.models.search import INTERRUPTED, Search
+from cubeworks.models.options import Options
+from cubeworks.models.search import INTERRUPTED, Monitor, Search
 from cubeworks.models.snake.beam import kernel as beam_kernel
 from cubeworks.models.snake.beam import order as beam_order
 from cubeworks.models.snake.beam import schedule as beam_schedule
@@ -33,9 +35,10 @@ def random_chain(box, seed):
     return SnakePuzzle(joints_of(random_path(box, seed)), Shape.box(*box))
 
 
-def fold(puzzle, **settings):
+def fold(puzzle, effort_limit=None, on_progress=lambda _: None, workers=1, **options):
     """The beam's folding, checked."""
-    path = next(beam.foldings(puzzle, Search(**settings)))
+    options, monitor = Options(workers=workers, **options), Monitor(on_progress=on_progress)
+    path = next(beam.foldings(puzzle, Search(options, monitor, effort_limit=effort_limit)))
     assert fault(puzzle, puzzle.folding(path)) is None
     return path
 
@@ -161,13 +164,13 @@ def test_stops_at_a_limit():
     with pytest.raises(Stopped, match="gave up after"):
         fold(KING_SNAKE, effort_limit=1000)
     with pytest.raises(Stopped, match="time limit"):
-        fold(KING_SNAKE, time_limit=0)
+        fold(KING_SNAKE, time_limit=1e-9)
 
 
 def test_stops_its_threads_on_ctrl_c(monkeypatch):
     def interrupt(search):
         if "wide" in search.note:
-            search.interrupt.set()
+            search.monitor.interrupt.set()
 
     monkeypatch.setattr(beam_schedule, "FIRST_WIDTH", 100_000)
     before = set(threading.enumerate())
@@ -182,5 +185,5 @@ def test_a_loop_with_no_turn_has_no_segments_to_lay():
 
 
 def test_refuses_a_shape_past_the_widest_sets():
-    with pytest.raises(Unsupported, match="too big"):
-        fold(SnakePuzzle("T" * 727, Shape.box(9, 9, 9)))
+    with pytest.raises(Unsupported, match="up to 512 cells"):
+        cubeworks.solve(SnakePuzzle("T" * 727, Shape.box(9, 9, 9)), "beam")

@@ -6,7 +6,8 @@ import pytest
 
 import cubeworks
 from cubeworks.models.errors import Stopped
-from cubeworks.models.search import Search
+from cubeworks.models.options import Options
+from cubeworks.models.search import Monitor, Search
 from cubeworks.models.snake import backtrack
 from cubeworks.models.snake.bitboard import planning
 from cubeworks.models.snake.bitboard import search as bitboard
@@ -49,7 +50,9 @@ def test_each_pruning_rule_loses_no_folding_under_any_plan():
                 rng.randrange(3),
             )
             shares = [Share(plan, depth, part, 2) for part in range(2)]
-            blocks = bitboard.blocks(Tree(puzzle, rules), Search(exhaustive=True), shares)
+            blocks = bitboard.blocks(
+                Tree(puzzle, rules), Search(Options(count=True, workers=1)), shares
+            )
             found = [tuple(path) for block in blocks for path in block.tolist()]
             assert classes(puzzle, found) == expected, (puzzle, rules, plan)
 
@@ -85,39 +88,38 @@ def test_the_compact_part_of_a_huge_tree_soon_has_a_folding_on_any_number_of_thr
 def test_the_share_done_follows_the_nodes(monkeypatch):
     monkeypatch.setattr(bitboard, "NODES_PER_SHARE", 20_000)
     seen = []
-    search = Search(
-        exhaustive=True,
-        whole=True,
-        on_progress=lambda s: seen.append((s.effort, s.covered, s.note)),
-    )
+    monitor = Monitor(on_progress=lambda search: seen.append((search.effort, search.note)))
+    search = Search(Options(count=True, workers=1), monitor)
     assert len(list(bitboard.foldings(FOLDS_148, search))) == 148
-    seen = [step for step in seen if step[1] is not None]
-    assert len(seen) > 10
-    assert all(abs(effort / search.effort - covered) < 0.25 for effort, covered, _ in seen)
-    assert re.fullmatch(r"about \d\d% done, about \d+ s to go", seen[-1][2])
+    shares = [
+        (effort, float(m[1])) for effort, note in seen if (m := re.match(r"about (.*)%", note))
+    ]
+    assert len(shares) > 10
+    assert all(abs(100 * effort / search.effort - share) < 25 for effort, share in shares)
+    assert re.fullmatch(r"about \d\d% done, about .* to go", seen[-1][1])
 
 
 def test_a_stopped_count_says_what_share_it_covered():
     def interrupt(search):
-        if search.covered is not None:
-            search.interrupt.set()
+        if "done" in search.note:
+            search.monitor.interrupt.set()
 
-    search = Search(exhaustive=True, whole=True, on_progress=interrupt)
+    search = Search(Options(count=True, workers=1), Monitor(on_progress=interrupt))
     with pytest.raises(Stopped, match=r"with under 0\.1% of the search done"):
         list(bitboard.foldings(SnakePuzzle(SUPPLE, Shape.box(5, 5, 5)), search))
 
 
 @pytest.mark.parametrize(("folded", "told"), [(None, True), ("RFUL", False)])
 def test_the_share_of_one_way_of_setting_a_folded_part_down_is_not_told(monkeypatch, folded, told):
-    def cover(search, share):
-        shares.append(share)
+    def cover(search, share, cover=Search.cover):
+        cover(search, share)
+        notes.append(search.note)
 
-    shares = []
+    notes = []
     monkeypatch.setattr(Search, "cover", cover)
-    assert cubeworks.solve(
-        {"chain": "TTT" + FOLDS_148.chain[3:]}, count=True, folded=folded
-    ).status.decided
-    assert bool(shares) == told
+    chain = {"chain": "TTT" + FOLDS_148.chain[3:]}
+    assert cubeworks.solve(chain, count=True, folded=folded).status.decided
+    assert notes and any("done" in note for note in notes) == told
 
 
 @pytest.mark.parametrize(
@@ -143,6 +145,6 @@ def test_auto_gives_a_supple_chain_to_the_beam():
 def test_auto_settles_a_stiff_chain_that_has_no_folding():
     chain = stiff_chain((5, 5, 5), 58, 0)
     altered = chain[:60] + chain[60:].replace("TST", "TTT", 1)
-    results = [cubeworks.solve({"chain": altered}, workers=n, time_limit=20) for n in (1, 2)]
+    results = [cubeworks.solve({"chain": altered}, workers=n) for n in (1, 2)]
     assert [(r.status, r.method) for r in results] == [("unsolvable", "bitboard")] * 2
     assert cubeworks.solve({"chain": chain}).status == "solved"

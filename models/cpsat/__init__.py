@@ -1,0 +1,1 @@
+"""Running any CP-SAT model: its parameters, its objective, its symmetries and its solutions."""

@@ -1,1 +1,0 @@
-"""What surrounds the model of tours: its baseline, the cheap proofs, and solving it."""

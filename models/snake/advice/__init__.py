@@ -1,0 +1,1 @@
+"""Short searches that tell an owner what may be wrong with the chain that they typed."""
