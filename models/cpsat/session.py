@@ -235,6 +235,7 @@ class _Call(cp_model.CpSolverSolutionCallback):
         ours |= {"random_seed": options.seed % 2**31}
         if options.seed:  # by itself, CP-SAT's seed hardly changes a search on one worker
             ours |= parameters.typed({"preferred_variable_order": "IN_RANDOM_ORDER"})
+            ours |= {"permute_variable_randomly": True}
         if self._counting:
             parameters.refuse_for_a_count(theirs)
             ours |= parameters.FOR_A_COUNT

@@ -1,8 +1,10 @@
 """Runs something in a process of its own, which a modeller's code can neither outlive nor spoil."""
 
+import ctypes
 import faulthandler
 import gc
 import os
+import signal
 import sys
 import time
 from collections.abc import Callable
@@ -18,6 +20,7 @@ from cubeworks.models.search import Monitor, Search
 
 T = TypeVar("T")
 
+PR_SET_PDEATHSIG = 1
 GRACE = 4
 """Seconds past the time limit, for a model's imports or for it to stop by itself."""
 
@@ -43,12 +46,13 @@ def apart(work: Callable[[Monitor], T], limit: float | None) -> T:
 
 def _forked(task: Callable[[], T]) -> T:
     """A fork starts with the libraries that its parent has loaded. Only on Linux is that safe."""
-    reading, writing = os.pipe()
+    (reading, writing), parent = os.pipe(), os.getpid()
     gc.freeze()
     if not (child := os.fork()):
         try:
+            ctypes.pythonapi.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # to end with its parent
             with open(writing, "wb") as pipe:  # noqa: PTH123
-                cloudpickle.dump(task(), pipe)
+                cloudpickle.dump(os.getppid() == parent and task(), pipe)
             sys.stderr.flush()
         finally:
             os._exit(0)

@@ -96,9 +96,6 @@ def _start_worker(parent: int) -> None:
             watched = psutil.Process(parent)
             while watched.is_running() and watched.status() != psutil.STATUS_ZOMBIE:
                 time.sleep(0.1)
-        with suppress(psutil.Error):
-            for fork in psutil.Process().children():
-                fork.kill()
         os._exit(0)
 
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
