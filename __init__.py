@@ -17,6 +17,7 @@ from cubeworks.models import released, saving
 from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.families import FAMILIES
 from cubeworks.models.inputs import objects, results, values
+from cubeworks.models.model_file import printing_aside
 from cubeworks.models.options import Options, as_params
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status, Verdict
@@ -200,7 +201,7 @@ def compare(
     loaded = load_all(puzzles)
     with Monitor().catching_ctrl_c() as monitor, Bench(monitor) as bench, kept_runs() as journal:
         contest.resolve(bench)
-        return comparison_table(Comparison(contest, bench, journal, monitor).run(loaded), contest)
+        return comparison_table(Comparison(contest, bench, journal, monitor).run(loaded))
 
 
 def summarise(table: pd.DataFrame) -> pd.DataFrame:
@@ -356,6 +357,8 @@ def main() -> None:
     """At the foot of a model file, makes it a script with the usual options."""
     names = sys._getframe(1).f_globals
     if names["__name__"] == "__main__":
+        with printing_aside(flush=False):  # for what the script has printed, if that still waits
+            pass
         from cubeworks.cli import run_model
 
         run_model(names)

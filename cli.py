@@ -25,7 +25,7 @@ from cubeworks.models.families import FAMILIES
 from cubeworks.models.family import Method
 from cubeworks.models.inputs import objects, values
 from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, only_entry
-from cubeworks.models.model_file import describe, printing_aside
+from cubeworks.models.model_file import describe
 from cubeworks.models.options import Options
 from cubeworks.models.released import run_script as run_script
 from cubeworks.models.result import Result, Status
@@ -352,8 +352,7 @@ def design(box: str, loop: bool, time_limit: float, seed: int, out: Path, **wish
 def run_model(names: dict[str, Any], name: str | None = None) -> NoReturn:
     """The command line of the model file that is running as a script, and defines these names."""
     try:
-        with printing_aside(flush=False):  # what the script has printed so far, if that still waits
-            method = script_method(names, name)
+        method = script_method(names, name)
     except InputError as error:
         terminal.complain(str(error))
         sys.exit(Status.INVALID.exit_code)

@@ -1,21 +1,25 @@
 """The charts of the comparison and scaling reports."""
 
 import io
+import math
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import cycle
 from typing import Any
 
 import pandas as pd
-from matplotlib import colormaps
-from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+from matplotlib.transforms import offset_copy
 
-from cubeworks.models.run.methods import METHODS
+from cubeworks.models.errors import InputError, did_you_mean
 from cubeworks.reports.captions import printable
-from cubeworks.reports.compare.summary import VIRTUAL_BEST
+from cubeworks.reports.compare.summary import SIZES, VIRTUAL_BEST, scored, taken, with_virtual_best
 
+CHARTS = ("cactus", "profile", "size")
+LABELS = {
+    "cactus": {"xlabel": "time allowed for each (s)", "ylabel": "puzzles decided"},
+    "profile": {"xlabel": "within this factor of the fastest", "ylabel": "% of those that it took"},
+}
 METRICS = {"seconds": "solving time (s)", "peak_mb": "peak memory added (MB)"}
 SMALLEST = {"seconds": 1e-5, "peak_mb": 0.1, "effort": 1}
 """A log axis has no zero, so smaller values are drawn as these."""
@@ -24,102 +28,127 @@ NARROW = 4.4
 """Inches. A chart of this width can be read on a phone."""
 
 
+class _Shown(Figure):
+    def _repr_png_(self) -> bytes:
+        """A notebook shows it, though pyplot knows nothing of it."""
+        return png(self)
+
+
 def png(figure: Figure) -> bytes:
-    for axis in (axis for panel in figure.axes for axis in (panel.xaxis, panel.yaxis)):
-        if axis.get_scale() == "log":
-            _label_plainly(axis)
     image, dpi = io.BytesIO(), 170 if figure.get_figwidth() <= NARROW else 120
     figure.savefig(image, format="png", dpi=dpi, metadata={"Software": None})
     return image.getvalue()
 
 
-def _label_plainly(axis: Axis) -> None:
-    """matplotlib's own labels collide on a short log axis."""
-    low, high = axis.get_view_interval()
-    if high < 30 * low:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    axis.set_major_formatter("{x:,.5g}")
-    axis.set_minor_formatter(NullFormatter())
+def chart_of(table: pd.DataFrame, chart: str) -> Figure:
+    if chart not in CHARTS:
+        raise InputError(f"there is no chart {chart!r}; {did_you_mean(str(chart), CHARTS)}")
+    families = scored(table).groupby("kind", sort=False)
+    if not (found := [panel for _, family in families for panel in panels(family, chart)]):
+        lacking = "is of a model, with a size" if chart == "size" else "decided its puzzle"
+        raise InputError(f"there is nothing to draw, as none of these runs {lacking}")
+    return drawn(found)
+
+
+def panels(family: pd.DataFrame, chart: str) -> list[tuple[str, str, pd.DataFrame]]:
+    """For the scored runs of one kind of puzzle: each panel's chart, its name and its runs."""
+    if chart != "size":
+        return [(chart, chart, taken(family))] if family["right"].any() else []
+    sized = ((unit, family[family[unit].fillna(0) > 0]) for unit in SIZES if unit in family)
+    return [(chart, unit, rows) for unit, rows in sized if len(rows)]
+
+
+def drawn(found: Sequence[tuple[str, str, pd.DataFrame]]) -> Figure:
+    """The panels one above another, each with its key below it."""
+    height = sum(3.7 + 0.1 * runs["method"].nunique() for _, _, runs in found)
+    figure, axes = _figure(len(found), NARROW, height, across=False)
+    for panel, (chart, name, runs) in zip(axes, found, strict=True):
+        runs = runs.assign(seconds=runs["seconds"].astype(float).clip(SMALLEST["seconds"]))
+        lines = _sizes(panel, runs, name) if chart == "size" else _steps(panel, runs, chart)
+        panel.set_title(f"{runs['kind'].iloc[0].capitalize()} cubes", size=10)
+        columns = 2 if max(len(line.get_label()) for line in lines) <= 26 else 1
+        key = None if chart == "size" else "decided, of the puzzles that it took"
+        _legend(
+            panel,
+            lines,
+            title=key,
+            title_fontsize=8.5,
+            loc="upper center",
+            bbox_to_anchor=(0.45, -0.2),
+            ncols=columns,
+        )
+    return figure
+
+
+def _steps(panel: Any, runs: pd.DataFrame, chart: str) -> list[Any]:
+    """For each method, a line that rises at each puzzle that it decided, and ends at the last."""
+    cactus, lines = chart == "cactus", []
+    runs = with_virtual_best(runs) if cactus else runs
+    runs["x"] = runs["seconds"].where(runs["right"])
+    runs["x"] /= 1 if cactus else runs.groupby("instance")["x"].transform("min")
+    methods = runs.groupby("method", sort=False)
+    for place, (method, rows) in enumerate(methods):
+        xs, rise = sorted(rows["x"].dropna()), 1 if cactus else 100 / len(rows)
+        ys = [rise * n for n in range(len(xs) + 1)] if xs else []
+        # Lines are set a little apart, so that none hides another.
+        shift = (place - (len(methods) - 1) / 2) * min(2.5, 14 / len(methods))
+        apart = offset_copy(panel.transData, panel.figure, x=shift / 2, y=shift, units="points")
+        marked = list(range(len(xs), 0, -max(1, len(xs) // 5)))
+        style = _style(method, place) | {"transform": apart, "markevery": marked}
+        label = f"{printable(str(method))}: {len(xs)} of {len(rows)}"
+        lines += panel.step(xs[:1] + xs, ys, where="post", label=label, **style)
+    top = methods.size().max() if cactus else 100
+    _log_axis(panel.xaxis, runs["x"])
+    panel.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    panel.set(ylim=(-0.06 * top, 1.08 * top), **LABELS[chart])
+    return lines
+
+
+def _sizes(panel: Any, runs: pd.DataFrame, unit: str) -> list[Any]:
+    lines = []
+    for place, (method, rows) in enumerate(runs.groupby("method", sort=False)):
+        style = _style(method, place) | {"linestyle": ""}
+        right, other = rows[rows["right"]], rows[~rows["right"]]
+        lines += panel.plot(right[unit], right["seconds"], label=printable(str(method)), **style)
+        panel.plot(other[unit], other["seconds"], fillstyle="none", **style)
+    _log_axis(panel.xaxis, runs[unit])
+    _log_axis(panel.yaxis, runs["seconds"])
+    hollow = " (hollow: undecided or wrong)" * (not runs["right"].all())
+    panel.set(xlabel=f"{unit} in the model{hollow}", ylabel=METRICS["seconds"])
+    return lines
 
 
 def bars(table: pd.DataFrame, sizes: Sequence[str]) -> Figure:
     """The times of one puzzle's methods, each with the size of its model."""
     figure, (panel,) = _figure(1, NARROW, 0.7 + 0.42 * len(table))
-    colours, lengths = _colours(table["method"]), table["seconds"].clip(SMALLEST["seconds"])
-    labels = [
-        printable(method) + ("" if status in ("solved", "unsolvable") else f" ({status})")
-        for method, status in zip(table["method"], table["status"], strict=True)
-    ]
-    panel.barh(range(len(table)), lengths, 0.35, color=[colours[m] for m in table["method"]])
-    for place, (label, size) in enumerate(zip(labels, sizes, strict=True)):
-        words = f"{label}: {size}" if size else label
-        spot = panel.get_yaxis_transform()
+    lengths, spot = table["seconds"].clip(SMALLEST["seconds"]), panel.get_yaxis_transform()
+    panel.barh(range(len(table)), lengths, 0.35, color=[f"C{n}" for n in range(len(table))])
+    for place, (method, status) in enumerate(table[["method", "status"]].to_numpy()):
+        words = printable(method) + ("" if status in ("solved", "unsolvable") else f" ({status})")
+        words += f": {sizes[place]}" if sizes[place] else ""
         panel.text(0.01, place - 0.25, words, transform=spot, size=9, parse_math=False)
-    panel.set(xscale="log", xlabel=METRICS["seconds"], yticks=[], ylim=(len(table) - 0.6, -0.8))
-    panel.set_xlim(lengths.min() / 4, lengths.max() * 3)
-    return figure
-
-
-def cactus(times: pd.DataFrame) -> Figure:
-    """`times` has a column for each method, with the seconds of each puzzle that it got right."""
-    return _steps(
-        times.clip(SMALLEST["seconds"]), 1, "time allowed for each (s)", "puzzles decided"
-    )
-
-
-def profile(times: pd.DataFrame) -> Figure:
-    times = times.clip(SMALLEST["seconds"]).drop(columns=VIRTUAL_BEST)
-    ratios = times.div(times.min(axis="columns"), axis="index")
-    return _steps(ratios, 100 / len(times), "within this factor of the fastest", "% of the puzzles")
-
-
-def _steps(values: pd.DataFrame, rise: float, across: str, up: str) -> Figure:
-    """For each column, a line that rises at each of its values."""
-    figure, (panel,) = _figure(1, NARROW, 3.9)
-    colours, end = _colours(values.columns), 1.2 * values.max().max()
-    for method, column in values.items():
-        xs = sorted(column.dropna()) or [values.min().min()]
-        ys = [rise * n for n in range(column.count() + 1)]
-        points = [*xs, end] if len(ys) == 1 else [xs[0], *xs, end]
-        style = {"ls": ":", "zorder": 3} if method == VIRTUAL_BEST else {"alpha": 0.85}
-        panel.step(points, [*ys, ys[-1]], where="post", color=colours[method], **style)
-    top = rise * len(values)
-    panel.set(xscale="log", xlabel=across, ylabel=up, ylim=(-0.03 * top, 1.04 * top))
-    panel.yaxis.set_major_locator(MaxNLocator(6, integer=True))
-    _legend(figure, panel.lines, values.columns)
-    return figure
-
-
-def sizes(table: pd.DataFrame, unit: str, methods: Iterable[str]) -> Figure:
-    """Time against the size of the model. A cross marks a run that wasn't decided rightly."""
-    figure, (panel,) = _figure(1, NARROW, 3.9)
-    colours, dots = _colours(methods), {}
-    for method, rows in table.groupby("method", sort=False):
-        seconds = rows["seconds"].clip(SMALLEST["seconds"])
-        for marker, which in (("x", ~rows["right"]), ("o", rows["right"])):
-            style = {"color": colours[method], "markersize": 5, "alpha": 0.8}
-            (dots[method],) = panel.plot(rows[unit][which], seconds[which], marker, **style)
-    panel.set(xscale="log", yscale="log", xlabel=f"{unit} in the model", ylabel=METRICS["seconds"])
-    _legend(figure, dots.values(), dots)
+    _log_axis(panel.xaxis, lengths)
+    panel.set(xlabel=METRICS["seconds"], yticks=[], ylim=(len(table) - 0.6, -0.8))
     return figure
 
 
 def growth(table: pd.DataFrame, size_name: str) -> Figure:
-    """A line for each method. A cross marks the run that a limit stopped. Each unit of effort has
-    a panel of its own."""
+    """A line for each method. A hollow mark is the run that a limit stopped. Each unit of effort
+    has a panel of its own."""
     shown = [(metric, label, table) for metric, label in METRICS.items()]
     shown += [("effort", str(unit), rows) for unit, rows in table.groupby("effort_unit")]
-    figure, panels = _figure(len(shown), max(11, 2.7 * len(shown)), 3.7)
-    colours = _colours(table["method"])
-    for panel, (metric, label, part) in zip(panels, shown, strict=True):
+    figure, axes = _figure(len(shown), max(11, 2.7 * len(shown)), 3.7)
+    methods = list(table["method"].unique())
+    for panel, (metric, label, part) in zip(axes, shown, strict=True):
         for method, rows in part.groupby("method", sort=False):
             values, solved = rows[metric].clip(lower=SMALLEST[metric]), rows["status"] == "solved"
-            style = {"color": colours[method], "markersize": 4}
-            panel.plot(rows["size"][solved], values[solved], "o-", label=method, **style)
-            panel.plot(rows["size"][~solved], values[~solved], "x", **{**style, "markersize": 7})
-        panel.set(xscale="log", yscale="log", xlabel=size_name, ylabel=label)
-    lines, methods = panels[0].get_legend_handles_labels()
-    _legend(figure, lines, methods, columns=6)
+            style = _style(method, methods.index(method))
+            panel.plot(rows["size"][solved], values[solved], label=method, **style)
+            panel.plot(rows["size"][~solved], values[~solved], fillstyle="none", **style)
+        _log_axis(panel.xaxis, part["size"])
+        _log_axis(panel.yaxis, part[metric].clip(lower=SMALLEST[metric]))
+        panel.set(xlabel=size_name, ylabel=label)
+    _legend(figure, axes[0].get_legend_handles_labels()[0], loc="outside upper center", ncols=6)
     return figure
 
 
@@ -136,12 +165,11 @@ def depth_table(trees: Mapping[str, Sequence[int]]) -> pd.DataFrame:
 
 def depths(table: pd.DataFrame) -> Figure:
     figure, (panel,) = _figure(1, NARROW, 3)
-    colours = _colours(table["method"])
-    for method, rows in table.groupby("method", sort=False):
-        colour = colours[method]
-        panel.plot(rows["cubelets"], rows["nodes"], "o-", color=colour, markersize=3, label=method)
-    panel.set(yscale="log", xlabel="cubelets placed", ylabel="nodes")
-    panel.legend(frameon=False)
+    for place, (method, rows) in enumerate(table.groupby("method", sort=False)):
+        panel.plot(rows["cubelets"], rows["nodes"], label=method, **_style(method, place))
+    _log_axis(panel.yaxis, table["nodes"])
+    panel.set(xlabel="cubelets placed", ylabel="nodes")
+    _legend(panel, panel.lines)
     return figure
 
 
@@ -169,9 +197,9 @@ def per_cell_map(table: pd.DataFrame) -> Figure:
     return figure
 
 
-def _figure(panels: int, width: float, height: float, sharey: bool = False) -> tuple[Figure, Any]:
-    figure = Figure((width, height), layout="constrained")
-    axes = figure.subplots(1, panels, sharey=sharey, squeeze=False)[0]
+def _figure(panels: int, width: float, height: float, across: bool = True) -> tuple[Figure, Any]:
+    figure = _Shown((width, height), layout="constrained")
+    axes = figure.subplots(*((1, panels) if across else (panels, 1)), squeeze=False).ravel()
     for panel in axes:
         panel.spines[["top", "right"]].set_visible(False)
         panel.grid(color="#e8e4dc")
@@ -179,27 +207,29 @@ def _figure(panels: int, width: float, height: float, sharey: bool = False) -> t
     return figure, axes
 
 
-def _legend(figure: Figure, lines: Iterable[Any], methods: Iterable[Any], columns: int = 3) -> None:
-    labels = [printable(method) for method in methods]
-    columns = min(columns, 15 * columns // max(map(len, labels)) or 1)
-    style = {"frameon": False, "fontsize": 9, "columnspacing": 1, "handlelength": 1.3}
-    legend = figure.legend(list(lines), labels, loc="outside upper center", ncols=columns, **style)
-    for text in legend.get_texts():
+def _log_axis(axis: Any, values: "pd.Series[Any]") -> None:
+    """It runs from one power of ten to another, so that it has at least two plain numbers."""
+    low, high = math.floor(math.log10(values.min())), math.ceil(math.log10(values.max()))
+    limits = (10.0**low / 1.3, 10.0 ** max(high, low + 1) * 1.3)
+    axis.axes.set(**{f"{axis.axis_name}scale": "log", f"{axis.axis_name}lim": limits})
+    axis.set_major_locator(LogLocator(numticks=6))
+    axis.set_major_formatter(
+        lambda x, _: f"{x:,.5f}".rstrip("0").rstrip(".") if x < 1e6 else f"{x:.0e}"
+    )
+    axis.set_minor_formatter(NullFormatter())
+
+
+def _legend(owner: Any, lines: Iterable[Any], **place: Any) -> None:
+    style = {"frameon": False, "fontsize": 8.5, "columnspacing": 1, "handlelength": 2.6}
+    labels = [line.get_label() for line in lines]
+    for text in owner.legend(list(lines), labels, **style, **place).get_texts():
         text.set_parse_math(False)
 
 
-def _colours(methods: Iterable[Any]) -> dict[Any, Any]:
-    """Each of our methods has its own, on every chart. A modeller's take those that are left."""
-    colours: dict[Any, Any] = dict.fromkeys(methods)
-    palette = [colormaps[name](n) for name in ("tab10", "Dark2") for n in range(10)][:18]
-    for name in colours.keys() & METHODS.keys():
-        alike = [other for other in METHODS if METHODS[other].kind == METHODS[name].kind]
-        colours[name] = palette[alike.index(name)]
-    left = cycle([colour for colour in palette if colour not in colours.values()])
-    return {name: colour or next(left) for name, colour in colours.items()} | {VIRTUAL_BEST: "k"}
-
-
-def chart_of(runs: pd.DataFrame, chart: str) -> Figure:
-    from cubeworks.reports.compare.summary import scored, times
-
-    return {"cactus": cactus, "profile": profile}[chart](times(scored(runs)))
+def _style(method: object, place: int) -> dict[str, Any]:
+    """The mark and the dashes tell a method as well as its colour does."""
+    if method == VIRTUAL_BEST:
+        return {"color": "0.55", "linewidth": 3.5, "alpha": 0.5, "zorder": 1}
+    dashes = ("-", "--", "-.", ":")[place % 4]
+    mark = "os^vDP*Xph<>"[place % 12]
+    return {"color": f"C{place % 10}", "linestyle": dashes, "marker": mark, "markersize": 5}

@@ -16,7 +16,7 @@ def write(groups: Groups, contest: Contest, outputs: Outputs) -> None:
     from cubeworks.reports.compare.table import comparison_table
     from cubeworks.reports.frames import write_frame
 
-    table = comparison_table(groups, contest)
+    table = comparison_table(groups)
     if outputs.csv:
         write_frame(table, outputs.csv, outputs.excel)
     if outputs.summary:
@@ -28,7 +28,7 @@ def write(groups: Groups, contest: Contest, outputs: Outputs) -> None:
     if outputs.out:
         from cubeworks.reports.compare.page import write_overview
 
-        write_overview(outputs.out, table, contest)
+        write_overview(outputs.out, groups, contest)
 
 
 def show(groups: Groups, contest: Contest, terminal: Terminal) -> None:
@@ -37,7 +37,7 @@ def show(groups: Groups, contest: Contest, terminal: Terminal) -> None:
 
     rows = [row for rows in groups for row in rows]
     if rows:
-        terminal.say(comparison_text(comparison_table(groups, contest)))
+        terminal.say(comparison_text(comparison_table(groups)))
         reused = sum(row.reused for row in rows)
         earlier = f" Taken from before: {counted(reused, 'run')}." if reused else ""
         terminal.say("\n".join(wrapped(settings_text(contest, rows) + earlier)))

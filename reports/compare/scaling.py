@@ -80,11 +80,11 @@ def write(study: scaling.Study, contest: Contest, outputs: Outputs) -> str:
 def _about(contest: Contest, folder: Path | None) -> list[str]:
     out = f" --out {folder.as_posix()}" if folder and not folder.is_absolute() else ""
     return [
-        f'Made by "cubeworks compare --scaling{out}" on {machine()}: {settings_text(contest)}',
+        f'Made by "cubeworks compare --scaling{out}" on {machine()}. {settings_text(contest)}',
         "Each run has a process of its own. Time is the median solving time, without imports or "
         "compiling. Memory is what solving added to the process's peak resident size, so native "
         "allocations count. A method drops out after the run that a limit stopped, which is drawn "
-        "as a cross, or at the size that it refuses. Growth is a least-squares fit to the "
+        "as a hollow mark, or at the size that it refuses. Growth is a least-squares fit to the "
         f"logarithms at the {growth.FITTED_SIZES} largest sizes solved.",
     ]
 

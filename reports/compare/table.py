@@ -1,75 +1,101 @@
-"""The raw table of a comparison: a row for each puzzle and method."""
+"""The raw table of a comparison: a row for each puzzle, seed and method."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.compare.contest import Contest, Row
+from cubeworks.models.run.compare.contest import LIBRARIES, Contest, Row
+from cubeworks.reports.captions import counted
 
 TEXT = pd.StringDtype(na_value=float("nan"))
 """What "str" means from pandas 3 on. Before, that wrote a gap as "None"."""
-MEASURES = {
-    "name": TEXT,
-    "kind": TEXT,
-    "method": TEXT,
-    "status": TEXT,
+COLUMNS: dict[str, Any] = {
+    **dict.fromkeys(("name", "kind", "method", "status"), TEXT),
     "answer": "object",  # costs can outgrow every fixed-size type
     "agrees": "boolean",
-    "seconds": "float64",
-    "peak_mb": "float64",
+    **dict.fromkeys(("seconds", "peak_mb"), "float64"),
     "effort": "Int64",
-    "effort_unit": TEXT,
-    "note": TEXT,
+    **dict.fromkeys(("effort_unit", "note"), TEXT),
     "runs": "int64",
-}
-AFTER_THE_SETTINGS = {
+    "count": "bool",
+    "repeats": "int64",
+    "time_limit": "float64",
+    "seed": "int64",
+    "workers": "Int64",
+    **dict.fromkeys(("python", *LIBRARIES), TEXT),
     **dict.fromkeys(("variables", "constraints", "conflicts", "nodes", "edges"), "Int64"),
     "build_seconds": "float64",
-    "objective": "object",
-    "bound": "object",
+    **dict.fromkeys(("objective", "bound"), "object"),
     "puzzle": "int64",
     "file": TEXT,
+    "counted": "object",
+    **dict.fromkeys(("applied", "assumed", "checker"), TEXT),
+    "seeded": "bool",
 }
 
 
 def settings_text(contest: Contest, rows: Sequence[Row] = ()) -> str:
-    return "; ".join(f"{key} {value}" for key, value in contest.settings.items()) + "."
+    settings, options = contest.settings, contest.options
+    last = options.seed + contest.seeds - 1
+    seeds = f"seeds {options.seed} to {last}" if contest.seeds > 1 else f"seed {options.seed}"
+    limit = f"a limit of {options.time_limit:g} s" if options.time_limit else "no time limit"
+    said = [
+        f"Each run {'counts the answers' if options.count else 'looks for one answer'}, with "
+        f"{seeds}, {limit} and up to {counted(settings['workers'], 'thread')}.",
+        f"Its time is the median of {contest.repeats} repeats." * (contest.repeats > 1),
+        "Every method gets the proofs that need no search.",
+    ]
+    if options.params:
+        said.append(f"CP-SAT is given {', '.join(map('='.join, options.params))}.")
+    unseeded = dict.fromkeys(row.method.name for row in rows if not _is_seeded(row))
+    if unseeded and last:
+        said.append(f"A seed makes no difference to {', '.join(unseeded)}.")
+    versions = ", ".join(f"{name} {settings[name]}" for name in ("python", *LIBRARIES))
+    return " ".join(filter(None, [*said, f"The versions are {versions}."]))
 
 
-def comparison_table(groups: Sequence[Sequence[Row]], contest: Contest) -> pd.DataFrame:
+def _is_seeded(row: Row) -> bool:
+    return "seed" in row.method.options.split()
+
+
+def comparison_table(groups: Sequence[Sequence[Row]]) -> pd.DataFrame:
     """`groups` has the rows of each puzzle."""
-    records = [_record(row, number) for number, rows in enumerate(groups, 1) for row in rows]
-    types: dict[str, Any] = MEASURES | AFTER_THE_SETTINGS | {"workers": "Int64"}
-    table = pd.DataFrame(records, columns=list(types), dtype="object").astype(types)
-    table = table.assign(**contest.settings | {"workers": table["workers"]})
-    return table[[*MEASURES, *contest.settings, *AFTER_THE_SETTINGS]]
+    checkers: dict[str, str | None] = {"": None}
+    records = [
+        _record(row) | {"puzzle": n, "checker": checkers.setdefault(row.checker, row.method.name)}
+        for n, rows in enumerate(groups, 1)
+        for row in rows
+    ]
+    return pd.DataFrame(records, columns=list(COLUMNS), dtype="object").astype(COLUMNS)
 
 
-def _record(row: Row, number: int) -> dict[str, Any]:
+def _record(row: Row) -> dict[str, Any]:
     result, wrong = row.measured.result, row.agrees is False and row.method.ours
+    copied = ("name", "kind", "seconds", "workers", "file", "objective", "bound")
     return {
+        **row.settings,
         **(result.stats or {}),
-        **{key: getattr(result, key) for key in ("name", "kind", "seconds", "workers", "file")},
+        **{key: getattr(result, key) for key in copied},
         "method": row.method.name,
-        "status": "wrong" if wrong else result.status.value,
+        "status": "wrong" if wrong and result.status != Status.ERROR else result.status.value,
         "answer": _answer(result),
         "agrees": row.agrees,
         "peak_mb": row.measured.peak_mb,
         "effort": result.effort if row.measured.runs else None,
         "effort_unit": row.method.unit,
-        "note": row.difference or result.reason,
+        "note": row.difference or result.reason or result.uncounted,
         "runs": row.measured.runs,
-        "objective": result.objective,
-        "bound": result.bound,
-        "puzzle": number,
+        "counted": result.count,
+        "applied": result.applied and json.dumps(result.applied),
+        "assumed": result.assumed and " ".join(result.assumed),
+        "seeded": _is_seeded(row),
     }
 
 
 def _answer(result: Result) -> int | str | None:
-    if result.cost is not None:
-        return result.cost
-    if result.count is not None:
-        return result.count
+    if result.status.decided and (result.cost, result.count) != (None, None):
+        return result.count if result.cost is None else result.cost
     return {Status.SOLVED: "folds", Status.UNSOLVABLE: "none"}.get(result.status)

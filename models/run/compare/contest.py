@@ -117,6 +117,11 @@ class Row:
     difference: str | None = None
 
     @property
+    def checker(self) -> str:
+        """Methods that share a checker solve the same puzzle. It is empty for ours."""
+        return self.method.file.checks if self.method.file else ""
+
+    @property
     def failed(self) -> bool:
         """Whether it shows a crash or a fault of ours. A modeller's own rules may well differ."""
         ours = self.method.exact and self.method.ours
@@ -164,14 +169,14 @@ class Comparison:
         rivals: dict[str, list[Row]] = {}
         for row in rows:
             if row.method.exact and row.measured.result.status.decided:
-                rivals.setdefault(_checker(row), []).append(row)
+                rivals.setdefault(row.checker, []).append(row)
         # A file with a checker of its own is held only against others that share it.
         shared = {
             key: found for key, found in rivals.items() if len({r.method.name for r in found}) > 1
         }
         best: dict[str, Result | None] = {key: _best(found) for key, found in shared.items()}
         best[""] = self._ruling(puzzle, rivals.get("", []), rows)
-        return [_judge(row, best.get(_checker(row))) for row in rows]
+        return [_judge(row, best.get(row.checker)) for row in rows]
 
     def _ruling(self, puzzle: Puzzle, decided: list[Row], rows: list[Row]) -> Result | None:
         """The answer under the puzzle's own rules. A model can't vouch for its own proof, so if no
@@ -180,7 +185,7 @@ class Comparison:
             return _best(searches + [row for row in decided if _is_evident(row.measured.result)])
         if evident := [row for row in decided if _is_evident(row.measured.result)]:
             return _best(evident)
-        if any(row.measured.result.status.decided and not _checker(row) for row in rows):
+        if any(row.measured.result.status.decided and not row.checker for row in rows):
             ruling = self._row(puzzle, None, self._contest.options.seed).measured.result
             if ruling.status.decided:
                 return ruling
@@ -219,11 +224,6 @@ class Comparison:
         terms = settings | {"options": replace(options, measured=False).changed}
         self._asked[key := digest([digest([puzzle.name, puzzle.to_dict()]), *who, terms])] += 1
         return f"{key}-{self._asked[key]}"
-
-
-def _checker(row: Row) -> str:
-    """Methods that share a checker solve the same puzzle. It is empty for ours."""
-    return row.method.file.checks if row.method.file else ""
 
 
 def _is_evident(result: Result) -> bool:

@@ -14,6 +14,7 @@ from cubeworks.models.rolling.die import Die
 from cubeworks.models.rolling.graph import solve as graphs
 from cubeworks.models.rolling.plane import window
 from cubeworks.models.rolling.puzzle import Rules
+from cubeworks.models.search import Search
 from support.cases import ROOT
 from support.dice import EXAMPLE, best_routes, brute_force, random_endless, random_rules_mix
 
@@ -161,3 +162,16 @@ def test_the_heat_map_obeys_the_rules(seed, plain_cells, monkeypatch):
     for x, y in puzzle.board.open_cells():
         best = brute_force(replace(free, goal=(x, y)))
         assert found[y * len(xs) + x] == (best[0] if best else costs.UNREACHABLE)
+
+
+@pytest.mark.parametrize("limit", [("--time-limit", 30), ("--all", "--limit", 2)])
+def test_a_count_that_runs_out_still_gives_the_best_route_and_its_cost(cli, monkeypatch, limit):
+    def endless(*_):
+        monkeypatch.setattr(Search, "seconds", 99)
+        time.sleep(60)
+
+    if "--time-limit" in limit:
+        monkeypatch.setattr(graphs, "built", endless)
+    record = cli("solve", "dice", "--count", "--json", *limit).record
+    assert (record["status"], record["cost"], record["best_cost"]) == ("stopped", 25, 25)
+    assert cubeworks.check("dice", record["route"]).cost == 25 and record["count_at_least"] >= 1

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import statistics
 import subprocess
@@ -13,8 +14,11 @@ import pytest
 
 import cubeworks
 from cubeworks.models.run.compare import measure
-from cubeworks.models.run.methods import resolved
+from cubeworks.models.run.methods import METHODS, resolved
 from cubeworks.models.search import Monitor
+from cubeworks.reports.compare import text
+from cubeworks.reports.compare.summary import scored
+from support.cases import ROOT
 from support.processes import COMMAND, wait_until
 
 MINE = """
@@ -199,3 +203,117 @@ def test_the_page_fits_a_phone_and_marks_the_fastest(cli, runs, open_html):
     assert summary.locator(".scrolls").evaluate("box => box.scrollWidth <= box.clientWidth")
     assert "(rolling-cactus.png)" in Path("notes/README.md").read_text(encoding="utf-8")
     assert Path("notes/rolling-cactus.png").exists()
+
+
+def test_each_seed_is_an_instance_and_joined_tables_add_up(cli, runs):
+    ran = cli(*COMPARE, "--methods", "astar,dijkstra", "--seeds", 3, "--seed", 4)
+    rows = pd.read_csv("raw.csv")
+    assert list(rows["seed"][:6]) == [4, 4, 5, 5, 6, 6] and not rows["seeded"].any()
+    assert (
+        "2 rolling cubes with 3 seeds" in ran.out and "raw.csv.runs holds these runs" in ran.words
+    )
+    assert (
+        "seeds 4 to 6" in ran.words and "A seed makes no difference to astar, dijkstra" in ran.words
+    )
+    assert list(cubeworks.summarise(rows)["puzzles"]) == [6] * 3
+    assert list(cubeworks.summarise(pd.concat([rows, rows]))["puzzles"]) == [12] * 3
+
+
+def test_a_best_is_named_only_over_shared_puzzles():
+    rows = [(1, "a", 1), (1, "b", 2), (2, "a", 90), (3, "c", 0.1)]
+    raw = pd.DataFrame(rows, columns=["puzzle", "method", "seconds"])
+    raw = raw.assign(name=raw["puzzle"].map(" xyz".__getitem__), kind="snake", file=None)
+    raw = raw.assign(status="solved", agrees=True, time_limit=100)
+    assert text.conclusions(scored(raw[:3])) == [
+        "Best by PAR2: a, which decided 1 of 1. "
+        "That is over the puzzles that all the methods share: x."
+    ]
+    assert list(text.summary_cells(scored(raw[:3]))[0]["PAR2"]) == ["1.0000", "2.0000", "1.0000"]
+    assert "none is named the best" in text.conclusions(scored(raw))[0]
+
+
+def test_a_count_and_a_models_own_objective_are_shown(cli, runs):
+    Path("toll.py").write_text(
+        MINE.replace(
+            "graph.remove_nodes_from(", "[e.update(cost=7) for e in graph.edges.values()], ("
+        )
+    )
+    ran = cli(
+        "compare",
+        "dice",
+        "--count",
+        "--methods",
+        "graph,astar,toll.py",
+        "--repeats",
+        1,
+        "--csv",
+        "raw.csv",
+    )
+    assert re.search(r"answer +count +objective", ran.out) and re.search(r"toll .* 42 ", ran.out)
+    assert [row["counted"] for row in table("raw.csv")] == ["5", "", "20"]
+    assert list(
+        cubeworks.summarise(pd.read_csv("raw.csv")).set_index("method")["decided"][
+            ["graph", "astar"]
+        ]
+    ) == [1, 0]
+
+
+def test_a_checker_of_ones_own_is_held_only_against_those_that_share_it(cli, runs):
+    cli("new", "block")
+    block = Path("block.py").read_text()
+    Path("block.toml").write_text("die = 'top=1,front=2'\n" + Path("block.toml").read_text())
+    Path("dear.py").write_text(block.replace("cost=1", "cost=2"))
+    assert (
+        cli("compare", "block.toml", "--methods", "astar,block.py", "--csv", "raw.csv").status == 0
+    )
+    assert [(row["agrees"], row["checker"]) for row in table("raw.csv")] == [
+        ("True", ""),
+        ("", "block"),
+    ]
+    cli("compare", "block.toml", "--methods", "block.py,dear.py", "--csv", "raw.csv")
+    assert [(row["agrees"], row["checker"]) for row in table("raw.csv")] == [
+        ("True", "block"),
+        ("False", "block"),
+    ]
+
+
+def test_all_get_the_cheap_proofs_and_each_row_says_what_was_applied(runs):
+    methods, odd = ["cpsat", "cpsat-circuit", "backtrack"], {"chain": "SSTTTT", "box": 2}
+    found = cubeworks.compare([odd, "tiny"], methods, repeats=1, params={"linearization_level": 1})
+    assert found["note"][:3].nunique() == 1 and list(found["effort"][:3]) == [0] * 3
+    applied = [json.loads(one) for one in found["applied"][3:5]]
+    assert [one["parameters"]["linearization_level"] for one in applied] == [1, 1]
+    assert [len(one["strengthenings"]) for one in applied] == [3, 0] and found["status"][
+        5
+    ] == "solved"
+
+
+def test_a_broken_formulation_of_ours_is_our_failure(cli, runs, monkeypatch):
+    broken = replace(METHODS["cpsat-circuit"], entry="support.liars:none")
+    monkeypatch.setitem(METHODS, "cpsat-circuit", broken)
+    ran = cli("compare", "tiny", "--methods", "cpsat-circuit")
+    assert ran.status == 4 and "finds the puzzle solved" in ran.words
+
+
+@pytest.mark.parametrize("chart", ["cactus", "profile", "size"])
+def test_a_chart_can_be_read_without_colour_and_saved_as_a_pdf(runs, chart):
+    found = cubeworks.compare(["set", "tiny"], ["graph", "astar", "flow", "cpsat"], repeats=1)
+    figure = cubeworks.plot(found, chart)
+    figure.savefig("chart.pdf")
+    assert Path("chart.pdf").read_bytes().startswith(b"%PDF") and len(figure.axes) == 2
+    rolling = figure.axes[0]
+    low, high = rolling.get_xlim()
+    assert sum(low <= tick <= high for tick in rolling.get_xticks()) >= 2
+    key = rolling.get_legend()
+    assert len({line.get_marker() for line in key.get_lines()}) == len(key.get_lines())
+    assert not any("flow" in label.get_text() for label in key.get_texts())
+
+
+def test_the_runs_of_an_earlier_release_are_taken_over(cli, runs):
+    released = ROOT / "tests/released/5db5030/runs.csv.partial"
+    pairs = [json.loads(line)["result"] for line in released.read_text().splitlines()[1:]]
+    Path("raw.csv.runs").write_text(json.dumps(pairs))
+    assert cli(*COMPARE, "--methods", "astar", "--resume").status == 0
+    assert {key for key, _ in pairs} < {
+        json.loads(line).get("task") for line in Path("raw.csv.runs").read_text().splitlines()
+    }

@@ -1,15 +1,21 @@
 """The journal on a full disk, and under two runs at once."""
 
 import errno
+import json
 import sys
 from pathlib import Path
 
+import pandas as pd
 import portalocker
 import pytest
 
+import cubeworks
 from cubeworks.models import saving
 from cubeworks.models.run.batch.journal import Journal, RunName
+from cubeworks.models.search import Search
+from cubeworks.models.snake.bitboard.parts import SplitCount
 from support.batches import PARTIAL, finished, table
+from support.cases import ROOT
 
 FOUR = ("solve", "tiny", "classic", "dice", "all-turns", "--summary", "out.csv")
 
@@ -66,3 +72,56 @@ def test_a_file_system_without_locks_still_serves(cli, monkeypatch):
 
     monkeypatch.setattr(portalocker, "lock", no_locks)
     assert (cli(*FOUR).status, on_disk()) == (1, ["out.csv"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"count":3', '"count":4'), ('"status"', '"stadus"'), ('"crc"', '"crd"')]
+)
+def test_a_damaged_record_is_done_again(cli, monkeypatch, old, new):
+    with monkeypatch.context() as patched:
+        patched.setattr(saving.os, "fsync", lambda _: 1 / 0)
+        cli("solve", "tiny", "classic", "--count", "--summary", "out.csv")
+    kept = json.loads(PARTIAL.read_text().splitlines()[2])["result"][0]
+    PARTIAL.write_text(PARTIAL.read_text().replace(old, new, 1))
+    assert (
+        cli("solve", "tiny", "classic", "--count", "--summary", "out.csv", "--resume").status == 0
+    )
+    assert [row["count"] for row in table()] == ["3", "1"]
+    assert pd.read_csv("out.csv")["seconds"][1] == kept["seconds"]
+
+
+@pytest.mark.parametrize("limit", [1e-9, 0.05])
+def test_a_split_count_that_was_stopped_before_its_first_part_resumes(cli, monkeypatch, limit):
+    count = (
+        "solve",
+        ROOT / "tests/released/hard.toml",
+        "--count",
+        "--summary",
+        "out.csv",
+        "--resume",
+    )
+    with monkeypatch.context() as patched:
+        patched.setattr(SplitCount, "work", lambda *_: 1 / 0)
+        patched.setattr(Search, "seconds", property(lambda search: "%" in search.note or 1e-6))
+        assert cli(*count, "--time-limit", limit).status == 3
+    assert (cli(*count).status, table()[0]["count"]) == (0, "66")
+
+
+def test_a_version_1_table_keeps_the_rows_that_its_skipped_columns_leave_true(cli):
+    released = ROOT / "tests/released"
+    header, *chains = (released / "chains.csv").read_text().splitlines()
+    cells = ["", '"1=1,1,1"', "", "", "", ""]
+    lines = [f"{header},pins", *(f"{row},{cell}" for row, cell in zip(chains, cells, strict=True))]
+    Path("chains.csv").write_text("\n".join(lines))
+    PARTIAL.write_bytes((released / "counts.csv.partial").read_bytes())
+    kept = [json.loads(line)["result"][0] for line in PARTIAL.read_text().splitlines()[1:]]
+    cli("solve", "chains.csv", "--count", "--summary", "out.csv", "--resume")
+    assert [
+        seconds == k["seconds"]
+        for seconds, k in zip(pd.read_csv("out.csv")["seconds"], kept, strict=False)
+    ] == [True, False, True]
+    assert (
+        table()[1]["count"]
+        == str(cubeworks.solve(cubeworks.load_all("chains.csv")[1], count=True).count)
+        != "19"
+    )

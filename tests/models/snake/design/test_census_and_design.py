@@ -137,3 +137,12 @@ def test_orders_that_cannot_be_met(cli):
     assert cli("design", "3", "--loop").status == 1
     assert cli("design", "2", "--chains", 2, "--time-limit", 0.2).status == 3
     assert len(designed()) == 1
+
+
+@pytest.mark.parametrize("loop", [False, True])
+def test_chains_that_do_not_fold_and_pass_every_cheap_proof(loop):
+    made = cubeworks.design("2x3x3", foldings=0, chains=4, straights=4, loop=loop)
+    assert len({puzzle.chain for puzzle in made}) == 4
+    for puzzle in made:
+        result = cubeworks.solve(puzzle, "backtrack")
+        assert (result.status, puzzle.chain.count("S")) == ("unsolvable", 4) and result.effort > 0
