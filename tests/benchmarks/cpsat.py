@@ -1,108 +1,70 @@
-"""The CP-SAT models; what each strengthening is worth, and two that the model does without."""
+"""The snake's CP-SAT model, as it is and with a modeller's rule or objective, and `compare`."""
 
 import time
-from itertools import chain
-from statistics import geometric_mean, median
+from statistics import median
 
 import cubeworks
-from benchmarks.measuring import figure, show
-from cubeworks.models.snake.cpsat.strengthenings import STRENGTHENINGS
-from cubeworks.models.snake.puzzle import STRAIGHT
-from cubeworks.models.snake.shape import colour
-from support.cases import ROOT, rows
-from support.snakes import KING
-
-LIMIT = 20
+from benchmarks.measuring import MEASURED, figure, measured, show
+from benchmarks.snakes import listed
+from support.cases import rows
 
 
-def add_domains(model):
-    """Colours alternate, and a straight joint needs a line through its cell."""
-    shape = model.puzzle.shape
-    first_is_odd = model.cp.new_bool_var("the first cubelet's colour")
-    for cubelet, (at, joint) in enumerate(zip(model.at, model.puzzle.joints, strict=True)):
-        for cell, steps in zip(shape.cells, shape.steps, strict=True):
-            odd = (colour(cell) + cubelet) % 2
-            model.cp.add_implication(at[cell], first_is_odd if odd else ~first_is_odd)
-            if joint == STRAIGHT and all(None in steps[d : d + 2] for d in (0, 2, 4)):
-                model.cp.add(at[cell] == 0)
+def on_the_floor(puzzle):
+    model = cubeworks.build_model(puzzle)
+    middle = model.at[len(model.at) // 2]
+    model.cp.add_exactly_one(there for (_, _, z), there in middle.items() if z == 0)
+    return model
 
 
-def add_circuit(model):
-    """The cord is one tour of the cells, closed through a node outside the shape."""
-    index, outside = model.puzzle.shape.index, len(model.at)
-    used = {pair: model.cp.new_bool_var(f"arc {pair}") for pair in model.joined}
-    for (a, b), joined in model.joined.items():
-        model.cp.add(used[a, b] + used[b, a] == joined)
-    arcs = [(index[a], index[b], arc) for (a, b), arc in used.items()]
-    arcs += [(outside, index[cell], at) for cell, at in model.at[0].items()]
-    arcs += [(index[cell], outside, at) for cell, at in model.at[-1].items()]
-    model.cp.add_circuit(arcs)
+def rising(puzzle):
+    model = cubeworks.build_model(puzzle)
+    model.cp.maximize(sum(k * z * at[x, y, z] for k, at in enumerate(model.at) for x, y, z in at))
+    return model
 
 
-def without(*names):
-    return {"strengthenings": set(STRENGTHENINGS) - set(names)}
-
-
-VARIANTS = {
-    "the model as it is": {},
-    "without `straights`": without("straights"),
-    "without `degrees` and `straights`": without("degrees", "straights"),
-    "without `strategy`": without("strategy"),
-    "without symmetry breaking": {"symmetry_breaking": False},
-    "the rules and symmetry breaking alone": without(*STRENGTHENINGS),
-    "with domains cut by colour and by runs": {"extra": add_domains},
-    "with a redundant circuit": {"extra": add_circuit},
-}
-
-
-def seconds(joints, extra=None, **settings):
-    model = cubeworks.build_model({"chain": joints}, **{"symmetry_breaking": True, **settings})
-    if extra:
-        extra(model)
-    result = cubeworks.solve(model, time_limit=LIMIT, workers=2)
-    assert result.status in ("solved", "stopped")
-    return min(result.seconds, LIMIT)
-
-
-def variants():
-    others = [row["chain"] for row in rows("snake/4x4x4.csv")[:14:2]]
-    for name, settings in VARIANTS.items():
-        times = [seconds(joints, **settings) for joints in (KING, KING[::-1], *others)]
-        kings = (f"{figure(t)} s" if t < LIMIT else f"over {LIMIT} s" for t in times[:2])
-        yield name, *kings, f"{figure(geometric_mean(times))} s", str(times.count(LIMIT))
+def seconds(puzzle, method, repeats=3, **options):
+    results = [cubeworks.solve(puzzle, method, **options) for _ in range(repeats)]
+    assert all(result.status == "solved" for result in results)
+    return median(result.seconds for result in results)
 
 
 def king():
-    for workers, words in ((2, "two workers"), (None, "one worker, the default")):
-        results = [cubeworks.solve("king", "cpsat", seed=s, workers=workers) for s in range(5)]
-        assert all(result.status == "solved" for result in results)
-        work = f"King Snake, first folding, {words}: median of 5 seeds"
-        yield work, f"{figure(median(result.seconds for result in results))} s"
-    for workers, words in ((2, "two workers"), (1, "one worker")):
-        result = cubeworks.solve("king", "cpsat", count=True, workers=workers)
-        assert result.count == 4
-        yield f"King Snake, all 4 foldings, {words}", f"{figure(result.seconds)} s"
-    started = time.perf_counter()
-    assert cubeworks.solve("all-turns", explain=True).conflict_minimal
-    yield "`--explain` on `all-turns`", f"{figure(time.perf_counter() - started)} s"
+    yield measured("King Snake, first folding", seconds("king", "cpsat"), " s")
+    seeds = sorted(seconds("king", "cpsat", 1, seed=seed) for seed in range(1, 6))
+    yield "the same with seeds 1 to 5", f"{figure(seeds[0])} to {figure(seeds[-1])} s"
+    yield measured("all 4 foldings, on two threads", seconds("king", "cpsat", count=True), " s")
+    yield measured("with its middle cubelet on the floor", seconds("king", on_the_floor), " s")
+    yield measured("that rule, under `--sieve`", seconds("king", on_the_floor, sieve=True), " s")
+    yield measured("an objective, under `--sieve`", seconds("king", rising, sieve=True), " s")
 
 
-def formulations():
-    cases = rows("snake/families.csv")
-    for method in ("cpsat", "cpsat-integers", "cpsat-segments", "cpsat-circuit"):
-        counted = 0
-        for case in cases:
-            path = ROOT / "tests/cases/snake/families" / case["file"]
-            result = cubeworks.solve(path, method, count=True, time_limit=2)
-            assert result.count == int(case["foldings"]) or result.status == "stopped"
-            counted += result.count is not None
-        yield f"`{method}`, counts of `families.csv` within 2 s", f"{counted} of {len(cases)}"
+def sieved():
+    counted = [row["chain"] for row in rows("snake/4x4x4.csv") if row["foldings"]]
+    worst = max(seconds({"chain": chain}, rising, 1, sieve=True) for chain in counted)
+    yield measured(
+        f"that objective on {len(counted)} 4x4x4 chains, under `--sieve`: worst", worst, " s"
+    )
+    fives = [{"chain": chain} for chain in listed("5x5x5")[:10]]
+    results = [cubeworks.solve(one, on_the_floor, sieve=True, time_limit=30) for one in fives]
+    times = [result.seconds for result in results if result.status == "solved"]
+    work = f"that rule on {len(fives)} 5x5x5 chains, under `--sieve`, within 30 s"
+    yield work, f"{len(times)} folded, typically in {figure(median(times))} s"
+
+
+def waiting():
+    """By the clock, beyond the solving and the loading that a single run needs too."""
+
+    def unsolving(runs):
+        started = time.perf_counter()
+        table = cubeworks.compare(["classic"] * runs, ["cpsat"], repeats=1)
+        return time.perf_counter() - started - table["seconds"].sum()
+
+    added = median((unsolving(25) - unsolving(1)) / 24 for _ in range(3))
+    yield measured("what each further run of CP-SAT adds to `compare`", added, " s")
 
 
 def main():
-    show("CP-SAT", ("work", "measured"), chain(king(), formulations()))
-
-
-def strengthenings():
-    header = ("model", "King Snake", "from its other end", "mean of 9 chains", "out of time")
-    show("Strengthenings", header, variants())
+    cubeworks.solve("king", "cpsat", sieve=True)  # loads the libraries
+    show(
+        "The snake's model", MEASURED, (line for part in (king, sieved, waiting) for line in part())
+    )

@@ -3,23 +3,19 @@
 Times within this process are CPU times, the best of a few runs.
 """
 
-import gc
 import json
 import random
 import statistics
 import tempfile
 import time
-import tracemalloc
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import networkx as nx
 import numpy as np
 
 import cubeworks
-from benchmarks.measuring import command, measured, show
-from cubeworks.models.rolling import baselines, model
+from benchmarks.measuring import command, figure, measured, show
+from cubeworks.models.rolling import model
 from cubeworks.models.rolling.board import WALL, Board
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.die import Die
@@ -44,7 +40,8 @@ def timed(work, repeats=3):
 
 def solved(method, puzzle, repeats=3):
     """The time and the checked cost."""
-    seconds, (route, cost) = timed(lambda: method(puzzle, Search()), repeats)
+    seconds, found = timed(lambda: method(puzzle, Search()), repeats)
+    (route,), cost = found.answers, found.cost
     replayed = replay(puzzle, route)
     assert (replayed.fault, replayed.cost) == (None, cost)
     return seconds, cost
@@ -84,16 +81,6 @@ def whole_process(puzzle, method):
     return run.seconds, run.megabytes, json.loads(run.out)["cost"]
 
 
-def peak_memory(puzzle):
-    """The most that `grid` has allocated at once, in MB."""
-    tracemalloc.start()
-    try:
-        grid.solve(puzzle, Search())
-        return tracemalloc.get_traced_memory()[1] / 1e6
-    finally:
-        tracemalloc.stop()
-
-
 def scipy_dijkstra(puzzle):
     """The time and cost of scipy's search on the states of `graph`; `None` without scipy."""
     try:
@@ -119,86 +106,31 @@ def far_goals():
         die = Die(*faces)
         times[die, (x, y)], cost = solved(flow.solve, RollingPuzzle(die, (0, 0), (x, y)))
         assert cost == known
-    ratio = max(times[die, (10**9, 700_000_001)] / times[die, (1000, 777)] for die, _ in times)
-    work = f"`flow`, {len(times)} goals on the plane, all proved"
-    yield measured(f"{work}: median", statistics.median(times.values()), " s")
-    yield measured(f"{work}: worst", max(times.values()), " s")
-    yield measured("`flow`, 10⁹ away against 10³ away, the worst die", ratio, "×")
+    work = f"`flow`, the {len(times)} goals of `plane.csv`, up to 10⁹ cells away: median and worst"
+    yield (
+        work,
+        " and ".join(f"{figure(1000 * f(times.values()))} ms" for f in (statistics.median, max)),
+    )
 
 
 def a_million_cells():
-    small, big = random_board(316), random_board(1000)
-    (small_time, _), (big_time, cost) = solved(grid.solve, small), solved(grid.solve, big)
-    seconds, megabytes, printed = whole_process(big, "grid")
-    assert printed == cost
-    yield measured("`grid`, 1000×1000, whole process: time", seconds, " s")
-    yield measured("`grid`, 1000×1000, whole process: memory", megabytes, " MB")
-    work = "`grid`, 1000×1000 against 316×316"
-    times = f"{big_time:.3g} s and {small_time:.3g} s"
-    yield measured(f"{work}: time ({times})", big_time / small_time, "×")
-    most, least = peak_memory(big), peak_memory(small)
-    yield measured(f"{work}: memory ({most:.3g} MB and {least:.3g} MB)", most / least, "×")
+    seconds, megabytes, cost = whole_process(big := random_board(1000), "grid")
+    assert cost == solved(grid.solve, big, 1)[1]
+    yield "`grid`, 1000×1000, whole process", f"{figure(seconds)} s and {megabytes:.0f} MB"
 
 
 def rivals():
     puzzle = random_board(200)
-    seconds, cost = solved(grid.solve, puzzle)
-    by_graph = cubeworks.solve(puzzle, "graph")
-    others = {"`graph`": (by_graph.seconds, by_graph.cost), "scipy": scipy_dijkstra(puzzle)}
-    for name, found in others.items():
-        work = f"`grid` ({seconds:.3g} s), 200×200: speed against {name}"
-        if found is None:
-            yield work, "skipped: scipy isn't installed"
-            continue
-        assert found[1] == cost
-        yield measured(f"{work} ({found[0]:.3g} s)", found[0] / seconds, "×")
-
-
-def state_graph():
-    """Against networkx itself, given the same edges ready made."""
-    graph = cubeworks.build_graph(puzzle := random_board(120))
-    edges, start = list(graph.edges(data=True)), graph.graph["start"]
-    del graph
-
-    def networkx(collector):
-        gc.collect()
-        collector()
-        started = time.process_time()
-        plain = nx.DiGraph()
-        plain.add_edges_from(edges)
-        nx.single_source_dijkstra_path_length(plain, start, weight="cost")
-        seconds = time.process_time() - started
-        gc.enable()
-        return seconds
-
-    def ours():
-        gc.collect()
-        return cubeworks.solve(replace(puzzle), "graph").seconds
-
-    rounds = [(ours(), networkx(gc.enable), networkx(gc.disable)) for _ in range(3)]
-    seconds, *others = map(min, zip(*rounds, strict=True))
-    yield measured(f"`graph`, 120×120, {len(edges):,} edges", seconds, " s")
-    for how, other in zip(("as it comes", "with the collector off"), others, strict=True):
-        yield measured(f"its time against networkx {how} ({other:.3g} s)", seconds / other, "×")
-
-
-def on_the_plane():
-    for distance in (2, 3, 5, 10, 20):
-        puzzle = RollingPuzzle(STANDARD, (0, 0), (distance, distance))
-        times = [solved(method, puzzle)[0] for method in (baselines.astar, flow.solve)]
-        yield str(puzzle.goal), *(f"{seconds:.3f} s" for seconds in times)
-
-
-def on_boards():
-    for side in (20, 40, 60, 80):
-        puzzle = random_board(side)
-        times = [whole_process(puzzle, method)[0] for method in ("astar", "grid")]
-        yield f"{side}×{side}", *(f"{seconds:.2f} s" for seconds in times)
+    results = [cubeworks.solve(puzzle, name) for name in ("grid", "astar", "dijkstra", "graph")]
+    assert len({result.cost for result in results}) == 1
+    for result in results:
+        yield measured(f"`{result.method}`, 200×200", result.seconds, " s")
+    if found := scipy_dijkstra(puzzle):
+        assert found[1] == results[0].cost
+        yield measured("scipy's Dijkstra on that graph, given ready made", found[0], " s")
 
 
 def main():
     grid.warm_up(random_board(4))
-    lines = (line for part in (state_graph, far_goals, a_million_cells, rivals) for line in part())
-    show("Far goals and big boards", ("work", "measured"), lines)
-    show("Near goals on the plane, solving time", ("goal", "`astar`", "`flow`"), on_the_plane())
-    show("Small boards, whole process", ("board", "`astar`", "`grid`"), on_boards())
+    lines = (line for part in (far_goals, a_million_cells, rivals) for line in part())
+    show("The rolling cube", ("work", "measured"), lines)

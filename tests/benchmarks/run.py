@@ -11,16 +11,14 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from benchmarks import batches, cpsat, five, rolling, snakes, tours, twists
+from benchmarks import batches, cpsat, release, rolling, snakes, tours, twists
 from cubeworks.models.run.compare.contest import machine
 
 PARTS = {
-    "counts": lambda args: snakes.counts(args.peer, args.baseline),
-    "eighty": lambda args: snakes.eighty(args.baseline, args.fresh),
-    "five": lambda _: five.main(),
-    "beam": lambda args: snakes.big_boxes(args.fresh),
     "cpsat": lambda _: cpsat.main(),
-    "strengthenings": lambda _: cpsat.strengthenings(),
+    "counts": lambda _: snakes.counts(),
+    "peers": lambda args: snakes.peers(args.peer),
+    "boxes": lambda _: snakes.big_boxes(),
     "batches": lambda args: batches.main(args.census_peer),
     "twists": lambda _: twists.main(),
     "rolling": lambda _: rolling.main(),
@@ -31,22 +29,22 @@ PARTS = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default, all")
-    peer = {"nargs": 2, "action": "append", "default": [], "metavar": ("NAME", "COMMAND")}
-    parser.add_argument("--peer", help="another program that folds the King Snake", **peer)
-    parser.add_argument("--census-peer", help="another census of the 3x3x3", **peer)
-    parser.add_argument("--baseline", metavar="PROGRAM", help="the `cubeworks` of another release")
-    parser.add_argument(
-        "--fresh",
-        type=int,
-        default=40,
-        help="newly drawn 5x5x5 chains, and an eighth as many 4x4x5",
-    )
+    several = {"action": "append", "default": []}
+    names = ("NAME", "COMMAND", "REVERSED")
+    about = "another program that folds the King Snake, from its first end and from its last"
+    parser.add_argument("--peer", nargs=3, metavar=names, help=about, **several)
+    about = "another census of the 3x3x3"
+    parser.add_argument("--census-peer", nargs=2, metavar=names[:2], help=about, **several)
+    parser.add_argument("--beside", metavar="PROGRAM", help="only compare with another `cubeworks`")
     args = parser.parse_args()
     if unknown := set(args.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)!r}")
     print(f"Measured on {machine()}.\n")
-    for name in args.parts or PARTS:
-        PARTS[name](args)
+    if args.beside:
+        release.main(args.beside)
+    else:
+        for name in args.parts or PARTS:
+            PARTS[name](args)
 
 
 if __name__ == "__main__":

@@ -6,16 +6,14 @@ import time
 from statistics import median
 from typing import NamedTuple
 
-import cubeworks
 from benchmarks.measuring import figure, show
 from cubeworks.models.errors import Stopped
-from cubeworks.models.search import Search
+from cubeworks.models.search import Monitor, Search
 from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.shape import Shape
 from cubeworks.models.snake.twists.linkage import Linkage
 from cubeworks.models.snake.twists.opening import Locked
 from cubeworks.models.snake.twists.plan import plan
-from cubeworks.reports.snake.steps import segments
 from support.cases import rows
 
 SECONDS = 10
@@ -39,7 +37,7 @@ def trial(cells):
 
     least = sum(min(angle, 4 - angle) for angle in Linkage.of(cells)[1])
     try:
-        twists = plan(cells, Search(on_progress=watch))
+        twists = plan(cells, Search(monitor=Monitor(on_progress=watch)))
     except (Locked, Stopped) as end:
         verdict = "locked" if isinstance(end, Locked) else "undecided"
         return Trial(verdict, time.process_time() - started)
@@ -66,17 +64,9 @@ def line(title, foldings):
     )
 
 
-def marking(name):
-    result, started = cubeworks.solve(name), time.process_time()
-    for _ in range(20):
-        segments(result.puzzle, result.cells)
-    return f"`{name}`", f"{figure((time.process_time() - started) / 20 * 1000)} ms"
-
-
 def main():
     cases = [tuple(map(tuple, json.loads(row["cells"]))) for row in rows("snake/twists.csv")]
     sets = {"of `twists.csv`": cases}
     for side, number in ((3, 200), (4, 200), (5, 40)):
         sets[f"random {side}x{side}x{side}"] = drawn(side, number)
     show("Twists", HEADER, (line(*one) for one in sets.items()))
-    show("The usual steps, with their jams", ("toy", "time"), map(marking, ["classic", "king"]))

@@ -1,9 +1,13 @@
 """Goals at any distance on the plane or a strip, in exact integers and without a solver library.
 
-A long route is a short walk plus many laps of one or two cycles of orientations. `prices`
-finds the best such loops for the goal's direction, and `walks` the best route that touches
-them all. Every other route avoids one of them, so it lies in a smaller graph, where the same is
-done again unless a bound rules it out. docs/far-goals.md gives the whole argument.
+Forget the position, and a route is a walk on a small graph of orientations whose displacements add
+up to the goal's. A long one is a short walk plus many laps of one or two cycles, the *loops*.
+`prices` finds the best loops for the goal's direction, and `walks` the best route that touches them
+all. Every other route avoids a loop, so it lies in a smaller graph, where the same is done again
+unless a bound rules it out. That catches a die whose best loops lie behind a dear face.
+
+Each branch deletes a loop's four nodes or more, so on the plane the tree is at most six deep. The
+distance enters only as a number to multiply and divide, so the work doesn't grow with it.
 """
 
 from collections.abc import Collection, Iterator

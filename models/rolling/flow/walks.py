@@ -5,6 +5,12 @@ slack. If laps could be negative too, only the displacement *modulo the loops* w
 is a shortest path among few states, and gives a lower bound that any goal well between the loops
 meets. For the other goals, an A* search guided by those bounds keeps count of the laps that are
 left. Counts that reach a ceiling stay there, which keeps it finite and can only lower its bound.
+
+A walk whose true counts are 0 or more is a real route that weighs just the bound, so it is the
+best. Otherwise the search runs again with higher ceilings, and that ends. A negative lap is legal
+when run backwards, so after one round there is a route to beat, and only finitely many walks with
+exact counts are lighter. Once both counts are at their ceilings, the rest of the walk is a shortest
+path modulo the loops, whose length is bounded, so it can't bring a high count below 0.
 """
 
 from collections.abc import Iterable, Iterator

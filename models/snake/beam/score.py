@@ -11,7 +11,7 @@ states of a step, so its share of the network is worked out here, once a step:
     score  = hidden . (mood @ to_output) + features . (mood @ to_linear)
 
 A column of ones in `context` and in `mood` gives each layer its constant term.
-`fit` fits the weights.
+tests/tools/fit_beam.py fits the weights.
 """
 
 from functools import cache
