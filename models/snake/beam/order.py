@@ -55,7 +55,7 @@ def draw(puzzle: SnakePuzzle, rng: np.random.Generator) -> Lays:
 def _finish(
     links: NDArray[np.int64], stiffness: NDArray[np.float64], loop: bool, rng: np.random.Generator
 ) -> int:
-    """The segment to lay last: one with supple surroundings.
+    """The segment to lay last: one with few straight joints near it.
 
     Half the time it is an end of the chain, which has no other head to meet.
     """
@@ -73,7 +73,7 @@ def _finish(
 def _unfold(
     links: NDArray[np.int64], stiffness: NDArray[np.float64], finish: int, crosses: bool, reach: int
 ) -> list[tuple[int, int]]:
-    """(segment, side) from the finish backwards, by taking the supplest block on either side.
+    """(segment, side) from the finish backwards, by taking the least stiff block on either side.
 
     A block has up to `reach` segments, and may span the gap in the ring only if `crosses`.
     """

@@ -24,7 +24,7 @@ WIDEST = 600_000
 TRUST = 0.6
 """An order's share of the work is exp(`TRUST` times its promise).
 
-Supple chains fold a little sooner with 1, but stiff ones are those that run out of time."""
+Most chains fold a little sooner with 1, but stiff ones are those that run out of time."""
 ALIKE = 0.1
 """Two orders count as one if, on average, a cubelet's turn differs by this share of the chain."""
 WIDTH_PER_DRAW, MOST_DRAWS = 700, 60

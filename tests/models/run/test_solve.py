@@ -54,7 +54,7 @@ def kind(feature):
 
 
 def documented():
-    """The (feature, method, yes or no) of the tables in the docs."""
+    """The (feature, method, yes or no) of the table in the docs."""
     methods = []
     for line in (ROOT / "docs/methods.md").read_text(encoding="utf-8").splitlines():
         cells = [cell.strip(" `") for cell in line.strip("|").split("|")]
@@ -65,12 +65,13 @@ def documented():
 
 
 def test_the_table_of_rules_against_methods_is_true():
-    table = list(documented())
     exact = [method for method in METHODS.values() if method.exact and not method.named_only]
-    assert {row[:2] for row in table} == {
-        (f, m.name) for m in exact for f in WITH_FEATURE if kind(f) == m.kind
-    }
-    for feature, method, takes in table:
+    table = {(f, m.name): "yes" for m in exact for f in WITH_FEATURE if kind(f) == m.kind}
+    table["count", "beam"] = "no"
+    for feature, method, takes in documented():  # all take a rule that the table leaves out
+        assert (feature, method) in table
+        table[feature, method] = takes
+    for (feature, method), takes in table.items():
         fields, count = WITH_FEATURE[feature], feature == "count"
         if method == "grid" and feature not in ("plane", "strip"):
             fields = {"board": BOARD, **fields}
