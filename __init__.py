@@ -11,14 +11,14 @@ import sys
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
 from cubeworks.models import released, saving
 from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.families import FAMILIES
 from cubeworks.models.inputs import objects, results, values
 from cubeworks.models.model_file import printing_aside
-from cubeworks.models.options import Options, as_params
+from cubeworks.models.options import Medium, Options, as_params
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status, Verdict
 from cubeworks.models.rolling.plane.window import Window
@@ -367,6 +367,27 @@ def main() -> None:
 def export(what: SnakeModel | TourModel | Graph | Result, path: _Path) -> None:
     """Write a model as a CP-SAT text proto, a state graph as GraphML, or a result as the .csv,
     .html, .png or .svg file that the path names."""
-    from cubeworks.reports.outputs import write_anything
+    from cubeworks.reports.outputs import MEDIA, write_result
 
-    write_anything(what, saving.named(path))
+    file = saving.named(path)
+    if isinstance(what, Result):
+        write_result(_illustrated(what, MEDIA.get(file.suffix.lower())), file)
+    elif _methods.puzzle_of(what) and hasattr(what, "cp"):
+        saving.write_model(file, str(what.cp.proto), saving.PROTO)
+    else:
+        from cubeworks.models.rolling.graph.nodes import graphml
+
+        saving.write_model(file, graphml(cast("Graph", what)), saving.GRAPHML)
+
+
+def _illustrated(result: Result, medium: Medium | None) -> Result:
+    return _runner.illustrated(result, Search(Options(shown=medium)))
+
+
+def _picture(what: Result | Puzzle) -> bytes:
+    """For a notebook. A puzzle is drawn as a result that has nothing to tell."""
+    from cubeworks.reports.plot import picture
+
+    if isinstance(what, Result):
+        return picture(_illustrated(what, "picture"), "png")
+    return picture(Result.of(what, Status.STOPPED), "png")

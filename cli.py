@@ -183,6 +183,7 @@ def _solve(
         if count > 1:
             job = Job(options, method, outputs.report, outputs.form)
             return _solve_all(entries, count, job, batch, printer, monitor)
+        options = replace(options, shown=outputs.medium(options))
         result = solve_one(first[0], options, method, batch, monitor)
     printer.show(report := outputs.report(result))
     outputs.write_tables(lambda: [report], printer.kinds)

@@ -195,6 +195,10 @@ class Family(ABC, Generic[P]):
         """Adds whatever is worked out after a solve."""
         return result
 
+    @abstractmethod
+    def illustrated(self, result: Result, puzzle: P, search: Search) -> Result:
+        """Adds what takes a search, and is needed only to show the result as `options.shown`."""
+
     def advise(self, error: InputError, search: Search) -> tuple[Suggestion, ...]:
         """Likely corrections to a puzzle that couldn't be read."""
         return ()

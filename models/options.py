@@ -5,8 +5,11 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Literal
 
 from cubeworks.models.errors import InputError
+
+Medium = Literal["text", "picture", "page"]
 
 
 def cores() -> int:
@@ -69,6 +72,8 @@ class Options:
     """Whether it is a run of a comparison, where all get the cheap proofs and none a follow-up."""
     many: bool = False
     """Whether so many puzzles follow that start-up doesn't matter to `auto`."""
+    shown: Medium | None = None
+    """The richest form that the result is to be shown in. It gets the steps or heat map for it."""
 
     def __post_init__(self) -> None:
         method = self.method if is_file(self.method) else self.method.strip().lower()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.rolling.die import Die
+from cubeworks.models.rolling.frame import Heat
 from cubeworks.models.rolling.route import Route
 from cubeworks.models.snake.puzzle import Folding
 from cubeworks.models.snake.shape import Cell
@@ -52,6 +53,8 @@ class Suggestion:
     """The bundled toy that has this chain."""
 
 
+CHOICES = 200
+"""The most foldings or routes that a page offers."""
 SCALAR_KEYS = (
     *("name", "kind", "method", "seconds", "status", "reason", "chain", "notation"),
     *("count", "distinct", "count_at_least", "cost", "rolls", "route", "best_cost"),
@@ -119,8 +122,13 @@ class Result:
     workers: int | None = None
     """The threads that the method kept busy."""
     effort: int = 0
-    """Nodes, states or branches, whichever the method counts."""
+    unit: str = field(default="", repr=False)
+    """Nodes, states or branches, whichever the method counts as its effort."""
     nodes_by_depth: tuple[int, ...] = field(default=(), repr=False)
+    plans: dict[Folding, tuple[Twist, ...] | None] | None = field(default=None, repr=False)
+    """For showing: the twists for each folding that was decided, or `None` for a locked one."""
+    heat: Heat | None = field(default=None, repr=False)
+    """For showing: the least cost of standing on each cell around the route."""
 
     @staticmethod
     def of(puzzle: Puzzle, status: Status, reason: str | None = None, **fields: Any) -> Result:
@@ -163,10 +171,7 @@ class Result:
 
     def _repr_png_(self) -> bytes | None:
         """A notebook shows the answer as a picture."""
-        if self.cells is None and self.route is None:
-            return None
-        picture: bytes = resolve_name("cubeworks.reports.plot:picture")(self, "png")
-        return picture
+        return bytes(resolve_name("cubeworks:_picture")(self)) if self.puzzle else None
 
 
 @dataclass(frozen=True, kw_only=True)

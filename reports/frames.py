@@ -23,7 +23,7 @@ def frame(columns: Sequence[str], rows: Iterable[tables.Row]) -> pd.DataFrame:
 
 
 def solution_frame(result: Result) -> pd.DataFrame:
-    return frame(*tables.solution_table(result))
+    return frame(*tables.result_table(result))
 
 
 def write_frame(table: pd.DataFrame, path: Path, excel: bool = False) -> None:

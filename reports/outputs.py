@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 from cubeworks.models import saving
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs.kinds import KINDS
+from cubeworks.models.options import Medium, Options
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch.journal import partial_path
-from cubeworks.models.run.methods import puzzle_of
-from cubeworks.reports import tables
-from cubeworks.reports.captions import printable, suggestion_lines
+from cubeworks.reports import tables, views
+from cubeworks.reports.captions import advice_lines, printable
 from cubeworks.reports.console import text
 from cubeworks.reports.packing import Packed, json_pieces, pack, unpack
-from cubeworks.reports.views import view
 
 LONG_KEYS = ("foldings", "raw")
+MEDIA: dict[str, Medium] = {".html": "page", ".png": "picture", ".svg": "picture"}
 
 
 class Report(NamedTuple):
@@ -72,6 +72,11 @@ class Outputs:
         """What a `Report` depends on."""
         return {"csv": self.csv is not None, "timus": self.timus}
 
+    def medium(self, options: Options) -> Medium | None:
+        """The richest form in which a lone puzzle's answer is shown. A bare count has no steps."""
+        stepless = self.json or options.raw or (options.count and not options.all)
+        return "page" if self.html else "picture" if self.plot else None if stepless else "text"
+
     def check(self, inputs: Iterable[Path] = (), beside: Iterable[Path] = ()) -> None:
         """Refuses, before any work, what couldn't be written: these, or the files `beside` them."""
         if self.excel and not (self.csv or self.summary or self.out):
@@ -92,20 +97,18 @@ class Outputs:
 
     def report(self, result: Result) -> Report:
         if result.status in (Status.INVALID, Status.ERROR):
-            lines = [printable(result.reason or ""), *suggestion_lines(result)]
+            lines = [printable(result.reason or ""), *advice_lines(result)]
             if result.puzzle:
-                lines += view(result.puzzle.kind).rejected_lines(result.puzzle, result)
+                lines += views.part(result.puzzle.kind, "text").rejected_lines(result)
             lines += (result.traceback or "").splitlines()
             return Report(_record(result), "\n".join(lines), [])
-        if self.timus and result.status == Status.SOLVED:
-            from cubeworks.reports.rolling.view import timus_text
-
-            words = timus_text(result)
+        if self.timus and result.status == Status.SOLVED and result.puzzle:
+            words = views.part(result.puzzle.kind, "text").judge_text(views.view_of(result))
         elif self.brief or self.json or not result.puzzle:
             words = text.brief_text(result)
         else:
-            words = "\n".join(view(result.puzzle.kind).text_lines(result.puzzle, result))
-        rows = pack(view(result.kind).rows(result)) if self.csv and result.kind else []
+            words = text.full_text(result)
+        rows = pack(views.view(result.kind).rows(result)) if self.csv and result.kind else []
         return Report(_record(result), words, rows)
 
     def write_tables(self, reports: Callable[[], Iterable[Report]], kinds: set[str]) -> None:
@@ -114,13 +117,12 @@ class Outputs:
             summary = tables.summary_table(lambda: (report.record for report in reports()))
             tables.write_csv(self.summary, *summary, self.excel)
         for kind, path in self._by_kind(sorted(kinds)).items():
-            alike = (report for report in reports() if report.record.get("kind") == kind)
-            rows = ((*row, r.record.get("file")) for r in alike for row in unpack(r.solutions))
-            tables.write_csv(path, tables.solution_columns(kind), rows, self.excel)
+            table = tables.solution_table(
+                kind, lambda: ((report.record, unpack(report.solutions)) for report in reports())
+            )
+            tables.write_csv(path, *table, self.excel)
 
     def write_pictures(self, result: Result) -> None:
-        if result.status == Status.ERROR:  # an answer that breaks the rules can't be drawn
-            result = replace(result, cells=None, route=None, rolls=None)
         if self.html and result.puzzle:
             from cubeworks.reports.page import page
 
@@ -145,27 +147,12 @@ def _record(result: Result) -> dict[str, Any]:
     return short | {key: pack(value) for key, value in long.items()}
 
 
-def write_anything(what: Any, path: Path) -> None:
-    if isinstance(what, Result):
-        write_result(what, path)
-    elif puzzle_of(what) and hasattr(what, "cp"):
-        saving.write_model(path, str(what.cp.proto), saving.PROTO)
-    else:
-        from cubeworks.models.rolling.graph.nodes import graphml
-
-        saving.write_model(path, graphml(what), saving.GRAPHML)
-
-
 def write_result(result: Result, path: Path) -> None:
     """As the option for the file's suffix would."""
-    match path.suffix.lower():
-        case ".csv":
-            tables.write_csv(path, *tables.solution_table(result))
-        case ".html":
-            tables.require_puzzle(result)
-            Outputs(html=path).write_pictures(result)
-        case ".png" | ".svg":
-            tables.require_puzzle(result)
-            Outputs(plot=path).write_pictures(result)
-        case _:
-            raise InputError(f"a result is written as .csv, .html, .png or .svg, not as {path}")
+    if path.suffix.lower() == ".csv":
+        tables.write_csv(path, *tables.result_table(result))
+    elif medium := MEDIA.get(path.suffix.lower()):
+        tables.require_puzzle(result)
+        (Outputs(html=path) if medium == "page" else Outputs(plot=path)).write_pictures(result)
+    else:
+        raise InputError(f"a result is written as .csv, .html, .png or .svg, not as {path}")

@@ -2,18 +2,18 @@
 
 from cubeworks.models.result import Result
 from cubeworks.reports import views
-from cubeworks.reports.captions import printable, verdict
+from cubeworks.reports.captions import advice
 from cubeworks.reports.templates import render
 
 
 def page(result: Result) -> str:
-    """Without an answer the page shows the puzzle and the reason."""
-    heading = {
-        "name": printable(result.name),
-        "summary": views.summary(result),
-        "verdict": verdict(result),
-        "status": result.status.value,
+    view = views.view_of(result)
+    particulars = {
+        "Read from": result.file,
+        "Threads": result.workers,
+        "Nodes at each depth": " ".join(map(str, result.nodes_by_depth)),
+        "Traceback": result.traceback,
     }
-    if (puzzle := result.puzzle) is None:
-        return render("answer.html", **heading)
-    return render(f"{puzzle.kind}/page.html", **heading, **views.page_context(puzzle, result))
+    work = [*view.work(), *(f"{name}: {value}." for name, value in particulars.items() if value)]
+    context = views.part(kind := view.puzzle.kind, "page").context(view)
+    return render(f"{kind}/page.html", view=view, advice=advice(result), work=work, **context)

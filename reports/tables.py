@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -74,16 +74,35 @@ def _decimal_comma() -> bool:
     return point == ","
 
 
-def solution_columns(kind: str) -> tuple[str, ...]:
-    return (*view(kind).COLUMNS, "file")
+def solution_table(
+    kind: str, solved: Callable[[], Iterable[tuple[Mapping[str, Any], Iterable[Row]]]]
+) -> tuple[Row, Iterator[Row]]:
+    """The columns and rows of `--csv`, from the JSON and the rows of each result. A field of the
+    `states` has a column of its own name, or `state.NAME` if that is taken."""
+    columns = (*view(kind).COLUMNS, "file")
+    states = (state for r, _ in solved() if r.get("kind") == kind for state in r.get("states", ()))
+    fields = dict.fromkeys(chain.from_iterable(states))
+
+    def along(states: Iterable[Mapping[str, Any]]) -> Iterator[Row]:
+        for state in states:
+            yield [spelt(v) if isinstance(v, list | dict) else v for v in map(state.get, fields)]
+        yield from repeat([None] * len(fields))
+
+    rows = (
+        (*row, record.get("file"), *more)
+        for record, own in solved()
+        if record.get("kind") == kind
+        for row, more in zip(own, along(record.get("states", ())), strict=False)
+    )
+    return (*columns, *(f"state.{name}" if name in columns else name for name in fields)), rows
 
 
-def solution_table(result: Result) -> tuple[Sequence[str], Iterator[Row]]:
-    """The columns and rows that `--csv` writes for one result."""
+def result_table(result: Result) -> tuple[Row, Iterator[Row]]:
     if result.route is not None:
         require_puzzle(result)
     kind = result.kind or "snake"
-    return solution_columns(kind), ((*row, result.file) for row in view(kind).rows(result))
+    record = {"kind": kind, "file": result.file, "states": result.states or ()}
+    return solution_table(kind, lambda: [(record, view(kind).rows(result))])
 
 
 def require_puzzle(result: Result) -> None:

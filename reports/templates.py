@@ -3,6 +3,8 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from cubeworks.reports.captions import printable
+
 _LOADER = PackageLoader("cubeworks.reports", "assets")
 _PAGES = Environment(
     loader=_LOADER,
@@ -13,6 +15,7 @@ _PAGES = Environment(
     keep_trailing_newline=True,
 )
 _PAGES.globals["asset"] = lambda name: Markup(_LOADER.get_source(_PAGES, name)[0])
+_PAGES.filters["printable"] = printable
 _PAGES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 

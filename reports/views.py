@@ -1,47 +1,101 @@
-"""Each family's views of a result. This is the one place in `reports` that chooses by kind.
+"""The one view of a result, which words it for the terminal, the page and the picture alike.
 
-A family's folder has three modules: `view`, for words and rows, `page` and `plot`. Each is imported
-when it is first wanted, as the last two need heavy libraries.
+This is the one place in `reports` that chooses by kind. A family's folder has its `view`, and lays
+that out in `text`, `page` and `plot`. Each is imported when it is first wanted.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from cubeworks.models.puzzles import Puzzle
-from cubeworks.models.result import Result
+from cubeworks.models.result import Result, Status
+from cubeworks.reports.captions import BRIEF, counted, named
 
-if TYPE_CHECKING:
-    from cubeworks.reports.sheet import Sheet
+P = TypeVar("P", bound=Puzzle)
 
 
-class View(Protocol):
-    COLUMNS: Sequence[str]
+class View(ABC, Generic[P]):
+    COLUMNS: ClassVar[Sequence[str]]
     rows: Callable[[Result], Iterable[Sequence[Any]]]
     """What `--csv` writes under those columns."""
-    place: Callable[[Puzzle], str]
-    summary: Callable[[Puzzle, Result], str]
-    """The puzzle and what was found, in a sentence or two."""
-    text_lines: Callable[[Puzzle, Result], list[str]]
-    rejected_lines: Callable[[Puzzle, Result], list[str]]
-    """The answer of a modeller's model, where it breaks a rule."""
+    place: Callable[[P], str]
+    locked = False
+    """Whether the puzzle is solved on paper only."""
+
+    def __init__(self, result: Result) -> None:
+        if result.status == Status.ERROR:  # an answer that breaks the rules can't be drawn
+            result = replace(result, cells=None, route=None, rolls=None)
+        self.result, self.puzzle = result, cast(P, result.puzzle)
+
+    @abstractmethod
+    def setting(self) -> str:
+        """The puzzle, in a phrase."""
+
+    def rules(self) -> Iterator[str]:
+        if data := self.puzzle.data:
+            whole = named(data)
+            yield f"Its data: {whole if len(whole) <= BRIEF else ', '.join(data) + ' (too long)'}."
+
+    def verdict(self) -> str:
+        status, reason = self.result.status, self.result.reason
+        joint = ", but" if status == Status.SOLVED else ":"
+        return f"{status.capitalize()}{joint} {reason}." if reason else ""
+
+    def findings(self) -> Iterator[str]:
+        """What belongs in the heading, under the verdict."""
+        if checker := self.result.checker:
+            yield f"The rules are those of the model {checker}, which checks its own answers."
+        elif self.result.own_rules:
+            yield f"This is the verdict of the model {self.result.method}, under its own rules."
+
+    def notes(self, brief: bool = False) -> Iterator[str]:
+        """What a model came to and ran with, and what the verdict rests on."""
+        result = self.result
+        yield from self.objective()
+        if result.values:
+            yield f"The model's values: {named(result.values, BRIEF if brief else 20 * BRIEF)}."
+        if applied := result.applied:
+            settings = [f"{name}={value}" for name, value in applied["parameters"].items()]
+            listed = "" if brief or not settings else f" ({', '.join(settings)})"
+            group = applied["symmetries"]
+            yield (
+                f"Applied: {counted(len(settings), 'parameter')}{listed}; "
+                f"strengthenings: {', '.join(applied['strengthenings']) or 'none'}; "
+                f"symmetries broken: {group if group > 1 else 'none'}."
+            )
+        yield from (f"Assumed: {sentence}" for sentence in result.assumed or ())
+
+    def objective(self, remark: str = "") -> Iterator[str]:
+        objective, bound = self.result.objective, self.result.bound
+        if objective is not None:
+            known = "not proved best" if bound is None else f"with a bound of {bound}"
+            proved = "the best" if bound == objective else known
+            yield f"The model's objective{remark} is {objective}, {proved}."
+
+    def work(self, remark: str = "") -> Iterator[str]:
+        """Who searched, and for how long. A picture leaves it out, as it varies from run to run."""
+        result, stats = self.result, dict(self.result.stats or {})
+        verb = {Status.SOLVED: "Solved", Status.UNSOLVABLE: "Proved"}.get(result.status, "Searched")
+        effort = f" ({result.effort:,} {result.unit}{remark})" if result.effort else ""
+        if result.seconds is not None and (effort or stats or verb != "Proved"):
+            yield f"{verb} by {result.method} in {result.seconds:.3f} s{effort}."
+        if stats:
+            built = f"built in {stats.pop('build_seconds', 0):.3f} s"
+            counts = ", ".join(f"{name} {number:,}" for name, number in stats.items())
+            yield f"The model, {built}: {counts}."
 
 
-def view(kind: str) -> View:
-    return cast(View, _module(kind, "view"))
-
-
-def page_context(puzzle: Puzzle, result: Result) -> dict[str, object]:
-    return dict(_module(puzzle.kind, "page").context(puzzle, result))
-
-
-def draw(sheet: "Sheet", puzzle: Puzzle, result: Result) -> None:
-    _module(puzzle.kind, "plot").draw(sheet, puzzle, result)
-
-
-def summary(result: Result) -> str:
-    return view(result.puzzle.kind).summary(result.puzzle, result) if result.puzzle else ""
-
-
-def _module(kind: str, name: str) -> Any:
+def part(kind: str, name: str) -> Any:
     return import_module(f"cubeworks.reports.{kind}.{name}")
+
+
+def view(kind: str) -> type[View[Any]]:
+    return cast(type[View[Any]], part(kind, "view").VIEW)
+
+
+def view_of(result: Result) -> View[Any]:
+    assert result.puzzle
+    return view(result.puzzle.kind)(result)

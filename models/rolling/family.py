@@ -9,7 +9,7 @@ from cubeworks.models.inputs.rolling.routes import read_claims, read_route
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.options import Options
 from cubeworks.models.outcome import Outcome
-from cubeworks.models.result import Result, Status, Verdict
+from cubeworks.models.result import CHOICES, Result, Status, Verdict
 from cubeworks.models.rolling import capacity, obstacles
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.methods import METHODS
@@ -95,6 +95,15 @@ class RollingFamily(Family[RollingPuzzle]):
                     reason = f"{result.reason}; the mirrored die, {hint}, would solve it"
                     return replace(result, reason=reason)
         return result
+
+    def illustrated(self, result: Result, puzzle: RollingPuzzle, search: Search) -> Result:
+        """A heat map holds only under our rules, and a tour has none."""
+        if search.options.shown == "text" or result.own_rules or puzzle.rules.tour:
+            return result
+        from cubeworks.models.rolling.costs import heat_map
+
+        routes = result.routes or ([] if result.route is None else [result.route])
+        return replace(result, heat=heat_map(puzzle, routes[:CHOICES], search))
 
 
 def _for_a_route(puzzle: RollingPuzzle, options: Options) -> Wishes:

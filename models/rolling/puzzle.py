@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pkgutil import resolve_name
 from typing import Any, ClassVar, Literal
 
 from cubeworks.models.data import Data
@@ -103,6 +104,10 @@ class RollingPuzzle:
             "data": dict(self.data),
         }
         return {key: value for key, value in fields.items() if value}
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows the puzzle as a picture."""
+        return bytes(resolve_name("cubeworks:_picture")(self))
 
     @property
     def missing(self) -> str | None:

@@ -47,7 +47,15 @@ def followed_up(result: Result, search: Search, method: Method | None = None) ->
     if result.status == Status.UNSOLVABLE and modelled and not result.checker:
         result = _beside_the_puzzle(result, puzzle, search)
     family = FAMILIES[str(result.kind)]
-    return family.follow_up(result, search, lambda other, aside: _decide(other, method, aside))
+    result = family.follow_up(result, search, lambda other, aside: _decide(other, method, aside))
+    return illustrated(result, search)
+
+
+def illustrated(result: Result, search: Search) -> Result:
+    """With the steps or the heat map that it needs to be shown, as far as the time allows."""
+    if not (search.options.shown and result.puzzle) or result.status == Status.ERROR:
+        return result
+    return FAMILIES[result.puzzle.kind].illustrated(result, result.puzzle, search)
 
 
 def _asks_for_a_model(method: Method | None, options: Options) -> bool:
@@ -177,6 +185,7 @@ def stamped(result: Result, attempt: Search, whole: Search) -> Result:
         stats=result.stats and result.stats | {"workers": attempt.threads},
         workers=attempt.threads,
         effort=attempt.effort,
+        unit=attempt.unit,
         nodes_by_depth=tuple(attempt.nodes_by_depth),
     )
 

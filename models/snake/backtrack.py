@@ -49,12 +49,6 @@ def foldings(puzzle: SnakePuzzle, search: Search, raw: OnWalk | None = None) -> 
     return Classes(puzzle).once(in_the_shape())
 
 
-def naive_space(puzzle: SnakePuzzle) -> tuple[int, int]:
-    """(t, s), where a search without pruning would try 4^t x 5^s folds."""
-    inner = puzzle.joints[1:-1]
-    return inner.count(TURN), inner.count(SLOT)
-
-
 class Room:
     """The settings of the shape: the ways to put it down, turned or mirrored, round the origin.
 

@@ -104,6 +104,11 @@ class SnakeFamily(Family[SnakePuzzle]):
         advised = options.advise and not (stuck or result.own_rules)
         return suggestions.with_suggestions(result, puzzle, search) if advised else result
 
+    def illustrated(self, result: Result, puzzle: SnakePuzzle, search: Search) -> Result:
+        from cubeworks.models.snake.twists.plan import with_plans
+
+        return with_plans(result, puzzle, search)
+
     def advise(self, error: InputError, search: Search) -> tuple[Suggestion, ...]:
         typed = error.typed if isinstance(error, Miscopied) else None
         return suggestions.suggest(typed, search) if typed else ()

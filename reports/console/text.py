@@ -1,7 +1,19 @@
-"""One line on a result or a verdict, of either kind of puzzle."""
+"""A result or a verdict for the terminal, of either kind of puzzle."""
+
+import re
 
 from cubeworks.models.result import Result, Status, Verdict
-from cubeworks.reports.captions import counted, printable
+from cubeworks.reports import views
+from cubeworks.reports.captions import advice_lines, counted, printable, wrapped
+
+
+def full_text(result: Result) -> str:
+    view = views.view_of(result)
+    words = [f"{result.name}: {view.setting()}", *view.rules(), view.verdict(), *view.work()]
+    words += [*view.findings(), *view.notes(brief=True)]
+    lines = [line for sentence in words for line in wrapped(sentence)]
+    blocks = [lines, advice_lines(result), *views.part(view.puzzle.kind, "text").blocks(view)]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
 def brief_text(result: Result) -> str:
@@ -18,7 +30,9 @@ def brief_text(result: Result) -> str:
             outcome += f", in {counted(len(result.twists), 'twist')}"
         outcome += f"; {result.reason}" if result.reason else ""
     chain = f" {result.chain}" if result.chain else ""
-    return printable(f"{result.name}{chain}: {outcome} ({result.method})")
+    clauses = (re.split("[,:.]", sentence)[0] for sentence in result.assumed or ())
+    assumed = "".join(f" [assumed: {clause}]" for clause in clauses)
+    return printable(f"{result.name}{chain}: {outcome} ({result.method}){assumed}")
 
 
 def verdict_text(verdict: Verdict) -> str:

@@ -5,89 +5,70 @@ JavaScript's numbers are exact only up to 2**53, so coordinates, faces and costs
 
 from collections.abc import Iterable, Sequence
 
-from cubeworks.models.result import Result
+from cubeworks.models.result import CHOICES
 from cubeworks.models.rolling.board import OPEN, WALL
-from cubeworks.models.rolling.check import Step
-from cubeworks.models.rolling.costs import UNKNOWN, UNREACHABLE
-from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.route import Route
-from cubeworks.reports.rolling.frames import drawn_steps, stops, written
-from cubeworks.reports.rolling.heat import COLOURS, heat_map
-from cubeworks.reports.rolling.rules import rolling_rules
+from cubeworks.models.rolling.frame import UNKNOWN, UNREACHABLE, Frame
+from cubeworks.reports.rolling.steps import Step
+from cubeworks.reports.rolling.view import COLOURS, RollingView
 
-MOST_ROLLED_OUT = 1_000
-"""In a route with more rolls, the die leaps over the middle of each repeated group."""
 MOST_STEPS = 10_000
-"""In a route with more steps, the die leaps from the first half of them to the last."""
-MOST_LETTERS = 200
+"""For all the routes in the chooser. A longer route leaps from its first half to its last."""
 
 
-def context(puzzle: RollingPuzzle, result: Result) -> dict[str, object]:
-    board, route = puzzle.board, result.route or Route(())
-    steps = drawn_steps(puzzle, route, MOST_ROLLED_OUT)
-    heat = heat_map(puzzle, [step.cell for step in steps])
-    frame, span = heat.frame, heat.span
-    played = _played(puzzle, steps)
+def context(view: RollingView) -> dict[str, object]:
+    puzzle, board, routes, heat = view.puzzle, view.puzzle.board, view.routes, view.result.heat
+    first = view.drawn(routes[0] if routes else None)
+    shown = routes[: max(1, min(CHOICES, MOST_STEPS // len(first)))]
+    walks = [first, *map(view.drawn, shown[1:])]
+    frame = Frame.showing(puzzle, (cell for walk in walks for s in walk for cell in s.cells))
+    numbers = (n for y in frame.ys for n in board.rows[y][frame.xs.start : frame.xs.stop])
+    answers = [
+        {"name": f"Route {k + 1} of {len(routes):,}", "steps": _played(view, walk)}
+        | {"route": view.spelt(shown[k]) if shown else ""}
+        for k, walk in enumerate(walks)
+    ]
     return {
-        "answered": result.route is not None,
-        "route": route if len(route) <= MOST_LETTERS else route[:MOST_LETTERS] + "… (abridged)",
-        "repeated": next((group for group in route.groups if group[1] > 1), None),
-        "abridged": len(steps) > MOST_STEPS or any(step.repeat > 1 for step in steps),
-        "rules": rolling_rules(puzzle),
-        "tour": puzzle.rules.tour,
-        "span": span,
-        "colours": COLOURS,
-        "left_out": heat.note,
-        "partial": (frame.width, frame.height) != (board.width, board.height)
-        or UNKNOWN in heat.costs,
+        "capped": len(routes) > len(shown) and f"{len(shown)} of the {len(routes):,} routes",
+        "key": view.key(frame),
         "data": {
             "sides": [side and str(side) for side in (board.width, board.height)],
-            "corner": _strings((frame.xs[0], frame.ys[0])),
-            "size": (frame.width, frame.height),
-            "numbers": _row(frame.numbers(board), {OPEN: "", WALL: "#"}),
-            "costs": _row(heat.costs, {UNKNOWN: "", UNREACHABLE: "-"}),
-            "span": _strings(span or (0, 0)),
+            "numbers": _grid(frame, numbers if board.rows else (), {OPEN: "", WALL: "#"}),
+            "costs": heat and view.span and _grid(*heat, {UNKNOWN: "", UNREACHABLE: "-"}),
+            "span": _strings(view.span or (0, 0)),
             "colours": COLOURS,
             "fences": [[_strings(a), _strings(b)] for a, b in sorted(board.fences)],
-            "stops": [[_strings(cell), mark] for cell, mark in stops(puzzle).items()],
-            "dice": [_strings(die) for die in puzzle.dice],
+            "stops": [[_strings(cell), mark] for cell, mark in view.stops.items()],
+            "dice": [_strings(die) for die in puzzle.dice if view.has_die],
             "charged": puzzle.rules.charge,
-            "steps": played,
+            "tour": view.tour,
+            "answers": answers,
         },
     }
 
 
-def _played(puzzle: RollingPuzzle, steps: Sequence[Step]) -> list[list[object]]:
-    """For each step: its rolls, x, y, the die's index in `dice`, the cost so far, the weight."""
+def _played(view: RollingView, steps: Sequence[Step]) -> list[list[object]]:
+    """For each step: its words, its cells, the die's index, the cost, and whether it leaps."""
     if len(steps) > MOST_STEPS:
-        half = MOST_STEPS // 2
-        left_out = steps[half:-half]
-        rolls = sum(len(step.roll) * step.repeat for step in left_out)
-        leap = left_out[-1]._replace(roll=f"{rolls:,} more", repeat=1)
-        steps = [*steps[:half], leap, *steps[-half:]]
+        head, tail = steps[: MOST_STEPS // 2], steps[-MOST_STEPS // 2 :]
+        rolls = sum(len(step.roll) * step.repeat for step in steps[len(head) : 1 - len(tail)])
+        steps = [*head, tail[0]._replace(roll="*", repeat=rolls), *tail[1:]]
     return [
         [
-            written(step.roll, step.repeat),
-            *_strings(step.cell),
-            puzzle.dice.index(step.die),
-            str(step.cost),
-            _weight(puzzle, step),
+            words,
+            list(map(_strings, step.cells)),
+            step.die and view.puzzle.dice.index(step.die),
+            "" if step.cost is None else f"{step.cost:,}",
+            int(step.repeat > 1),
         ]
-        for step in steps
+        for step, words in zip(steps, view.told(steps), strict=True)
     ]
-
-
-def _weight(puzzle: RollingPuzzle, step: Step) -> str:
-    """What the charge of a single roll or of the start was multiplied by, if anything."""
-    number = puzzle.board.number(step.cell)
-    charged = len(step.roll) * step.repeat == 1 if step.roll else step.charged > 0
-    return str(number) if charged and puzzle.rules.numbers == "weight" and number != OPEN else ""
 
 
 def _strings(numbers: Iterable[int]) -> list[str]:
     return [str(number) for number in numbers]
 
 
-def _row(numbers: Iterable[int], signs: dict[int, str]) -> str:
-    """One string for all of a board's cells, which is half the size of a list of them."""
-    return ",".join(signs[number] if number < 0 else str(number) for number in numbers)
+def _grid(frame: Frame, numbers: Iterable[int], signs: dict[int, str]) -> dict[str, object]:
+    """One string holds all of the cells, which is half the size of a list of them."""
+    cells = ",".join(signs[number] if number < 0 else str(number) for number in numbers)
+    return {"corner": _strings((frame.xs[0], frame.ys[0])), "size": frame.size, "cells": cells}

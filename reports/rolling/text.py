@@ -1,115 +1,126 @@
 """A route for the terminal: the die's net, the steps and the board, in plain ASCII."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from textwrap import wrap
 
+from cubeworks.models.result import Result
 from cubeworks.models.rolling.board import OPEN, WALL
-from cubeworks.models.rolling.check import Step, replay
-from cubeworks.models.rolling.die import Cell, Die
-from cubeworks.models.rolling.puzzle import RollingPuzzle
-from cubeworks.models.rolling.route import Route
-from cubeworks.reports.rolling.frames import Frame, frames, stops, written
+from cubeworks.models.rolling.die import MOVES, Cell, Die
+from cubeworks.models.rolling.frame import Frame
+from cubeworks.reports.captions import WIDTH, named, wrapped
+from cubeworks.reports.rolling.steps import ROLLED_OUT, Step, steps_of
+from cubeworks.reports.rolling.view import RollingView
 
-WIDTH = 80
-MOST_STEPS = 100
-"""A route with more steps shows only its `HEAD` and `TAIL`."""
-HEAD, TAIL = 20, 10
-MOST_ROWS = 30
-MOST_DRAWN = 2000
-"""The most rolls that are drawn on a board."""
-ARROWS = {(1, 0): ">", (-1, 0): "<", (0, 1): "^", (0, -1): "v"}
-BOTH_WAYS = "*"
+ROUTES_SHOWN, MOST_ROWS = 20, 30
+MOST_STEPS, HEAD, TAIL = 100, 20, 10
+"""A route with more steps shows only its head and its tail."""
+ARROWS = {"R": ">", "L": "<", "F": "^", "B": "v"}
+SIGNS = (
+    "S start",
+    "G goal",
+    "V via",
+    "o route",
+    "* rolled both ways",
+    "# wall",
+    "| fence",
+    "--- fence",
+)
 
 
-def route_lines(puzzle: RollingPuzzle, route: Route) -> list[str]:
-    steps = replay(puzzle, route).steps
-    lines = [
-        f"The die at the start{', as chosen' * puzzle.rules.any_start}, unfolded:",
-        "",
-        *_net_lines(steps[0].die),
-        "",
-        "Each step is (x, y)[cost so far] -> next roll. F is +y, B -y, R +x and L -x.",
-        "",
-        *_step_lines(steps),
-    ]
-    if board := _board_lines(puzzle, route):
-        lines += ["", *board]
-    # Only numbers of dozens of digits make a line too long.
-    return [line[at : at + WIDTH] for line in lines for at in range(0, len(line) or 1, WIDTH)]
+def blocks(view: RollingView) -> Iterator[list[str]]:
+    if not (routes := view.routes):
+        return
+    if view.result.routes:
+        listed = (f"{k}. {view.spelt(route)}" for k, route in enumerate(routes[:ROUTES_SHOWN], 1))
+        more = f"  ... and {len(routes) - ROUTES_SHOWN:,} more; --json has them all"
+        yield [x for words in listed for x in wrapped(words, "  ")] + [more] * bool(
+            routes[ROUTES_SHOWN:]
+        )
+    else:
+        yield wrapped(f"Route: {view.spelt(routes[0])}")
+    steps = steps_of(view.result, routes[0])
+    if die := steps[0].die:
+        yield [f"The die at the start{', as chosen' * view.puzzle.rules.any_start}, unfolded:"]
+        yield _net_lines(die)
+    if steps[-1].cell:
+        yield ["Each step is (x, y)[cost so far] -> next roll. F is +y, B -y, R +x and L -x."]
+        yield [line for words in _step_words(steps) for line in wrapped(words) or [""]]
+        if routes[0].rolls <= ROLLED_OUT:
+            yield from _board_blocks(view, view.drawn(routes[0]))
+
+
+def judge_text(view: RollingView) -> str:
+    """The cost and then the squares, as the Timus judge wants them."""
+    cells = (step.cell for step in view.drawn(view.routes[0]) if step.cell)
+    return " ".join([str(view.result.cost), *(f"{chr(ord('a') + x)}{y + 1}" for x, y in cells)])
+
+
+def rejected_lines(result: Result) -> list[str]:
+    """The answer of a modeller's model, where it breaks a rule."""
+    return [] if result.route is None else wrapped(f"Its route is {result.route or 'empty'}")
 
 
 def _net_lines(die: Die) -> list[str]:
     digits = len(str(max(die)))
     front, back, bottom, top, left, right = (f"[{face:>{digits}}]" for face in die)
     blank = " " * len(top)
-    return [
-        f"  {blank}{top}{blank}   top",
-        f"  {blank}{back}{blank}   back",
-        f"  {left}{bottom}{right}   left, bottom, right",
-        f"  {blank}{front}{blank}   front",
-    ]
+    lines = [f"  {blank}{top}{blank}   top", f"  {blank}{back}{blank}   back"]
+    lines += [f"  {left}{bottom}{right}   left, bottom, right", f"  {blank}{front}{blank}   front"]
+    return [part for line in lines for part in wrap(line, WIDTH)]
 
 
-def _step_lines(steps: Sequence[Step]) -> list[str]:
-    def line(number: int) -> str:
-        here = f"{steps[number].cell}[{steps[number].cost}]"
-        if number == len(steps) - 1:
-            return f"{here} DONE!"
-        return f"{here} -> {written(steps[number + 1].roll, steps[number + 1].repeat)}"
+def _step_words(steps: Sequence[Step]) -> list[str]:
+    def words(number: int) -> str:
+        step, then = steps[number], "DONE!" if number == last else f"-> {steps[number + 1].written}"
+        return f"{step.cell}[{step.cost}] {then}" + (
+            f"   {named(step.state)}" if step.state else ""
+        )
 
-    numbers = range(len(steps))
-    if len(steps) > MOST_STEPS + 1:
+    numbers, last = range(len(steps)), len(steps) - 1
+    if last > MOST_STEPS:
         gap = f"... abridged: {len(steps) - HEAD - TAIL:,} steps are left out; --csv has them all"
-        return [*map(line, numbers[:HEAD]), gap, *map(line, numbers[-TAIL:])]
-    lines = [line(number) for number in numbers]
-    if any(step.repeat > 1 for step in steps):
-        lines += ["", "The steps are abridged: (rolls)N stands for those rolls, N times over."]
-    return lines
+        return [*map(words, numbers[:HEAD]), gap, *map(words, numbers[-TAIL:])]
+    note = ["", "The steps are abridged: (rolls)N stands for those rolls, N times over."]
+    return [*map(words, numbers), *note * any(step.repeat > 1 for step in steps)]
 
 
-def _board_lines(puzzle: RollingPuzzle, route: Route) -> list[str]:
+def _board_blocks(view: RollingView, steps: Sequence[Step]) -> list[list[str]]:
     """The whole board if it fits, or else the part around the route, or else nothing."""
-    if route.rolls > MOST_DRAWN:
-        return []
-    path = route.cells(puzzle.start)
-    whole, close = frames(puzzle, path, margin=1)
-    for frame in (whole, close, frames(puzzle, path, margin=0)[1]):
-        if frame.height > MOST_ROWS or frame.width > WIDTH:
+    puzzle, covered = view.puzzle, {cell for step in steps for cell in step.cells}
+    close, closest = (Frame.around(puzzle, [*view.stops, *covered], margin) for margin in (1, 0))
+    for frame in (whole := close.widened(puzzle), close, closest):
+        if frame.size[0] > WIDTH or frame.size[1] > MOST_ROWS:
             continue
-        marks, links = _marks(puzzle, frame, path), _links(puzzle, frame, path)
-        grid = _grid(frame, marks, links)
-        if max(map(len, grid)) <= WIDTH:
+        marks = {cell: _mark(view, cell, cell in covered) for cell in frame.cells()}
+        links = _links(view, frame, steps)
+        if max(map(len, grid := _grid(frame, marks, links))) <= WIDTH:
+            drawn = "".join([*marks.values(), *links.values()])
+            key = ", ".join(words for words in SIGNS if words.split()[0] in drawn) + "."
+            if puzzle.board.largest >= 0 and view.has_die:
+                key += f" Numbers are {'weights' if view.weighted else 'labels'}."
             part = "The" if puzzle.board.finite and frame == whole else "Part of the"
-            key = _key(puzzle, "".join([*marks.values(), *links.values()]))
-            return [f"{part} {puzzle.board}:", "", *grid, "", *wrap(key, WIDTH)]
+            return [[f"{part} {puzzle.board}:"], grid, wrapped(key)]
     return []
 
 
-def _marks(puzzle: RollingPuzzle, frame: Frame, path: list[Cell]) -> dict[Cell, str]:
-    named, visited = stops(puzzle), set(path)
-    marks = {}
-    for cell in frame.cells():
-        number = puzzle.board.number(cell)
-        if number == WALL:
-            marks[cell] = "#"
-        elif number == OPEN:
-            marks[cell] = named.get(cell, "o" if cell in visited else ".")
-        else:
-            marks[cell] = f"{named[cell]}:{number}" if cell in named else str(number)
-    return marks
+def _mark(view: RollingView, cell: Cell, covered: bool) -> str:
+    number, stop = view.puzzle.board.number(cell), view.stops.get(cell)
+    if number == OPEN:
+        return stop or ("o" if covered else ".")
+    return "#" if number == WALL else f"{stop}:{number}" if stop else str(number)
 
 
-def _links(puzzle: RollingPuzzle, frame: Frame, path: list[Cell]) -> dict[tuple[Cell, Cell], str]:
+def _links(view: RollingView, frame: Frame, steps: Sequence[Step]) -> dict[tuple[Cell, Cell], str]:
     """What lies between two neighbouring cells, the lesser first: a fence or an arrow."""
-    links = {
-        (min(a, b), max(a, b)): "|" if a[1] == b[1] else "---"
-        for a, b in puzzle.board.fences
-        if frame.holds(a) and frame.holds(b)
-    }
-    for a, b in pairwise(path):
-        arrow, pair = ARROWS[b[0] - a[0], b[1] - a[1]], (min(a, b), max(a, b))
-        links[pair] = arrow if links.get(pair, arrow) == arrow else BOTH_WAYS
+    fences = (pair for pair in view.puzzle.board.fences if all(map(frame.holds, pair)))
+    links = {(min(a, b), max(a, b)): "|" if a[1] == b[1] else "---" for a, b in fences}
+    for before, step in pairwise(steps):
+        (dx, dy), arrow = MOVES[step.roll], ARROWS[step.roll]
+        for a, b in (((x, y), (x + dx, y + dy)) for x, y in before.cells):
+            if b not in before.cells:
+                pair = (min(a, b), max(a, b))
+                links[pair] = arrow if links.get(pair, arrow) == arrow else "*"
     return links
 
 
@@ -134,21 +145,3 @@ def _grid(frame: Frame, marks: dict[Cell, str], links: dict[tuple[Cell, Cell], s
         ]
         lines += [line(y, row), line("", below)]
     return [*lines, line("", [str(x).center(width) + " " for x, width in widths.items()])]
-
-
-def _key(puzzle: RollingPuzzle, drawn: str) -> str:
-    """Explains the signs that are in the drawing."""
-    signs = {
-        "S": "S start",
-        "G": "G goal",
-        "V": "V via",
-        "o": "o route",
-        BOTH_WAYS: "* rolled both ways",
-        "#": "# wall",
-        "|": "| fence",
-        "---": "--- fence",
-    }
-    key = ", ".join(words for sign, words in signs.items() if sign in drawn) + "."
-    if any(number >= 0 for row in puzzle.board.rows for number in row):
-        key += f" Numbers are {'weights' if puzzle.rules.numbers == 'weight' else 'labels'}."
-    return key

@@ -1,102 +1,211 @@
-"""A rolling cube's result in words and in rows."""
+"""A rolling cube's result in words, steps and rows."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from cubeworks.models.result import Result
-from cubeworks.models.rolling.check import replay
+from cubeworks.models.rolling.board import WALL
+from cubeworks.models.rolling.die import Cell
+from cubeworks.models.rolling.frame import UNKNOWN, UNREACHABLE, Frame
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
-from cubeworks.reports.captions import counted, outcome_lines, wrapped
-from cubeworks.reports.rolling.rules import rolling_rules
-from cubeworks.reports.rolling.text import route_lines
+from cubeworks.reports.captions import abridged, counted, named
+from cubeworks.reports.rolling.steps import Step, steps_of
+from cubeworks.reports.views import View
 
-COLUMNS = ("name", "step", "roll", "repeat", "x", "y", "charged", "cost")
-ROUTE_SHOWN = 240
-ROUTES_SHOWN = 20
-
-
-def place(puzzle: RollingPuzzle) -> str:
-    return str(puzzle.board)
-
-
-def summary(puzzle: RollingPuzzle, result: Result) -> str:
-    words = f"From {puzzle.start} to {puzzle.goal} on the {puzzle.board}."
-    rolls = "" if result.rolls is None else f", in {counted(result.rolls, 'roll')}"
-    route = "tour" if puzzle.rules.tour else "route"
-    if (cost := _proved_cost(result)) is not None:
-        words += f" The cheapest {route} costs {cost:,}{rolls}."
-    elif result.best_cost is not None:
-        words += f" The best {route} found costs {result.best_cost:,}{rolls}; it isn't proved."
-    return f"{words} {_standing(result)}".strip()
+COLOURS = ("#fdf3cf", "#d5ebb9", "#9dd8c3", "#7dbcd9", "#9b9bdb")
+"""Of the heat map, from the cheapest cell to the dearest. Black text can be read on all of them."""
+LABELS = {
+    "top-before": "with {} on top before the roll",
+    "top-after": "with {} on top after the roll",
+    "bottom-after": "by landing on {}",
+}
+HEAT = (
+    "A cell's colour and its plain number are the cheapest cost of standing there, "
+    "from {:,} to {:,}, whatever the goal asks for."
+)
+ROLLS = "F rolls towards +y, B towards -y, R towards +x and L towards -x."
 
 
-def _proved_cost(result: Result) -> int | None:
-    """A count begins only once the cost is proved, so that holds though the count was stopped."""
-    return result.best_cost if result.count_at_least else result.cost
+class RollingView(View[RollingPuzzle]):
+    COLUMNS = ("name", "step", "roll", "repeat", "x", "y", "charged", "cost")
+    place = staticmethod(lambda puzzle: str(puzzle.board))
 
+    def __init__(self, result: Result) -> None:
+        super().__init__(result)
+        result, puzzle = self.result, self.puzzle
+        self.routes = result.routes or (() if result.route is None else (result.route,))
+        self.has_die = not result.checker and (puzzle.die_given or bool(self.routes))
+        """Whether the piece is a die that obeys our rules."""
+        self.tour = self.has_die and puzzle.rules.tour
+        self.weighted = self.has_die and puzzle.rules.numbers == "weight"
+        self.noun = "tour" if self.tour else "route"
+        self.stops: dict[Cell, str] = {}
+        marks = ["S", *(f"V{number + 1}" for number in range(len(puzzle.via))), "G"]
+        for cell, mark in zip(puzzle.stops, marks, strict=False):
+            self.stops[cell] = self.stops.get(cell, "") + mark
 
-def rows(result: Result) -> Iterator[tuple[Any, ...]]:
-    """Of a route that is proved best. Step 0 is the start, with no roll."""
-    if (
-        isinstance(result.puzzle, RollingPuzzle)
-        and result.route is not None
-        and _proved_cost(result) is not None
-    ):
-        for number, step in enumerate(replay(result.puzzle, result.route).steps):
-            yield (result.name, number, step.roll, step.repeat, *step.cell, step.charged, step.cost)
+    @staticmethod
+    def rows(result: Result) -> Iterator[tuple[Any, ...]]:
+        """Of a route that is proved best. Step 0 is the start, with no roll."""
+        if result.puzzle and result.route is not None and _proved(result):
+            for number, step in enumerate(steps_of(result, result.route)):
+                cell = step.cell or (None, None)
+                yield (result.name, number, step.roll, step.repeat, *cell, step.charged, step.cost)
 
+    def setting(self) -> str:
+        puzzle = self.puzzle
+        goal = f" to {puzzle.goal}" if puzzle.goal else ""
+        return f"{'a tour ' * self.tour}from {puzzle.start}{goal} on the {puzzle.board}"
 
-def text_lines(puzzle: RollingPuzzle, result: Result) -> list[str]:
-    lines = wrapped(f"{result.name}: from {puzzle.start} to {puzzle.goal} on the {puzzle.board}")
-    lines += wrapped(" ".join(rolling_rules(puzzle))) + outcome_lines(result)
-    if result.route is None:
-        return lines
-    proved = _proved_cost(result)
-    cost = f"Not proved best: cost {result.best_cost}" if proved is None else f"Cost {proved}"
-    route = _abridged(result.route) or "the start already finishes the puzzle"
-    lines += wrapped(f"{cost} in {counted(result.rolls or 0, 'roll')}: {route}")
-    lines += wrapped(_standing(result)) + _listed(result.routes or ())
-    return [*lines, "", *route_lines(puzzle, result.route)]
+    def rules(self) -> Iterator[str]:
+        if self.has_die:
+            yield " ".join(self._our_rules())
+        yield from super().rules()
 
+    def _our_rules(self) -> Iterator[str]:
+        puzzle, rules = self.puzzle, self.puzzle.rules
+        if rules.tour:
+            back = ", and rolls back to the start" if puzzle.start == puzzle.goal else ""
+            yield f"The die stands on every open cell once{back}."
+        start = "the start included" if rules.charge_start else "but the start is free"
+        paid = f"Each cell charges the {rules.charge} face, {start}."
+        yield "Each roll costs 1." if rules.charge == "rolls" else paid
+        if puzzle.board.largest >= 0 and self.weighted:
+            yield "A cell's number multiplies what is charged there."
+        elif puzzle.board.largest >= 0:
+            label = LABELS[rules.numbers].format("that number")
+            yield f"The die may enter a numbered cell only {label}."
+        optional = {
+            "The die may start any way round.": rules.any_start,
+            "The cells marked V are visited in order.": puzzle.via,
+            f"Never on top: {', '.join(map(str, sorted(rules.never_top)))}.": rules.never_top,
+            f"At the goal {self._goal_shows()}.": rules.goal_shows,
+            "The die must roll at least once.": rules.must_move,
+            f"The die may roll only {' or '.join(sorted(rules.moves))}.": len(rules.moves) < 4,
+        }
+        yield from (sentence for sentence, in_play in optional.items() if in_play)
 
-def _standing(result: Result) -> str:
-    """How many routes are as good, or how much better one might be."""
-    if result.count:
-        whose = "This model" if result.own_rules else "The puzzle"
-        count = f"{whose} has {counted(result.count, 'best route')}"
-        return f"{count}, but {result.uncounted}." if result.uncounted else f"{count}."
-    if result.count_at_least:
-        return f"The count of best routes had reached {result.count_at_least:,}."
-    if result.uncounted:
-        return f"There is no count: {result.uncounted}."
-    if result.bound is not None and result.objective is None:
-        return f"No route costs less than {result.bound:,}."
-    return ""
+    def _goal_shows(self) -> str:
+        wanted = self.puzzle.rules.goal_shows
+        return " and ".join(f"the {side} shows {face}" for side, face in wanted)
 
+    def findings(self) -> Iterator[str]:
+        result, noun, own = self.result, self.noun, self.result.own_rules
+        yield from super().findings()
+        if self.routes:
+            cost = result.best_cost if result.cost is None else result.cost
+            charges = " by the puzzle's own charges" * (own and self.has_die)
+            costs = f"costs {cost:,}{charges}, in {counted(self.routes[0].rolls, 'roll')}"
+            if _proved(result):
+                yield f"Its best {noun} {costs}." if own else f"The cheapest {noun} {costs}."
+            else:
+                yield f"The best {noun} found {costs}; it isn't proved best."
+        if result.bound is not None and not (own or _proved(result)):
+            yield f"No {noun} costs less than {result.bound:,}."
+        if result.count:
+            whose = "This model" if own else "The puzzle"
+            but = f", but {result.uncounted}" if result.uncounted else ""
+            yield f"{whose} has {counted(result.count, 'best route')}{but}."
+        elif result.count_at_least:
+            yield f"The count of best routes had reached {result.count_at_least:,}."
+        elif result.uncounted:
+            yield f"There is no count: {result.uncounted}."
 
-def _listed(routes: Sequence[Route]) -> list[str]:
-    lines = []
-    for number, route in enumerate(routes[:ROUTES_SHOWN], 1):
+    def objective(self, remark: str = "") -> Iterator[str]:
+        """It is told only where it may differ from the cost, which is told already."""
+        result, start = self.result, self.puzzle.start_cost
+        if start and "nodes" in (result.stats or ()) and not result.checker:
+            remark = f", without the start's charge of {start},"
+        if result.own_rules and not (result.checker and result.cost == result.objective):
+            yield from super().objective(remark)
+
+    def spelt(self, route: Route) -> str:
         die = f"die {','.join(map(str, route.die))}: " if route.die else ""
-        lines += wrapped(f"{number}. {die}{_abridged(route) or 'no rolls'}", "  ")
-    if len(routes) > ROUTES_SHOWN:
-        lines.append(f"  ... and {len(routes) - ROUTES_SHOWN:,} more; --json has them all")
-    return lines
+        return die + (abridged(route) or "no rolls, as the start already finishes the puzzle")
+
+    def drawn(self, route: Route | None) -> list[Step]:
+        """Without a route, the piece stands on the start."""
+        if route is not None:
+            return steps_of(self.result, route, drawn=True)
+        start, die = self.puzzle.start, self.puzzle.die if self.has_die else None
+        return [Step("", 1, start, die, cells=[start] if die else ())]
+
+    def told(self, steps: Sequence[Step]) -> Iterator[str]:
+        """For each step: where it goes, what it pays, and the rules that it meets."""
+        puzzle, rolls, leg = self.puzzle, 0, 0
+        cells = len(puzzle.board.open_cells()) if self.tour else 0
+        for step in steps:
+            leap = len(step.roll) * step.repeat
+            words = f"Roll {step.roll}" if step.roll else "Start"
+            if step.repeat > 1:
+                group = f", {step.roll} {step.repeat:,} times," if step.roll.isalpha() else ""
+                words = f"Leap over {leap:,} rolls{group}"
+            words += f" {'to' if step.roll else 'on'} {step.cell}" if step.cell else ""
+            paid, met = self._paid_and_met(step)
+            words += paid + ("." if step.cost is None else f": cost {step.cost:,}.") + met
+            if step.die and step.cell and (reached := puzzle.leg_after(leg, step.cell)) > leg:
+                words, leg = f"{words} It has reached V{reached}.", reached
+            rolls += leap
+            if self.tour and self.routes:
+                words += f" {min(rolls + 1, cells):,} of {cells:,} cells visited."
+            words += f" {named(step.state)}." if step.state else ""
+            if step is steps[-1] and self.routes:
+                shows = self.has_die and puzzle.rules.goal_shows
+                words += f" Here {self._goal_shows()}. Done!" if shows else " Done!"
+            yield words
+
+    def _paid_and_met(self, step: Step) -> tuple[str, str]:
+        if not (step.die and step.cell and step.repeat == 1 and self.routes):
+            return "", ""
+        rules, number = self.puzzle.rules, self.puzzle.board.number(step.cell)
+        weight = f" × {number:,}" if self.weighted and number >= 0 else ""
+        paid = f", paying 1{weight}" if step.roll and weight else ""
+        if rules.charge != "rolls" and (step.roll or rules.charge_start):
+            paid = f", paying the {rules.charge} face, {getattr(step.die, rules.charge):,}{weight}"
+        met = f" The top, {step.die.top}, is allowed." if rules.never_top else ""
+        if number >= 0 and step.roll and not self.weighted:
+            met += f" It enters {LABELS[rules.numbers].format(number)}, as the cell asks."
+        return paid, met
+
+    @cached_property
+    def span(self) -> tuple[int, int] | None:
+        """The least and the greatest cost on the heat map, if it has any."""
+        known = [cost for cost in self.result.heat.costs if cost >= 0] if self.result.heat else []
+        return (min(known), max(known)) if known else None
+
+    def key(self, frame: Frame) -> dict[str, str]:
+        """A sentence for each sign in a drawing of the frame."""
+        puzzle, board, heat = self.puzzle, self.puzzle.board, self.result.heat
+        stops = "S is the start" + (", V a cell to visit" if puzzle.via else "")
+        key = {"stop": f"{stops} and G the goal." if puzzle.goal else f"{stops}."}
+        if self.routes and (self.has_die or self.result.trail):
+            key["route"] = f"The red line is the {self.noun}. {ROLLS}"
+        if self.result.checker and len(self.routes) > bool(self.result.trail):
+            which = "the other routes" if self.result.trail else "the route"
+            key["rolls"] = f"Of {which} only the rolls are known, and not where they lead."
+        if board.largest >= 0:
+            key["number"] = "A bold number is the cell's own."
+        if walls := sum(row.count(WALL) for row in board.rows):
+            key["wall"] = "A dark cell is a wall."
+        if board.fences:
+            key["fence"] = "A brown bar is a fence."
+        if heat and (span := self.span):
+            key["heat"] = HEAT.format(*span)
+            if heat.costs.count(UNREACHABLE) > (walls if heat.frame == frame else 0):
+                key["dash"] = "A dash marks a cell that can't be reached."
+        if heat and (UNKNOWN in heat.costs or heat.frame.size != (board.width, board.height)):
+            key["blank"] = "The costs of any blank cells weren't worked out."
+        if board.rows and frame != frame.widened(puzzle):
+            first, last = ((frame.xs[end], frame.ys[end]) for end in (0, -1))
+            key["part"] = f"The map is too large, so only the part from {first} to {last} is drawn."
+        return key
 
 
-def _abridged(route: str) -> str:
-    if len(route) <= ROUTE_SHOWN:
-        return route
-    return f"{route[:ROUTE_SHOWN]}... (abridged; --json has it all)"
+def _proved(result: Result) -> bool:
+    """A count begins only once the cost is proved, so that holds though the count was stopped."""
+    return result.cost is not None or bool(result.count_at_least)
 
 
-def timus_text(result: Result) -> str:
-    """The cost and then the squares, as the judge wants them."""
-    assert isinstance(result.puzzle, RollingPuzzle) and result.route is not None
-    cells = result.route.cells(result.puzzle.start)
-    return " ".join([str(result.cost), *(f"{chr(ord('a') + x)}{y + 1}" for x, y in cells)])
-
-
-def rejected_lines(_puzzle: RollingPuzzle, result: Result) -> list[str]:
-    return [] if result.route is None else wrapped(f"Its route is {result.route or 'empty'}")
+VIEW = RollingView

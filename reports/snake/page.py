@@ -1,62 +1,52 @@
 """What the snake's page is filled with. `data` goes to its script."""
 
-from cubeworks.models.result import Result
-from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
-from cubeworks.models.snake.shape import subtract
+from itertools import islice
+
+from cubeworks.models.result import CHOICES
+from cubeworks.models.snake.puzzle import Folding
+from cubeworks.models.snake.shape import Shape, subtract
 from cubeworks.models.snake.twists.linkage import segments_of
-from cubeworks.models.snake.twists.plan import Outcome, outcomes
-from cubeworks.reports.snake.steps import flat_runs, holding, segments
-from cubeworks.reports.snake.twists import BALLS, guide
+from cubeworks.reports.snake.view import SnakeView, Still
 
-MOST_FOLDINGS = 200
-MOST_CUBELETS = 30_000
+MOST_CUBELETS = 20_000
 """In all the chooser's foldings together, which keeps the page under 2 MB."""
-IN_CHAIN_ORDER = (
-    "So these steps follow the chain, and the faint tail may pass through the folded part, "
-    "which a real one can't."
-)
 
 
-def context(puzzle: SnakePuzzle, result: Result) -> dict[str, object]:
-    shape = puzzle.shape
-    foldings = result.foldings or ((result.cells,) if result.cells else ())
-    shown = foldings[: max(1, min(MOST_FOLDINGS, MOST_CUBELETS // len(shape)))]
-    plans = outcomes(puzzle, result, shown)
+def context(view: SnakeView) -> dict[str, object]:
+    puzzle, foldings, flat = view.puzzle, view.foldings, view.flat(None)
+    shape, shown = puzzle.shape, max(1, min(CHOICES, MOST_CUBELETS // len(puzzle.shape)))
+    stills = [view.in_hand] if view.in_hand else []
+    stills += [flat] * bool(flat.marked or not (stills or foldings))
+    answers = [_folding(view, number, cells) for number, cells in enumerate(foldings[:shown], 1)]
     return {
-        "shown": len(shown),
-        "found": len(foldings),
-        "loop": puzzle.loop,
-        "pinned": sorted(cubelet + 1 for cubelet, _ in puzzle.pins),
-        "suggestions": result.suggestions or (),
+        "capped": len(foldings) > shown and f"{shown} of the {len(foldings):,} foldings",
+        "raw": list(islice(view.raw(), CHOICES + 1)),
         "data": {
             "size": shape.size,
             "shape": [subtract(cell, shape.corner) for cell in shape.cells],
             "loop": puzzle.loop,
-            "pins": [cubelet for cubelet, _ in puzzle.pins],
-            "runs": flat_runs(puzzle, None),
-            "foldings": [_folding(puzzle, *pair) for pair in zip(shown, plans, strict=True)],
+            "pins": list(dict(puzzle.pins)),
+            "answers": [*map(_still, stills), *answers],
         },
     }
 
 
-def _folding(puzzle: SnakePuzzle, cells: Folding, plan: Outcome) -> dict[str, object]:
-    if isinstance(plan, str):
-        start = f"Lay the chain flat. {holding(puzzle, cells)}"
-        caveat = f"No twists: {plan}. {IN_CHAIN_ORDER}"
-        steps = [
-            step._replace(words=f"cubelets {step.first + 1}-{step.last + 1}, {step.words}")
-            for step in segments(puzzle, cells)
-        ]
-    else:
-        start, steps = guide(puzzle, cells, plan)
-        caveat = f"Nothing passes through anything. {BALLS}"
-    ways, runs = segments_of(cells)
-    return {
-        "cells": [subtract(cell, puzzle.shape.corner) for cell in cells],
-        "runs": runs,
-        "frame": ways[:2],
-        "planned": not isinstance(plan, str),
-        "start": start,
-        "caveat": caveat,
-        "steps": steps,
+def _still(still: Still) -> dict[str, object]:
+    corner = Shape.of(still.cells).corner
+    lying = [subtract(cell, corner) for cell in still.cells]
+    name = still.title.split(":")[0].split(",")[0]
+    return {"name": name, "start": f"{still.title}.", "lying": lying, "marked": still.marked}
+
+
+def _folding(view: SnakeView, number: int, cells: Folding) -> dict[str, object]:
+    guide = view.guide(cells)
+    lying = view.flat(cells) if guide.steps else Still("The folding", cells)
+    return _still(lying) | {
+        "name": f"Folding {number} of {len(view.foldings):,}",
+        "caveat": guide.caveat,
+        "start": guide.start or guide.caveat,
+        "planned": guide.planned,
+        "cells": [subtract(cell, view.puzzle.shape.corner) for cell in cells],
+        "frame": segments_of(cells)[0][:2],
+        "steps": [step._replace(words=step.marked) for step in guide.steps],
     }

@@ -1,45 +1,47 @@
-"""A folding as steps in words, for the terminal and the page alike.
+"""A folding as steps in words: its twists or, without a plan, where each segment ends up.
 
-The reader sits at the front of the shape: +x is to their right, +y away from them and +z up.
+Cubelet 1 is held as it will be in the finished shape, and the reader sits at the front: +x is to
+their right, +y away from them and +z up.
 """
 
-from collections.abc import Mapping
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
-from cubeworks.models.snake.puzzle import TURN, Folding, SnakePuzzle
+from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
 from cubeworks.models.snake.shape import Cell, Shape, subtract
-from cubeworks.models.snake.twists.linkage import Linkage, plannable, segments_of
-from cubeworks.models.snake.twists.swivels import Swivel, swivels
+from cubeworks.models.snake.twists.linkage import (
+    LONGEST,
+    Linkage,
+    Twist,
+    plannable,
+    segments_of,
+    turned,
+)
+from cubeworks.models.snake.twists.swivels import swivels
 
-WAYS: dict[Cell, str] = {
-    (1, 0, 0): "to the right",
-    (-1, 0, 0): "to the left",
-    (0, 1, 0): "away from you",
-    (0, -1, 0): "towards you",
-    (0, 0, 1): "up",
-    (0, 0, -1): "down",
+
+class Way(NamedTuple):
+    pointing: str
+    passing: str
+    beside: str
+
+
+WAYS: dict[Cell, Way] = {
+    (0, 0, 1): Way("up", "over the top", "on top of"),
+    (0, 0, -1): Way("down", "underneath", "under"),
+    (1, 0, 0): Way("to the right", "on the right", "right of"),
+    (-1, 0, 0): Way("to the left", "on the left", "left of"),
+    (0, 1, 0): Way("away from you", "behind", "behind"),
+    (0, -1, 0): Way("towards you", "in front", "in front of"),
 }
-
-BESIDE: dict[Cell, str] = {
-    (0, 0, 1): "on top of",
-    (0, 0, -1): "under",
-    (1, 0, 0): "right of",
-    (-1, 0, 0): "left of",
-    (0, 1, 0): "behind",
-    (0, -1, 0): "in front of",
-}
-"""Where a cell is from its neighbour, with the landmarks that are easiest to see first."""
-
+"""With the landmarks that are easiest to see first."""
+DONE, BLOCKED, LONG_WAY = "done", "blocked", "long way round"
 _WALLS = ((2, "bottom", "top"), (1, "front", "back"), (0, "left", "right"))
 
 
-MOST_TESTED = 512
-"""The cubelets in the longest chain whose steps are tested for jams, which takes their square."""
-
-
-class Instruction(NamedTuple):
-    """A step that points the segment from cubelet `first` to cubelet `last`, counted from 0."""
+class Step(NamedTuple):
+    """It points the segment from cubelet `first` to cubelet `last`, counted from 0."""
 
     first: int
     last: int
@@ -47,41 +49,86 @@ class Instruction(NamedTuple):
     """Its right-handed quarter turns about the segment before. The first step lifts the chain."""
     words: str
     mark: str = ""
-    """`DONE`, `BLOCKED`, `LONG_WAY` or nothing."""
+    landmark: int | None = None
+    """A cubelet before the segment that the words name."""
+
+    @property
+    def marked(self) -> str:
+        return f"{self.words} [{self.mark}]" if self.mark else self.words
 
 
-DONE, BLOCKED, LONG_WAY = "done", "blocked", "long way round"
+def by_twists(
+    puzzle: SnakePuzzle, cells: Folding, twists: Sequence[Twist]
+) -> tuple[str, list[Step]]:
+    """How the toy must lie before the first step that isn't done, and the steps."""
+    linkage, folded = Linkage.of(cells)
+    frame, swings = segments_of(cells)[0][:2], linkage.swings(twists)
+    ends, passed = list(accumulate(linkage.runs, initial=0)), linkage.poses(swings)
+    steps = [Step(0, ends[len(frame)], 0, f"hold it so that {_pointing(cells)}")]
+    for pose, (hinge, quarters) in zip(passed, swings, strict=False):
+        axis, way = linkage.ways(pose, frame)[hinge + 1 : hinge + 3]
+        (first, last), half = ends[hinge + 2 : hinge + 4], abs(quarters) == 2
+        words = (
+            f"hold {first}, give {_span(first, ends[-1])} a {'half' if half else 'quarter'} turn "
+            f"until {_span(first, last)} points {WAYS[turned(way, axis, quarters)].pointing}"
+        )
+        words += f", passing {WAYS[turned(way, axis, quarters // 2)].passing}" if half else ""
+        steps.append(Step(first, last, quarters, words, landmark=first - 1))
+    if puzzle.placed < 2:
+        return _start(puzzle, cells), steps
+    wanted = linkage.hinges_within(puzzle.placed)
+    kept = next(k for k in range(wanted, -1, -1) if linkage.begun(folded, k) in passed)
+    done = passed.index(halfway := linkage.begun(folded, kept)) + 1
+    undo = f", but to go on, undo them as far as cubelet {ends[kept + 2] + 1}" * (kept < wanted)
+    start = _start(puzzle, cells, undo)
+    if kept < len(halfway):
+        ways = (WAYS[way].pointing for way in linkage.ways(halfway, frame)[kept : kept + 2])
+        start += f" From cubelet {linkage.corners[kept] + 1} on, make the rest a staircase, "
+        start += f"with segments that point {' and '.join(ways)} by turns."
+    return start, [step._replace(mark=DONE) for step in steps[:done]] + steps[done:]
 
 
-def segments(puzzle: SnakePuzzle, cells: Folding) -> list[Instruction]:
-    """The steps that build the folding in chain order. A loop's closing link is not one of them."""
+def by_segments(puzzle: SnakePuzzle, cells: Folding) -> tuple[str, list[Step]]:
+    """Likewise, in chain order. A loop's closing link is not one of the steps."""
     cubelet_at = {cell: cubelet for cubelet, cell in enumerate(cells)}
-    tested = plannable(puzzle) and len(cells) <= MOST_TESTED
-    turns = [Swivel(0, False), Swivel(0, False), *swivels(*Linkage.of(cells), tested)]
-    found: list[Instruction] = []
-    first = 0
-    for direction, moves, (quarters, blocked) in zip(*segments_of(cells), turns, strict=False):
+    tested = plannable(puzzle) and len(cells) <= LONGEST
+    turns = [(0, False), (0, False), *swivels(*Linkage.of(cells), tested)]
+    steps, first = [], 0
+    for way, moves, (quarters, blocked) in zip(*segments_of(cells), turns, strict=False):
         last = first + moves
-        if puzzle.loop and last == len(cells) - 1:
-            landmark = f"{BESIDE[subtract(cells[last], cells[0])]} cubelet 1"
-        else:
-            landmark = _neighbour(cells[last], cubelet_at) or place(puzzle.shape, cells[last])
-        words = f"segment {len(found) + 1}: {moves} {WAYS[direction]}, ending {landmark}"
+        beside = ((cubelet_at.get(subtract(cells[last], at), last), WAYS[at].beside) for at in WAYS)
+        below = 1 if puzzle.loop and last == len(cells) - 1 else last - 1
+        other, side = next((pair for pair in beside if pair[0] < below), (None, ""))
+        end = place(puzzle.shape, cells[last]) if other is None else f"{side} cubelet {other + 1}"
         done = len(puzzle.in_place.intersection(range(first, last + 1))) > 1
         mark = DONE if done else BLOCKED if blocked else LONG_WAY if abs(quarters) == 3 else ""
-        found.append(Instruction(first, last, quarters, words, mark))
+        words = f"point {_span(first, last)} {WAYS[way].pointing}, ending {end}"
+        steps.append(Step(first, last, quarters, words, mark, other))
         first = last
-    return found
+    return _start(puzzle, cells), steps
 
 
-def _neighbour(cell: Cell, cubelet_at: Mapping[Cell, int]) -> str | None:
-    """Names a cubelet that is already in place and touches the cell, the cord's own aside."""
-    before = cubelet_at[cell] - 1
-    for offset, words in BESIDE.items():
-        other = cubelet_at.get(subtract(cell, offset), before)
-        if other < before:
-            return f"{words} cubelet {other + 1}"
-    return None
+def _start(puzzle: SnakePuzzle, cells: Folding, undo: str = "") -> str:
+    if puzzle.placed < 2:
+        return (
+            "Lay the chain flat as a staircase. Once you have picked it up, keep cubelet 1 still: "
+            f"it will be {place(puzzle.shape, cells[0])}."
+        )
+    return (
+        f"Cubelets 1-{puzzle.placed} are folded already{undo}. "
+        f"Now hold it so that {_pointing(cells)}, and keep cubelet 1 still."
+    )
+
+
+def _pointing(cells: Folding) -> str:
+    ways, runs = segments_of(cells)
+    ends = list(accumulate(runs[:2], initial=0))
+    first = enumerate(ways[:2])
+    return " and ".join(f"{_span(*ends[k : k + 2])} points {WAYS[w].pointing}" for k, w in first)
+
+
+def _span(first: int, last: int) -> str:
+    return f"{first + 1}-{last + 1}"
 
 
 def place(shape: Shape, cell: Cell) -> str:
@@ -99,32 +146,14 @@ def place(shape: Shape, cell: Cell) -> str:
     return f"in layer {at[2] + 1}, row {at[1] + 1}, column {at[0] + 1}"
 
 
-def holding(puzzle: SnakePuzzle, cells: Folding) -> str:
-    """The one way of holding the toy that all the steps assume."""
-    return (
-        f"Hold cubelet 1 still: it will be {place(puzzle.shape, cells[0])}. "
-        "Swivel each segment in turn to point as it says, and never turn the folded part. "
-        "Directions are as you see them; the front is the side nearest you."
-    )
-
-
-def flat_runs(puzzle: SnakePuzzle, cells: Folding | None) -> list[int]:
-    """The moves in each segment. Slots are set as in the folding, or straight without one."""
-    if cells is not None:
-        return segments_of(cells)[1]
-    last = len(puzzle.joints) - 1
-    turns = [cubelet for cubelet in range(1, last) if puzzle.joints[cubelet] == TURN]
-    return [b - a for a, b in pairwise([0, *turns, last]) if b > a]
-
-
-def flat_chain(puzzle: SnakePuzzle, cells: Folding | None) -> list[tuple[int, int]]:
-    """The (x, y) of each cubelet with the chain on a table, in a narrow band from left to right.
+def laid_flat(runs: Sequence[int], staircase: bool) -> Iterator[Cell]:
+    """The chain on a table, as a staircase or else in a narrow band from left to right.
 
     Every other segment runs to the right, so the ones between have a column each and can't collide.
     """
-    spots = [(0, 0)]
-    for number, moves in enumerate(flat_runs(puzzle, cells)):
-        x, y = spots[-1]
-        dx, dy = (1, 0) if number % 2 == 0 else (0, -1 if y >= 0 else 1)
-        spots += [(x + dx * move, y + dy * move) for move in range(1, moves + 1)]
-    return spots
+    x = y = 0
+    yield (x, y, 0)
+    for number, moves in enumerate(runs):
+        dx, dy = (1, 0) if number % 2 == 0 else (0, 1 if staircase or y <= 0 else -1)
+        for _ in range(moves):
+            yield (x := x + dx, y := y + dy, 0)

@@ -1,172 +1,106 @@
 """A folding for the terminal: the flat chain, the steps and the layers, in plain ASCII."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from textwrap import wrap
 
-from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, Folding, SnakePuzzle
-from cubeworks.models.snake.shape import subtract
-from cubeworks.models.snake.twists.linkage import Linkage, Twist
-from cubeworks.reports.captions import counted
-from cubeworks.reports.snake.steps import BLOCKED, Instruction, flat_chain, holding, segments
-from cubeworks.reports.snake.twists import BALLS, guide
+from cubeworks.models.result import Result
+from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
+from cubeworks.models.snake.shape import Shape, subtract
+from cubeworks.reports.captions import WIDTH, wrapped
+from cubeworks.reports.snake.view import SnakeView
 
-WIDTH = 80
-INDENT = "  "
-GAP = "    "
-FIRST_END = "first end > "
-JOINT_NAMES = {STRAIGHT: "straight", TURN: "a turn", SLOT: "a slot"}
+FOLDINGS_SHOWN = 20
+INDENT, GAP, FIRST_END = "  ", "    ", "  first end > "
+LAYERS = "The layers from above, with row 1 (the front) on the last line:"
 
 
-def folding_lines(
-    puzzle: SnakePuzzle, cells: Folding, twists: Sequence[Twist] | None = None, hint: bool = True
-) -> list[str]:
-    """All that somebody with the toy in their hands needs. The `hint` points to `--twists`."""
-    return [
-        *(
-            _step_lines(puzzle, cells, hint)
-            if twists is None
-            else _twist_lines(puzzle, cells, twists)
-        ),
-        "",
-        "The layers from above, with row 1 (the front) on the last line:",
-        "",
-        *layer_lines(puzzle, cells),
-    ]
+def blocks(view: SnakeView) -> Iterator[list[str]]:
+    result, foldings = view.result, view.foldings
+    if held := view.in_hand:
+        yield wrapped(f"{held.title}. {LAYERS}")
+        yield from layer_blocks(held.cells, held.marked)
+    if (flat := view.flat(None, staircase=False)).marked:
+        joints, pins = view.blamed_joints, view.blamed_pins
+        yield wrapped(f"{flat.title}. A * marks a joint{', and an @ a pin' * bool(pins)}:")
+        marks = ["*" * (k in joints) + "@" * (k in pins) for k in range(len(flat.cells))]
+        yield from _chain_blocks(flat.cells, marks)
+    if raw := list(view.raw()):
+        yield wrapped(raw[0]) + raw[1:]
+    elif result.foldings or result.flat or (result.count, result.count_at_least) == (None, None):
+        for number, cells in enumerate(foldings[:FOLDINGS_SHOWN], 1):
+            yield [f"Folding {number}"] * (len(foldings) > 1)
+            yield from _step_blocks(view, cells) if number == 1 else ()
+            yield from layer_blocks(cells)
+        if (more := len(foldings) - FOLDINGS_SHOWN) > 0:
+            yield [f"... and {more:,} more; --json and --csv give them all."]
 
 
-def layer_lines(puzzle: SnakePuzzle, cells: Folding) -> list[str]:
-    """The cubelet numbers in each layer, side by side where they fit. A dot is a gap."""
-    blocks = _layer_blocks(puzzle, cells)
-    width = max(len(line) for block in blocks for line in block)
-    abreast = max(1, (WIDTH - len(INDENT) + len(GAP)) // (width + len(GAP)))
-    lines: list[str] = []
-    for start in range(0, len(blocks), abreast):
-        for parts in zip(*blocks[start : start + abreast], strict=True):
-            lines.append((INDENT + GAP.join(part.ljust(width) for part in parts)).rstrip())
-        lines.append("")
-    return lines[:-1]
+def rejected_lines(result: Result) -> list[str]:
+    """The answer of a modeller's model, where it breaks a rule."""
+    if result.cells is None or not isinstance(result.puzzle, SnakePuzzle):
+        return []
+    cells = " ".join(f"{k}:({x},{y},{z})" for k, (x, y, z) in enumerate(result.cells, 1))
+    fills = sorted(result.cells) == list(result.puzzle.shape.cells)
+    layers = (line for block in layer_blocks(result.cells) for line in ("", *block))
+    return [*wrapped(f"Its cubelets are at {cells}"), *(layers if fills else ())]
 
 
-def _layer_blocks(puzzle: SnakePuzzle, cells: Folding) -> list[list[str]]:
-    """A titled grid for each layer, or several where a layer is wider than the terminal."""
-    columns, rows, layers = puzzle.shape.size
-    digits = len(str(len(cells)))
-    numbers = {subtract(cell, puzzle.shape.corner): str(k + 1) for k, cell in enumerate(cells)}
+def _step_blocks(view: SnakeView, cells: Folding) -> Iterator[list[str]]:
+    guide = view.guide(cells)
+    yield wrapped(guide.caveat)
+    if guide.steps:
+        flat = view.flat(cells, staircase=guide.planned)
+        yield wrapped(f"{flat.title}:")
+        yield from _chain_blocks(flat.cells, [""] * len(cells))
+        yield wrapped(f"{guide.start} Directions are as you see them.")
+        numbered = (f"{k:>4}  {step.marked}" for k, step in enumerate(guide.steps, 1))
+        yield [line for words in numbered for line in wrap(words, WIDTH, subsequent_indent=" " * 8)]
+    yield [LAYERS]
+
+
+def layer_blocks(cells: Folding, marked: Sequence[int] = ()) -> Iterator[list[str]]:
+    """The cubelet numbers in each layer, side by side where they fit. A dot is a gap, and a layer
+    that is wider than the terminal is cut."""
+    shape = Shape.of(cells)
+    (columns, rows, layers), grids = shape.size, []
+    labels = {
+        subtract(c, shape.corner): f"{'*' * (k in marked)}{k + 1}" for k, c in enumerate(cells)
+    }
+    digits = max(map(len, labels.values()))
     most = (WIDTH - len(INDENT) + 1) // (digits + 1)
-    blocks = []
     for z in range(layers):
         side = "" if layers == 1 else {0: " (bottom)", layers - 1: " (top)"}.get(z, "")
-        for left in range(0, columns, most):
-            xs = range(left, min(left + most, columns))
+        for xs in (range(left, min(left + most, columns)) for left in range(0, columns, most)):
             part = f", columns {xs[0] + 1}-{xs[-1] + 1}" if columns > most else ""
             grid = [
-                " ".join(numbers.get((x, y, z), ".").rjust(digits) for x in xs)
-                for y in reversed(range(rows))
+                " ".join(labels.get((x, y, z), ".").rjust(digits) for x in xs) for y in range(rows)
             ]
-            blocks.append([f"layer {z + 1}{side}{part}", *grid])
-    return blocks
+            grids.append([f"layer {z + 1}{side}{part}", *reversed(grid)])
+    width = max(len(line) for grid in grids for line in grid)
+    abreast = max(1, (WIDTH - len(INDENT) + len(GAP)) // (width + len(GAP)))
+    for start in range(0, len(grids), abreast):
+        lines = zip(*grids[start : start + abreast], strict=True)
+        yield [(INDENT + GAP.join(part.ljust(width) for part in line)).rstrip() for line in lines]
 
 
-def _step_lines(puzzle: SnakePuzzle, cells: Folding, hint: bool) -> list[str]:
-    steps = segments(puzzle, cells)
-    table = _table(
-        "cubelets", "step", [f"{step.first + 1}-{step.last + 1}" for step in steps], steps
-    )
-    if puzzle.loop:
-        table.append(f"{'':>{table[0].index('step')}}The link back to cubelet 1 closes the loop.")
-    if blocked := sum(step.mark == BLOCKED for step in steps):
-        jams = f"With its tail kept flat, a real toy jams at {counted(blocked, 'step')}."
-        table += ["", *wrap(jams + " For an order that never jams, add --twists." * hint, WIDTH)]
-    return [
-        *wrap(_chain_heading(puzzle), WIDTH),
-        "",
-        *chain_lines(flat_chain(puzzle, cells)),
-        "",
-        *wrap(holding(puzzle, cells), WIDTH),
-        "",
-        *table,
-    ]
-
-
-def _twist_lines(puzzle: SnakePuzzle, cells: Folding, twists: Sequence[Twist]) -> list[str]:
-    start, steps = guide(puzzle, cells, twists)
-    linkage, _ = Linkage.of(cells)
-    return [
-        *wrap(
-            f"Planned: {counted(len(twists), 'twist')} from flat, each a quarter turn. {BALLS}",
-            WIDTH,
-        ),
-        "",
-        "The chain laid flat as a staircase, with its cubelets numbered:",
-        "",
-        *chain_lines([(x, -y) for x, y, _ in linkage.cells(linkage.flat)]),
-        "",
-        *wrap(f"{start} Directions are as you see them.", WIDTH),
-        "",
-        *_table("step", "cubelets", [str(k + 1) for k in range(len(steps))], steps),
-    ]
-
-
-def _table(left: str, right: str, labels: Sequence[str], steps: list[Instruction]) -> list[str]:
-    width = max(len(left), *map(len, labels))
-    lines = [f"{left:>{width}}  {right}"]
-    for label, step in zip(labels, steps, strict=True):
-        words = f"{label:>{width}}  {step.words}" + (f" [{step.mark}]" if step.mark else "")
-        lines += wrap(words, WIDTH, subsequent_indent=" " * (width + 4), break_on_hyphens=False)
-    return lines
-
-
-def _chain_heading(puzzle: SnakePuzzle) -> str:
-    words = "The chain laid flat, with its cubelets numbered"
-    if puzzle.loop:
-        first, last = JOINT_NAMES[puzzle.joints[0]], JOINT_NAMES[puzzle.joints[-1]]
-        words += (
-            f", as if the loop were cut between cubelet {len(puzzle.joints)} ({last})"
-            f" and cubelet 1 ({first})"
-        )
-    if SLOT in puzzle.chain:
-        words += ". Each slot is set as this folding needs it"
-    return words + ":"
-
-
-def chain_lines(spots: list[tuple[int, int]], labels: Sequence[str] = ()) -> list[str]:
-    """The band of the flat chain, cut into strips that fit the terminal."""
-    labels = labels or [str(cubelet + 1) for cubelet in range(len(spots))]
+def _chain_blocks(cells: Folding, marks: Sequence[str]) -> Iterator[list[str]]:
+    """The flat chain, cut into strips that fit the terminal. Dashes lead from one to the next."""
+    labels = [f"{number}{mark}" for number, mark in enumerate(marks, 1)]
     pitch = max(map(len, labels)) + 2
-    lines: list[str] = []
-    start, margin = 0, INDENT + FIRST_END
-    while start < len(spots):
-        beyond = spots[start][0] + (WIDTH - len(margin)) // pitch
-        stop = next((k for k in range(start, len(spots)) if spots[k][0] >= beyond), len(spots))
-        lines += [*_strip(spots, range(start, stop), margin, labels), ""]
-        start, margin = stop, INDENT + "--"
-    return lines[:-1]
-
-
-def _strip(
-    spots: list[tuple[int, int]], cubelets: range, margin: str, labels: Sequence[str]
-) -> list[str]:
-    """Some of the chain. `margin` leads up to the first cubelet, and dashes on from the last."""
-    digits = max(map(len, labels))
-    left, top = spots[cubelets[0]][0], max(spots[k][1] for k in cubelets)
-    bottom = min(spots[k][1] for k in cubelets)
-    canvas = [[" "] * WIDTH for _ in range(2 * (top - bottom) + 1)]
-
-    def write(row: int, end: int, text: str) -> None:
-        canvas[row][end - len(text) : end] = text
-
-    def anchor(cubelet: int) -> tuple[int, int]:
-        x, y = spots[cubelet]
-        return 2 * (top - y), len(margin) + (x - left) * (digits + 2) + digits
-
-    row, end = anchor(cubelets[0])
-    write(row, end, margin + ("-" if cubelets[0] else " ") * digits)
-    for a, b in pairwise(cubelets):
-        (row_a, _), (row, end) = anchor(a), anchor(b)
-        write((row_a + row) // 2, end, "-" * (digits + 2) if row_a == row else "|")
-    if cubelets[-1] < len(spots) - 1:
-        write(row, end + 2, "--")
-    for cubelet in cubelets:
-        write(*anchor(cubelet), labels[cubelet])
-    return ["".join(line).rstrip() for line in canvas]
+    columns = (WIDTH - len(FIRST_END)) // pitch
+    for strip, members in groupby(range(len(cells)), lambda k: cells[k][0] // columns):
+        cubelets = list(members)
+        top, bottom = (pick(cells[k][1] for k in cubelets) for pick in (min, max))
+        canvas = [[" "] * (WIDTH + 1) for _ in range(2 * (bottom - top) + 1)]
+        for k in cubelets:
+            (x, y, _), before = cells[k], cells[max(k - 1, 0)]
+            row = 2 * (y - top)
+            end = (pitch + 2 if strip else len(FIRST_END) + pitch - 2) + x % columns * pitch
+            if rise := y - before[1]:
+                canvas[row - rise][end - 1] = "|"
+            text = labels[k].rjust(pitch, "-") if x > before[0] else labels[k]
+            text = text if k else FIRST_END + text.rjust(pitch - 2)
+            canvas[row][end - len(text) : end] = text
+        canvas[row][end : end + 2] = "--" if cubelets[-1] < len(cells) - 1 else "  "
+        yield ["".join(line).rstrip() for line in canvas]

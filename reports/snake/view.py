@@ -1,127 +1,190 @@
-"""A snake's result in words and in rows."""
+"""A snake's result in words, steps and rows."""
 
 from collections.abc import Iterator
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
-from cubeworks.models.inputs.snake.notations import segments_of
-from cubeworks.models.result import Result, Status
-from cubeworks.models.snake.backtrack import naive_space
-from cubeworks.models.snake.puzzle import SLOT, Folding, SnakePuzzle
-from cubeworks.models.snake.shape import lettered
-from cubeworks.models.snake.twists.linkage import plannable
-from cubeworks.reports.captions import counted, outcome_lines, suggestion_lines, wrapped
-from cubeworks.reports.snake.conflict import conflict_lines
-from cubeworks.reports.snake.text import folding_lines, layer_lines
-from cubeworks.reports.snake.twists import BALLS
+from cubeworks.models.inputs.snake.notations import segments_of as segment_lengths
+from cubeworks.models.result import Result
+from cubeworks.models.snake.check import fault
+from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, Folding, SnakePuzzle
+from cubeworks.models.snake.shape import add, lettered
+from cubeworks.models.snake.twists.linkage import Twist, plannable, segments_of
+from cubeworks.reports.captions import counted
+from cubeworks.reports.snake.steps import BLOCKED, LONG_WAY, Step, by_segments, by_twists, laid_flat
+from cubeworks.reports.views import View
 
-COLUMNS = ("name", "folding", "cubelet", "x", "y", "z")
-FOLDINGS_SHOWN = 20
-
-
-def place(puzzle: SnakePuzzle) -> str:
-    return str(puzzle.shape)
+BALLS = "Cubelets are taken as balls, since the cord's give lets their corners pass."
+JOINTS = {STRAIGHT: "straight", TURN: "a turn", SLOT: "a slot"}
 
 
-def summary(puzzle: SnakePuzzle, result: Result) -> str:
-    chain = "loop" if puzzle.loop else "chain"
-    words = f"A {chain} of {counted(len(puzzle.shape), 'cubelet')} for the {puzzle.shape}."
-    if result.count is not None:
-        words += f" {counted(result.count, 'folding')}, up to the symmetries of the shape."
-    elif result.count_at_least:
-        words += f" At least {counted(result.count_at_least, 'folding')}."
-    return words
+class Guide(NamedTuple):
+    caveat: str
+    """Whether the steps work."""
+    start: str = ""
+    steps: tuple[Step, ...] = ()
+    planned: bool = False
 
 
-def rows(result: Result) -> Iterator[tuple[Any, ...]]:
-    foldings = result.foldings or ([result.cells] if result.cells else [])
-    for number, folding in enumerate(foldings, 1):
-        for cubelet, cell in enumerate(folding, 1):
-            yield (result.name, number, cubelet, *cell)
+class Still(NamedTuple):
+    """Cubelets as they lie, of which some are marked."""
+
+    title: str
+    cells: Folding
+    marked: tuple[int, ...] = ()
 
 
-def text_lines(puzzle: SnakePuzzle, result: Result) -> list[str]:
-    what = "loop" if puzzle.loop else "chain"
-    lines = wrapped(
-        f"{result.name}: a {what} of {len(puzzle.shape)} cubelets for the {puzzle.shape}"
-    )
-    lines += wrapped(f"Read as {puzzle.notation}. Its joints (S straight, T turn) are:")
-    lines += wrapped(puzzle.chain, "  ")
-    if not puzzle.loop and SLOT not in puzzle.chain:
-        lines += wrapped("Segments: " + " ".join(map(str, segments_of(puzzle.chain))))
-    lines += outcome_lines(result, _naive(result, puzzle)) + _counts(result, puzzle)
-    lines += _on_the_toy(result, puzzle)
-    if suggestions := suggestion_lines(result):
-        lines += ["", *suggestions]
-    if result.conflict is not None:
-        lines += ["", *conflict_lines(puzzle, result)]
-    if result.raw is not None:
-        fixed = "with only the start and first direction fixed, as a direction for each segment"
-        lines += ["", *wrapped(f"{counted(len(result.raw), 'folding')} {fixed}:")]
-        lines += [" ".join(f"({x},{y},{z})" for x, y, z in raw) for raw in result.raw]
-    elif result.foldings and len(result.foldings) > 1:
-        for number, folding in enumerate(result.foldings[:FOLDINGS_SHOWN], 1):
-            shown = _first(result, puzzle, folding) if number == 1 else layer_lines(puzzle, folding)
-            lines += ["", f"Folding {number}", *shown]
-        if (more := len(result.foldings) - FOLDINGS_SHOWN) > 0:
-            lines += ["", f"... and {more:,} more; --json and --csv give them all."]
-    elif result.cells and (
-        result.foldings or result.flat or (result.count, result.count_at_least) == (None, None)
-    ):
-        lines += ["", *_first(result, puzzle, result.cells)]
-    return lines
+class SnakeView(View[SnakePuzzle]):
+    COLUMNS = ("name", "folding", "cubelet", "x", "y", "z")
+    place = staticmethod(lambda puzzle: str(puzzle.shape))
 
+    def __init__(self, result: Result) -> None:
+        super().__init__(result)
+        result = self.result
+        self.foldings = result.foldings or ((result.cells,) if result.cells else ())
+        self.plans: dict[Folding, tuple[Twist, ...] | None] = dict(result.plans or {})
+        if result.cells and (result.locked or result.twists is not None):
+            self.plans[result.cells] = result.twists
+        locks = (self.plans.get(cells, ()) is None for cells in self.foldings)
+        self.locked = bool(self.foldings) and all(locks)
+        joints = enumerate(result.conflict or "", 0 if self.puzzle.loop else 1)
+        self.blamed_joints = tuple(k for k, joint in joints if joint != SLOT)
+        self.blamed_pins = tuple(number - 1 for number in result.conflict_pins or ())
 
-def _first(result: Result, puzzle: SnakePuzzle, cells: Folding) -> list[str]:
-    return folding_lines(puzzle, cells, result.twists, hint=not result.reason)
+    @staticmethod
+    def rows(result: Result) -> Iterator[tuple[Any, ...]]:
+        foldings = result.foldings or ([result.cells] if result.cells else [])
+        for number, folding in enumerate(foldings, 1):
+            for cubelet, cell in enumerate(folding, 1):
+                yield (result.name, number, cubelet, *cell)
 
+    def setting(self) -> str:
+        puzzle = self.puzzle
+        chain = f"a {'loop' if puzzle.loop else 'chain'} of {counted(len(puzzle.shape), 'cubelet')}"
+        folded = f", with {len(puzzle.folded) + 1} folded already" if puzzle.folded else ""
+        return f"{chain} for the {puzzle.shape}{folded}"
 
-def _on_the_toy(result: Result, puzzle: SnakePuzzle) -> list[str]:
-    """How to go on after undoing, or why there is no plan of twists."""
-    if result.keep:
-        kept = lettered(puzzle.folded[: result.keep - 1])
-        return wrapped(
-            f"Cubelets 1-{result.keep} can stay. For the steps from there, use --folded {kept}"
+    def rules(self) -> Iterator[str]:
+        puzzle, notation = self.puzzle, self.result.notation or self.puzzle.notation
+        yield f"Read as {notation}. Its joints (S straight, T turn) are: {puzzle.chain}"
+        if not puzzle.loop and SLOT not in puzzle.chain:
+            yield "Segments: " + " ".join(map(str, segment_lengths(puzzle.chain)))
+        if puzzle.pins:
+            yield "Pinned: " + ", ".join(f"cubelet {k + 1} to {cell}" for k, cell in puzzle.pins)
+        yield from super().rules()
+
+    def verdict(self) -> str:
+        if not self.locked:
+            return super().verdict()
+        which = "this folding" if len(self.foldings) == 1 else "any of these foldings"
+        why = f": {self.result.reason}" if self.result.status.decided and self.result.reason else ""
+        words = f"It fits, but no real toy can be twisted into {which}{why}."
+        return words if why else f"{super().verdict()} {words}".strip()
+
+    def findings(self) -> Iterator[str]:
+        result, puzzle = self.result, self.puzzle
+        yield from super().findings()
+        if result.count or result.count_at_least is not None:
+            number = counted(result.count or result.count_at_least or 0, "folding")
+            yield (
+                f"{number if result.count else f'Incomplete: at least {number}'}"
+                f"{' from here on' * bool(puzzle.folded)}, counted up to the rotations and mirror "
+                f"images of the {'box' if puzzle.shape.is_box else 'shape'}"
+                f"{' that keep the pins in place' * bool(puzzle.pins)}."
+            )
+        if keep := result.keep:
+            kept = lettered(puzzle.folded[: keep - 1])
+            yield f"Cubelets 1-{keep} can stay. For the steps from there, use --folded {kept}"
+        blamed = (("joint", self.blamed_joints), ("pin", self.blamed_pins))
+        if parts := " and ".join(counted(len(found), what) for what, found in blamed if found):
+            yield f"The conflict lies in {parts}, whatever the rest may be. " + (
+                "Freeing any one of them as well lets it fold."
+                if result.conflict_minimal
+                else "The search was stopped, so this is only the smallest such set so far."
+            )
+        elif result.conflict is not None:
+            yield "No joint or pin is to blame: it doesn't fold even with all of them freed."
+
+    def notes(self, brief: bool = False) -> Iterator[str]:
+        result = self.result
+        if result.count and result.own_rules:
+            yield "A folding counts if any of its images is a solution of the model."
+        if result.distinct not in (None, result.count):
+            order = "as given" if self.puzzle.loop else "from the chain's first end"
+            yield f"Cubelets are numbered {order}. Renumbering leaves {result.distinct:,} distinct."
+        if self.blamed_joints:
+            yield f"With ? for each joint that isn't needed, the chain is: {result.conflict}"
+        if pins := result.conflict_pins:
+            yield f"The pins in the conflict are those of cubelets {', '.join(map(str, pins))}."
+        yield from super().notes(brief)
+
+    def work(self, remark: str = "") -> Iterator[str]:
+        if self.result.method == "backtrack":
+            turns, slots = map(self.puzzle.joints[1:-1].count, (TURN, SLOT))
+            remark = f" visited, of a naive 4^{turns}" + (f" x 5^{slots}" if slots else "")
+            remark += f" = {4**turns * 5**slots:,}" if turns + slots <= 20 else ""
+        return super().work(remark)
+
+    def raw(self) -> Iterator[str]:
+        """A heading, and a line for each folding of `--raw`."""
+        if (raws := self.result.raw) is not None:
+            fixed = "with only the start and first direction fixed, as a direction for each segment"
+            yield f"{counted(len(raws), 'folding')} {fixed}:"
+            yield from (" ".join(f"({x},{y},{z})" for x, y, z in raw) for raw in raws)
+
+    def guide(self, cells: Folding) -> Guide:
+        puzzle, twists = self.puzzle, self.plans.get(cells)
+        if self.result.checker and (broken := fault(puzzle, cells)):
+            return Guide(f"There are no steps, as this is no folding by the usual rules: {broken}.")
+        start, steps = (
+            by_segments(puzzle, cells) if twists is None else by_twists(puzzle, cells, twists)
         )
-    if result.status == Status.SOLVED and result.reason:
-        return wrapped(f"No twists: {result.reason}." + f" {BALLS}" * plannable(puzzle))
-    return []
+        closes = "the link back to cubelet 1 closes the loop, and " * puzzle.loop
+        steps.append(Step(0, -1, 0, f"done: {closes}the chain fills the {puzzle.shape}"))
+        if twists is None:
+            return Guide(" ".join(self._caveats(cells, steps)), start, tuple(steps))
+        planned = f"Planned: {counted(len(twists), 'twist')} from flat, each a quarter turn"
+        return Guide(f"{planned}, and none jams. {BALLS}", start, tuple(steps), planned=True)
+
+    def _caveats(self, cells: Folding, steps: list[Step]) -> Iterator[str]:
+        marks, locked = [step.mark for step in steps], cells in self.plans
+        why = "This folding is proved locked" if locked else "This folding has no plan of twists"
+        why = why if plannable(self.puzzle) else "Loops and chains with slots get no plan of twists"
+        yield f"{why}, so these steps only say where each segment ends up."
+        if jams := marks.count(BLOCKED):
+            yield f"With its tail kept flat, a real toy jams at {counted(jams, 'step')}, marked"
+            yield f"[{BLOCKED}]: there wood swings into wood whichever way you turn."
+        if LONG_WAY in marks:
+            yield f"A step marked [{LONG_WAY}] is free only by three quarters of a turn."
+        if locked:
+            yield BALLS
+        if plannable(self.puzzle) and cells == self.result.cells and not self.result.reason:
+            yield f"To search {'other foldings' if locked else 'on'} for a plan, add --twists."
+
+    def flat(self, cells: Folding | None, staircase: bool = True) -> Still:
+        """Slots are set as in the folding, or straight without one."""
+        joints, title = self.puzzle.joints, f"The chain laid flat{' as a staircase' * staircase}"
+        turns = [k for k in range(1, len(joints) - 1) if joints[k] == TURN]
+        runs = [b - a for a, b in pairwise([0, *turns, len(joints) - 1])]
+        if self.puzzle.loop:
+            title += f", cut between cubelet {len(joints)} ({JOINTS[joints[-1]]}) and cubelet 1"
+            title += f" ({JOINTS[joints[0]]})"
+        if cells and not fault(self.puzzle, cells):
+            runs = segments_of(cells)[1]
+            title += ", with each slot set as this folding needs it" * (SLOT in joints)
+        marked = self.blamed_joints + self.blamed_pins
+        title += ", with the conflict marked" * bool(marked)
+        return Still(title, tuple(laid_flat(runs, staircase)), marked)
+
+    @property
+    def in_hand(self) -> Still | None:
+        """The folded part of a toy that gets no steps."""
+        if self.foldings or not self.puzzle.folded:
+            return None
+        cells = tuple(accumulate(self.puzzle.folded, add, initial=(0, 0, 0)))
+        undone = tuple(range(self.result.keep or len(cells), len(cells)))
+        undo = f": undo the marked cubelets, from {len(cells)} back to {self.result.keep}"
+        return Still("The toy as it is folded" + undo * bool(undone), cells, undone)
 
 
-def rejected_lines(puzzle: SnakePuzzle, result: Result) -> list[str]:
-    if result.cells is None:
-        return []
-    cells = " ".join(f"{k}:({x},{y},{z})" for k, (x, y, z) in enumerate(result.cells, 1))
-    lines = wrapped(f"Its cubelets are at {cells}")
-    if sorted(result.cells) == list(puzzle.shape.cells):
-        lines += ["", *layer_lines(puzzle, result.cells)]
-    return lines
-
-
-def _naive(result: Result, puzzle: SnakePuzzle) -> str:
-    if result.method != "backtrack":
-        return ""
-    turns, slots = naive_space(puzzle)
-    words = f" visited, of a naive 4^{turns}" + (f" x 5^{slots}" if slots else "")
-    return words + (f" = {4**turns * 5**slots:,}" if turns + slots <= 20 else "")
-
-
-def _counts(result: Result, puzzle: SnakePuzzle) -> list[str]:
-    if result.count:
-        number = counted(result.count, "folding")
-    elif result.count_at_least is not None:
-        number = f"Incomplete: at least {counted(result.count_at_least, 'folding')}"
-    else:
-        return []
-    target = "box" if puzzle.shape.is_box else "shape"
-    pins = " that keep the pins in place" if puzzle.pins else ""
-    number += " from the folded part on" if puzzle.folded else ""
-    numbered = "as given" if puzzle.loop else "from the chain's first end"
-    words = (
-        f"{number}, counted up to the rotations and mirror images of the {target}{pins}, "
-        f"with the cubelets numbered {numbered}."
-    )
-    if result.own_rules:
-        words += " A folding counts if any of its images is a solution of the model."
-    if result.distinct not in (None, result.count):
-        words += f" Renumbering leaves {result.distinct:,} distinct."
-    return wrapped(words)
+VIEW = SnakeView

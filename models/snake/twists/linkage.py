@@ -1,7 +1,7 @@
 """A chain as rigid segments on hinges: where a pose puts each cubelet, and what can swing."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, chain, groupby, repeat
 from typing import NamedTuple
 
@@ -11,6 +11,9 @@ from cubeworks.models.snake.shape import Cell, add, subtract
 Pose = bytes
 TABLE = ((1, 0, 0), (0, 1, 0))
 """The two directions of the staircase as it lies on the table."""
+LONGEST = 512
+"""The cubelets in the longest chain whose swings are tested unasked, as that takes their square."""
+Spend = Callable[[int], object]
 
 
 class Swing(NamedTuple):
@@ -40,11 +43,6 @@ def plannable(puzzle: SnakePuzzle) -> bool:
     return not puzzle.loop and SLOT not in puzzle.chain
 
 
-def poses(start: Pose, swings: Iterable[Swing]) -> list[Pose]:
-    """The start, and the pose after each swing."""
-    return list(accumulate(swings, lambda pose, swing: swing.after(pose), initial=start))
-
-
 def turned(way: Cell, axis: Cell, quarters: int) -> Cell:
     """A direction square to the axis, after some right-handed quarter turns about it."""
     (a, b, c), (x, y, z) = axis, way
@@ -60,19 +58,19 @@ def segments_of(cells: Sequence[Cell]) -> tuple[list[Cell], list[int]]:
 
 
 class Linkage:
-    def __init__(self, runs: Sequence[int]) -> None:
-        """`runs` are the moves in each segment."""
-        self.runs = runs
+    def __init__(self, runs: Sequence[int], spend: Spend) -> None:
+        """`runs` are the moves in each segment. `spend` hears of all work, and may raise."""
+        self.runs, self.spend = runs, spend
         self.corners = list(accumulate(runs))[1:-1]
         """The cubelet at the far end of each hinge, which is the first to turn with it."""
         self.flat: Pose = bytes(len(self.corners))
         self._latest: tuple[Pose | None, list[Cell]] = (None, [])
 
     @staticmethod
-    def of(cells: Sequence[Cell]) -> tuple["Linkage", Pose]:
+    def of(cells: Sequence[Cell], spend: Spend = lambda work: None) -> tuple["Linkage", Pose]:
         """In the staircase, each segment points as the one before last does."""
         ways, runs = segments_of(cells)
-        return Linkage(runs), bytes(
+        return Linkage(runs, spend), bytes(
             next(angle for angle in range(4) if turned(before, axis, angle) == after)
             for before, axis, after in zip(ways, ways[1:], ways[2:], strict=False)
         )
@@ -84,6 +82,10 @@ class Linkage:
     def begun(self, pose: Pose, hinges: int) -> Pose:
         """The pose's first hinges, and then the staircase."""
         return pose[:hinges] + self.flat[hinges:]
+
+    def poses(self, swings: Iterable[Swing]) -> list[Pose]:
+        """The staircase, and the pose after each swing."""
+        return list(accumulate(swings, lambda pose, swing: swing.after(pose), initial=self.flat))
 
     def ways(self, pose: Pose, frame: Sequence[Cell] = TABLE) -> list[Cell]:
         """The direction of each segment, given those of the first two."""
@@ -99,7 +101,8 @@ class Linkage:
         return self._latest[1]
 
     def free(self, pose: Pose, swing: Swing) -> bool:
-        return _free(self.cells(pose), self.corners[swing.hinge], swing.quarters)
+        self.spend(len(cells := self.cells(pose)))
+        return _free(cells, self.corners[swing.hinge], swing.quarters)
 
     def twists(self, swings: Iterable[Swing]) -> tuple[Twist, ...]:
         return tuple(

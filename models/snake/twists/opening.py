@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from cubeworks.models.search import Search
 from cubeworks.models.snake.shape import Cell
 from cubeworks.models.snake.twists.linkage import Linkage, Pose, Swing
 
@@ -47,34 +46,32 @@ class Reached(NamedTuple):
     """Whether every pose within reach was seen, and the goal wasn't one of them."""
 
 
-def swings_between(
-    linkage: Linkage, pose: Pose, goal: Pose, search: Search, rounds: int
-) -> list[Swing] | None:
+def swings_between(linkage: Linkage, pose: Pose, goal: Pose, rounds: int) -> list[Swing] | None:
     """Free swings to the goal, or `None` if a glance and these rounds can't tell. Raises `Locked`.
 
     A round finds the knot, tries to prove it locked, eases it, and goes on with the whole chain.
     """
-    reached = _explore(linkage, pose, goal, GLANCE, search)
+    reached = _explore(linkage, pose, goal, GLANCE)
     swings = reached.swings
     for most in (GLANCE * 2**doubling for doubling in range(1, rounds + 1)):
         if reached.exhausted or reached.pose == goal:
             break
-        knot = _knot(linkage, reached.pose, goal, search)
-        if _explore_alone(linkage, reached.pose, goal, knot, most, search).exhausted:
+        knot = _knot(linkage, reached.pose, goal)
+        if _explore_alone(linkage, reached.pose, goal, knot, most).exhausted:
             raise Locked
-        eased = _explore(linkage, reached.pose, goal, most, search, knot)
-        reached = _explore(linkage, eased.pose, goal, most, search)
+        eased = _explore(linkage, reached.pose, goal, most, knot)
+        reached = _explore(linkage, eased.pose, goal, most)
         swings += eased.swings + reached.swings
     if reached.exhausted:
         raise Locked
     return swings if reached.pose == goal else None
 
 
-def _knot(linkage: Linkage, pose: Pose, goal: Pose, search: Search) -> range:
+def _knot(linkage: Linkage, pose: Pose, goal: Pose) -> range:
     """A short stretch of hinges that doesn't open at a glance."""
 
     def opens(first: int, stop: int) -> bool:
-        reached = _explore_alone(linkage, pose, goal, range(first, stop), GLANCE, search)
+        reached = _explore_alone(linkage, pose, goal, range(first, stop), GLANCE)
         return reached.pose == goal[first:stop]
 
     end = len(pose)
@@ -83,17 +80,15 @@ def _knot(linkage: Linkage, pose: Pose, goal: Pose, search: Search) -> range:
     return range(first, stop)
 
 
-def _explore_alone(
-    linkage: Linkage, pose: Pose, goal: Pose, hinges: range, most: int, search: Search
-) -> Reached:
+def _explore_alone(linkage: Linkage, pose: Pose, goal: Pose, hinges: range, most: int) -> Reached:
     """With the rest of the chain cut away."""
     first, stop = hinges.start, hinges.stop
-    stretch = Linkage(linkage.runs[first : stop + 2])
-    return _explore(stretch, pose[first:stop], goal[first:stop], most, search)
+    stretch = Linkage(linkage.runs[first : stop + 2], linkage.spend)
+    return _explore(stretch, pose[first:stop], goal[first:stop], most)
 
 
 def _explore(
-    linkage: Linkage, start: Pose, goal: Pose, most: int, search: Search, only: range | None = None
+    linkage: Linkage, start: Pose, goal: Pose, most: int, only: range | None = None
 ) -> Reached:
     """The goal, or else the best pose seen. A swing is tested only once it is the best left."""
     hinges = range(len(start)) if only is None else only
@@ -105,7 +100,6 @@ def _explore(
             heappush(queue, (choice.score, age, choice, choices))
 
     def visit(pose: Pose, swing: Swing | None, waste: int) -> tuple[int, Pose]:
-        search.check()
         came_by[pose] = swing
         angles = bytes((angle - aim) % 4 for angle, aim in zip(pose, goal, strict=True))
         score = sum(BENT[angle] for angle in angles) + TOUCHING * _touching(linkage.cells(pose))

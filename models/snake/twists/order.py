@@ -2,34 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from heapq import nsmallest
 from itertools import combinations
 
 from cubeworks.models.errors import Stopped
-from cubeworks.models.search import Search
-from cubeworks.models.snake.twists.in_order import orderly_opening
 from cubeworks.models.snake.twists.linkage import Linkage, Pose, Swing
 
 WAYS_ROUND = ((0,), (1,), (2, -2), (-1,))
 """The shortest swings that change an angle by 0, 1, 2 and 3."""
+WIDTH, HINGES_TRIED, SPLIT = 6, 3, 2
+STRAIGHTENING = ((), (-1,), (2, -2, 1, -1), (1,))
 
 
 def folding_order(
-    linkage: Linkage, folded: Pose, opened: Pose, opening: Sequence[Swing], search: Search
+    linkage: Linkage, folded: Pose, opened: Pose, opening: Sequence[Swing]
 ) -> list[Swing]:
     """The swings of an opening, undone. A pass each way lets a pair meet at either one's place."""
     swings = _undone(opening)
     with suppress(Stopped):  # an untidy plan is still a plan
-        swings = _undone(_sorted(linkage, folded, opening, search, from_far_end=True))
-        while (tidier := _sorted(linkage, opened, swings, search)) != swings:
+        swings = _undone(_sorted(linkage, folded, opening, from_far_end=True))
+        while (tidier := _sorted(linkage, opened, swings)) != swings:
             swings = tidier
     return swings
 
 
-def polished(linkage: Linkage, folded: Pose, swings: list[Swing], search: Search) -> list[Swing]:
+def polished(linkage: Linkage, folded: Pose, swings: list[Swing]) -> list[Swing]:
     """The swings from flat, or others that are fewer or closer to chain order."""
     with suppress(Stopped):
-        if swings != sorted(swings) and (opening := orderly_opening(linkage, folded, search)):
-            other = folding_order(linkage, folded, linkage.flat, opening, search)
+        if swings != sorted(swings) and (opening := _orderly_opening(linkage, folded)):
+            other = folding_order(linkage, folded, linkage.flat, opening)
             return min(swings, other, key=_untidiness)
     return swings
 
@@ -44,16 +45,11 @@ def _undone(swings: Sequence[Swing]) -> list[Swing]:
 
 
 def _sorted(
-    linkage: Linkage,
-    pose: Pose,
-    swings: Sequence[Swing],
-    search: Search,
-    from_far_end: bool = False,
+    linkage: Linkage, pose: Pose, swings: Sequence[Swing], from_far_end: bool = False
 ) -> list[Swing]:
     """Takes next the nearest hinge that can go next, which is at worst the one that was to."""
     made, rest = [], list(swings)
     while rest:
-        search.check()
         hinges = sorted({swing.hinge for swing in rest}, reverse=from_far_end)
         first, *rest = next(
             way for hinge in hinges for way in _brought_forward(linkage, pose, rest, hinge)
@@ -87,3 +83,35 @@ def _made_free(linkage: Linkage, pose: Pose, swings: list[Swing]) -> list[Swing]
         made.append(swing)
         pose = swing.after(pose)
     return made
+
+
+def _orderly_opening(linkage: Linkage, folded: Pose) -> list[Swing] | None:
+    """Looks for an opening with no spare twist that keeps closer to chain order, by a narrow beam.
+
+    Opening in order takes the furthest bent hinge each time. So a twist costs the bent hinges
+    beyond it, and a half turn made in two parts costs a little more.
+    """
+    least = sum(min(angle, 4 - angle) for angle in folded)
+    by_twists_left: list[dict[Pose, tuple[int, list[Swing]]]] = [{} for _ in range(least)]
+    by_twists_left.append({folded: (0, [])})
+    for left in range(least, 0, -1):
+        ways = by_twists_left[left]
+        for pose in nsmallest(WIDTH, ways, key=ways.__getitem__):
+            cost, swings = ways[pose]
+            for price, swing in _furthest_free(linkage, pose):
+                level = by_twists_left[left - abs(swing.quarters)]
+                way = (cost + price, [*swings, swing])
+                level[swing.after(pose)] = min(way, level.get(swing.after(pose), way))
+    return by_twists_left[0].get(linkage.flat, (0, None))[1]
+
+
+def _furthest_free(linkage: Linkage, pose: Pose) -> Iterator[tuple[int, Swing]]:
+    bent = (hinge for hinge in reversed(range(len(pose))) if pose[hinge])
+    tried = 0
+    for beyond, hinge in enumerate(bent):
+        swings = (Swing(hinge, quarters) for quarters in STRAIGHTENING[pose[hinge]])
+        free = [swing for swing in swings if linkage.free(pose, swing)]
+        for swing in free:
+            yield beyond * abs(swing.quarters) + SPLIT * bool(swing.after(pose)[hinge]), swing
+        if (tried := tried + bool(free)) == HINGES_TRIED:
+            return

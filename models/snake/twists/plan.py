@@ -1,58 +1,55 @@
-"""The twists for one folding, checked; and what is done for `--twists` after a solve."""
+"""Plans the twists for a result's foldings: briefly if it is to be shown, and longer if asked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count, product
 
 from cubeworks.models.errors import Stopped
 from cubeworks.models.family import Again
-from cubeworks.models.options import Options
-from cubeworks.models.result import Result, Status
+from cubeworks.models.result import CHOICES, Result, Status
 from cubeworks.models.search import INTERRUPTED, Search
+from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
 from cubeworks.models.snake.twists.check import twist_fault
-from cubeworks.models.snake.twists.linkage import Linkage, Pose, Swing, Twist, plannable, poses
+from cubeworks.models.snake.twists.linkage import LONGEST, Linkage, Pose, Swing, Twist, plannable
 from cubeworks.models.snake.twists.opening import Locked, swings_between
 from cubeworks.models.snake.twists.order import folding_order, polished
 
-MOST_ROUNDS = 30
+ROUNDS, WORK, CHOOSER_WORK = 3, 1_500_000, 8_000_000
+"""For a plan that nobody asked for, and for all the other foldings of a page. Testing a swing is a
+unit of work for each cubelet, so the same plans are found on any machine."""
 SECONDS = 10
 """For `--twists`, if no time limit is given."""
-UNASKED_SECONDS = 5
-"""For all the foldings on a page."""
-NO_PLAN = "loops and chains with slots get no plan"
 LOCKED = "this folding is proved locked"
-UNDECIDED = "no plan was found in time, and no lock was proved"
-
-Outcome = tuple[Twist, ...] | str
-"""A plan, or why there is none."""
 
 
 def plan(
-    cells: Folding, search: Search, placed: int = 0, rounds: int = MOST_ROUNDS, polish: bool = True
+    cells: Folding, search: Search, placed: int = 0, rounds: int = 30, polish: bool = True
 ) -> tuple[Twist, ...] | None:
     """The twists from the staircase, or `None` if the rounds can't tell. Raises `Locked`.
 
     They go by way of the first `placed` cubelets folded and the rest flat, or as near as they can.
     """
-    linkage, folded = Linkage.of(cells)
-    if (opening := swings_between(linkage, folded, linkage.flat, search, rounds)) is None:
+
+    def spend(work: int) -> None:
+        search.effort += work
+        search.check()
+
+    linkage, folded = Linkage.of(cells, spend)
+    if (opening := swings_between(linkage, folded, linkage.flat, rounds)) is None:
         return None
-    swings = folding_order(linkage, folded, linkage.flat, opening, search)
+    swings = folding_order(linkage, folded, linkage.flat, opening)
     if polish:
-        swings = polished(linkage, folded, swings, search)
-    swings = _by_way_of(linkage, folded, linkage.hinges_within(placed), swings, search)
-    twists = linkage.twists(swings)
+        swings = polished(linkage, folded, swings)
+    twists = linkage.twists(_by_way_of(linkage, folded, linkage.hinges_within(placed), swings))
     if problem := twist_fault(linkage.cells(linkage.flat), twists, cells):
         raise RuntimeError(f"a plan failed its check: {problem}")
     return twists
 
 
-def _by_way_of(
-    linkage: Linkage, folded: Pose, hinges: int, swings: list[Swing], search: Search
-) -> list[Swing]:
-    passed = poses(linkage.flat, swings)
+def _by_way_of(linkage: Linkage, folded: Pose, hinges: int, swings: list[Swing]) -> list[Swing]:
+    passed = linkage.poses(swings)
     for kept in range(hinges, 0, -1):
         halfway = linkage.begun(folded, kept)
         if halfway in passed:
@@ -60,40 +57,47 @@ def _by_way_of(
         if len(set(cells := linkage.cells(halfway))) < len(cells):
             continue
         with suppress(Locked):
-            late = swings_between(linkage, folded, halfway, search, rounds=0)
-            if late and (early := swings_between(linkage, halfway, linkage.flat, search, rounds=0)):
+            late = swings_between(linkage, folded, halfway, rounds=0)
+            if late and (early := swings_between(linkage, halfway, linkage.flat, rounds=0)):
                 return [
-                    *folding_order(linkage, halfway, linkage.flat, early, search),
-                    *folding_order(linkage, folded, halfway, late, search),
+                    *folding_order(linkage, halfway, linkage.flat, early),
+                    *folding_order(linkage, folded, halfway, late),
                 ]
     return swings
 
 
-def outcomes(puzzle: SnakePuzzle, result: Result, foldings: Sequence[Folding]) -> list[Outcome]:
-    """For each folding, what the result says of it or else what a short search can."""
-    if not plannable(puzzle):
-        return [NO_PLAN] * len(foldings)
-    found: dict[Folding | None, Outcome] = {}
-    if result.locked or result.twists is not None:
-        found[result.cells] = LOCKED if result.twists is None else result.twists
-    clock = Search(Options(time_limit=UNASKED_SECONDS))
-    with suppress(Stopped):
-        for rounds, cells in product((0, MOST_ROUNDS), foldings):
-            if cells in found:
-                continue
+def with_plans(result: Result, puzzle: SnakePuzzle, search: Search) -> Result:
+    """Adds what a little work can tell of the foldings that will be shown. It changes nothing that
+    is in the JSON, so a result's folding doesn't depend on how it is shown."""
+    if not (result.cells and plannable(puzzle) and len(result.cells) <= LONGEST):
+        return result
+    plans: dict[Folding, tuple[Twist, ...] | None] = {}
+
+    def decide(cells: Folding, clock: Search, rounds: int) -> None:
+        if cells not in plans and not fault(puzzle, cells):
             try:
                 twists = plan(cells, clock, puzzle.placed, rounds, polish=cells == result.cells)
-                if twists is not None:
-                    found[cells] = twists
+                plans.update({} if twists is None else {cells: twists})
             except Locked:
-                found[cells] = LOCKED
-    return [found.get(cells, UNDECIDED) for cells in foldings]
+                plans[cells] = None
+
+    with suppress(Stopped):
+        if result.twists is None and not (result.locked or search.options.twists):
+            decide(result.cells, search.aside(WORK), ROUNDS)
+    if search.options.shown == "page" and result.foldings:
+        clock = search.aside(CHOOSER_WORK)
+        with suppress(Stopped):
+            for rounds, cells in product((0, ROUNDS), result.foldings[1:CHOICES]):
+                decide(cells, clock, rounds)
+    return replace(result, plans=plans)
 
 
 def with_twists(result: Result, puzzle: SnakePuzzle, search: Search, again: Again) -> Result:
     """Plans the result's folding or, failing that, another. Without a plan, `reason` says why."""
     if not plannable(puzzle):
-        return _unplanned(result, NO_PLAN)
+        return _unplanned(result, "loops and chains with slots get no plan")
+    if fault(puzzle, result.cells or ()):
+        return _unplanned(result, "a folding that breaks the snake's usual rules gets no plan")
     locked: set[Folding] = set()
     try:
         clock = search.aside(time_limit=search.options.time_limit or SECONDS)
@@ -108,7 +112,7 @@ def with_twists(result: Result, puzzle: SnakePuzzle, search: Search, again: Agai
         if search.interrupted:
             return replace(result, status=Status.STOPPED, reason=INTERRUPTED)
         if result.cells not in locked:
-            return _unplanned(result, UNDECIDED)
+            return _unplanned(result, "no plan was found in time, and no lock was proved")
         which = f"{LOCKED}, and no other with a plan was found in time"
     else:
         which = "its only folding is" if len(locked) == 1 else f"all {len(locked):,} foldings are"
@@ -121,11 +125,12 @@ def _attempts(
 ) -> Iterator[tuple[Folding, int]]:
     """Ever more foldings, with ever more rounds for those still undecided, until all are locked."""
     assert result.cells
+    yield result.cells, ROUNDS
     known = dict.fromkeys([result.cells, *(result.foldings or ())])
     whole = len(known) == result.count or result.objective is not None  # the best is wanted
     for rounds in count():
-        yield from ((cells, rounds) for cells in known if cells not in locked)
-        if whole and len(locked) == len(known):
+        yield from ((c, rounds) for c in known if c not in locked and not fault(puzzle, c))
+        if whole and all(cells in locked or fault(puzzle, cells) for cells in known):
             return
         if not whole:
             more = _more(result, puzzle, clock, again, rounds + 1)

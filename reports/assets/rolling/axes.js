@@ -5,7 +5,7 @@ function drawAxes(scene, board) {
   const style = { size: LEGIBLE, colour: themed("--accent"), ground: themed("--card") };
   [X, Y].forEach((way, i) => {
     const inwards = [Y, X][i];
-    const edge = scaled(inwards, low[1 - i] - 0.55 - 11 / scene.scale);
+    const edge = scaled(inwards, low[1 - i] - 0.55 - 14 / scene.scale);
     const placed = (at, text) => {
       const pixel = scene.pixel(plus(edge, way, at));
       return { at, text, pixel: entry(scene, pixel, scene.flat(inwards), 3.5 * text.length + 3) };

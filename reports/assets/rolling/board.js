@@ -13,15 +13,25 @@ const LEGIBLE = 11; // the pixels that a cell's lettering never goes below
 const cellOf = (strings) => strings.map(BigInt);
 const grouped = (digits) => BigInt(digits).toLocaleString("en");
 
+/** A text for each cell of a rectangle, and an image of it with a pixel for each. */
+function gridOf({ corner, size: [width, height], cells }, colourOf) {
+  const [texts, pixels] = [cells.split(","), new ImageData(width, height)];
+  texts.forEach((text, index) => {
+    const colour = colourOf(text);
+    if (colour) pixels.data.set([...colour, 255], 4 * index);
+  });
+  const image = element("canvas", { width, height });
+  image.getContext("2d").putImageData(pixels, 0, 0);
+  return { corner: cellOf(corner), width, height, texts, image };
+}
+
 class Board {
   constructor() {
-    this.corner = cellOf(data.corner);
-    this.numbers = data.numbers.split(",");
-    this.costs = data.costs.split(",");
+    this.numbers = gridOf(data.numbers, (number) => number === "#" && WALL);
+    this.costs = data.costs && gridOf(data.costs, heatColours());
     this.fences = data.fences.map((pair) => pair.map(cellOf));
     this.stops = data.stops.map(([cell, mark]) => ({ cell: cellOf(cell), mark }));
-    this.images = { plain: this.image(() => PLAIN), heat: this.image(heatColours()) };
-    this.origin = this.corner;
+    this.origin = this.numbers.corner;
   }
 
   /** A cell as a point in the scene. */
@@ -31,40 +41,24 @@ class Board {
 
   /** The opposite corners of the cells that the page has data for. */
   surveyed() {
-    const low = this.point(this.corner);
-    return [low, plus(low, [data.size[0] - 1, data.size[1] - 1, 0])];
+    const { corner, width, height } = this.numbers;
+    return [this.point(corner), plus(this.point(corner), [width - 1, height - 1, 0])];
   }
 
   /** What is known of the cell at a point: its number, "#" or ""; its cost, "-" or "". */
   read(point) {
-    const [x, y] = minus(point, this.point(this.corner));
-    const index = x < 0 || x >= data.size[0] ? -1 : y * data.size[0] + x;
-    return { number: this.numbers[index] ?? "", cost: this.costs[index] ?? "" };
-  }
-
-  /** The surveyed cells, at a pixel each. */
-  image(colourOf) {
-    const [width, height] = data.size;
-    const pixels = new ImageData(width, height);
-    pixels.data.fill(255);
-    this.costs.forEach((cost, index) => {
-      pixels.data.set(this.numbers[index] === "#" ? WALL : colourOf(cost), 4 * index);
-    });
-    const canvas = element("canvas", { width, height });
-    canvas.getContext("2d").putImageData(pixels, 0, 0);
-    return canvas;
+    const text = (grid) => {
+      const [x, y] = grid ? minus(point, this.point(grid.corner)) : [-1];
+      return (x >= 0 && x < grid.width && grid.texts[y * grid.width + x]) || "";
+    };
+    return { number: text(this.numbers), cost: text(this.costs) };
   }
 
   /** The lowest and the highest cell of the board that can be in view. */
   inView(scene) {
     const { width, height } = scene;
-    const seen = [
-      [0, 0],
-      [width, 0],
-      [0, height],
-      [width, height],
-    ].map((at) => scene.ground(at));
-    const [low, high] = bounds(corners(seen, 1)).map((point) => point.map(Math.round));
+    const seen = rectangle([0, 0], [width, height]).map(([x, y]) => scene.ground([x, y]));
+    const [low, high] = bounds(corners(seen, 1)).map(([x, y]) => [x, y, 0].map(Math.round));
     data.sides.forEach((side, i) => {
       if (side === null) return;
       low[i] = Math.max(low[i], Number(-this.origin[i]));
@@ -84,69 +78,66 @@ class Board {
   }
 
   drawGround(scene, heat) {
-    const [low, high] = this.inView(scene);
-    const [left, front, right, back] = [low[0] - 0.5, low[1] - 0.5, high[0] + 0.5, high[1] + 0.5];
-    const outline = [
-      [left, front, 0],
-      [right, front, 0],
-      [right, back, 0],
-      [left, back, 0],
-    ];
+    const outline = rectangle(...this.inView(scene), 0.5);
+    const [[left, front], , [right, back]] = outline;
     const width = clamp(scene.scale / 5, 2, 14);
     scene.path(outline, { fill: "#b9ad99", stroke: "#b9ad99", width });
     scene.path(outline, { fill: shaded(PLAIN, 1) });
-    scene.onPlane(this.point(this.corner), X, Y);
     scene.pen.imageSmoothingEnabled = scene.scale < 2;
-    scene.pen.drawImage(this.images[heat ? "heat" : "plain"], -0.5, -0.5);
+    for (const { corner, image } of [heat && this.costs, this.numbers].filter(Boolean)) {
+      scene.onPlane(this.point(corner), X, Y);
+      scene.pen.drawImage(image, -0.5, -0.5);
+    }
     if (scene.scale < DETAILED) return;
-    const rule = { stroke: "#26221e26" };
-    for (let x = left; x <= right; x++)
-      scene.path(
-        [
-          [x, front, 0],
-          [x, back, 0],
-        ],
-        rule,
-      );
-    for (let y = front; y <= back; y++)
-      scene.path(
-        [
-          [left, y, 0],
-          [right, y, 0],
-        ],
-        rule,
-      );
+    const rule = (from, to) => scene.path([from, to], { stroke: "#26221e26" });
+    for (let x = left; x <= right; x++) rule([x, front, 0], [x, back, 0]);
+    for (let y = front; y <= back; y++) rule([left, y, 0], [right, y, 0]);
   }
 
-  /** Rings the start, the goal and the via cells. Seen from afar, they keep a size that shows. */
+  /** Rings the start, the goal and the via cells. Seen from afar, they are tags. */
   drawStops(scene) {
-    const grown = Math.max(1, 26 / scene.scale);
     for (const { cell, mark } of this.stops) {
       const point = this.point(cell);
-      const square = [
-        [-1, -1],
-        [1, -1],
-        [1, 1],
-        [-1, 1],
-      ];
-      const ring = square.map(([x, y]) => plus(point, [x, y, 0], 0.46 * grown));
-      scene.path(ring, { fill: grown > 1 ? "#fff" : "transparent", stroke: INK, width: 2 });
-      if (grown > 1) scene.label(mark, scene.pixel(point), { size: 13, colour: INK, weight: 800 });
-      else inCorner(scene, mark, point, [1, -1], { size: 0.26, colour: INK, weight: 800 });
+      scene.path(rectangle(point, point, 0.46), { fill: "transparent", stroke: INK, width: 2 });
+      const style = { size: 12, colour: "#fff", ground: INK, weight: 800 };
+      if (scene.scale < DETAILED) scene.label(mark, scene.pixel(point), style);
     }
   }
 
-  /** A cell's own number is bold, at its top left; its cheapest cost is at its bottom right. */
+  /** Each cell's lettering keeps within the largest upright box that fits in it, however the board
+   * is turned. A low box has room for one line, and the cell's own number has the first claim. */
   drawLettering(scene, heat) {
+    const width = (0.9 * scene.scale) / (Math.abs(scene.right[0]) + Math.abs(scene.right[1]));
+    const height = width * scene.near[2];
+    const roomy = height >= 1.9 * LEGIBLE;
+    const marks = new Map(this.stops.map(({ cell, mark }) => [String(this.point(cell)), mark]));
     for (const point of this.detailed(scene)) {
       const { number, cost } = this.read(point);
-      if (number === "#") continue;
-      if (number) inCorner(scene, number, point, [-1, -1], { size: 0.3, colour: INK, weight: 800 });
-      if (heat && cost) {
-        const style = { size: 0.25, colour: INK, weight: 400 };
-        inCorner(scene, cost.replace("-", "–"), point, [1, 1], style);
+      const mark = marks.get(String(point)) ?? "";
+      const texts = [
+        [number, -1, -1, 800, width / (mark ? 2 : 1)],
+        [mark, 1, -1, 800, width / (number ? 2 : 1)],
+        [heat && cost.replace("-", "–"), 1, 1, 400, width],
+      ].filter(([text]) => text && number !== "#");
+      for (const [text, right, down, weight, room] of roomy ? texts : texts.slice(0, 1)) {
+        const most = Math.min(roomy ? height / 1.9 : height, (roomy ? room : width) / (0.7 * text.length));
+        if (most < LEGIBLE) continue;
+        const size = clamp(scene.scale * (weight > 400 ? 0.32 : 0.25), weight > 400 ? 13 : LEGIBLE, most);
+        const corner = [(right * width) / 2, (down * (height - 0.9 * size)) / 2];
+        const style = { size, weight, colour: INK, side: roomy * right };
+        if (!roomy) style.halo = shaded(PLAIN, 1);
+        scene.label(text, plus(scene.pixel(point), corner, roomy), style);
       }
     }
+  }
+
+  /** The number of a cell that the piece stands on, as a tag on its corner. */
+  drawCovered(scene, cell) {
+    const point = this.point(cell);
+    const { number } = this.read(point);
+    const size = clamp(0.3 * scene.scale, LEGIBLE, 20);
+    const pixel = plus(scene.pixel(point), [-1, -1], 0.3 * scene.scale + 0.3 * size);
+    if (number) scene.label(number, pixel, { size, colour: "#fff", ground: INK, weight: 800, force: true });
   }
 
   /** Walls and fences, as boxes. */
@@ -163,16 +154,6 @@ class Board {
   }
 }
 
-/** Writes in a corner of a cell as it shows on the screen, if there is room to do so legibly. */
-function inCorner(scene, text, point, [right, down], style) {
-  const room = (0.86 * scene.scale) / (0.62 * Math.max(2.5, text.length));
-  if (room < LEGIBLE) return;
-  const size = clamp(style.size * scene.scale, LEGIBLE, room);
-  const offset = [0.43 * right, 0.26 * down * scene.near[2]];
-  const pixel = plus(scene.pixel(point), offset, scene.scale);
-  scene.label(text, pixel, { ...style, size, align: right > 0 ? "right" : "left" });
-}
-
 /** A function from a cost to its colour on the heat map. */
 function heatColours() {
   const ramp = data.colours.map((hex) => hex.match(/\w\w/g).map((pair) => parseInt(pair, 16)));
@@ -181,8 +162,6 @@ function heatColours() {
     const at = (level / 256) * (ramp.length - 1);
     return between(ramp[Math.floor(at)], ramp[Math.floor(at) + 1], at % 1);
   });
-  return (cost) =>
-    cost === "" || cost === "-"
-      ? PLAIN
-      : shades[((BigInt(cost) - least) * 255n) / (most - least || 1n)];
+  const shade = (cost) => shades[((BigInt(cost) - least) * 255n) / (most - least || 1n)];
+  return (cost) => cost !== "" && cost !== "-" && shade(cost);
 }

@@ -1,62 +1,56 @@
-// The rolling cube's page: draws the board and the die, and connects the controls.
+// The rolling cube's page: draws the board and the piece on it, and connects the controls.
 
 const CLOSE = 4; // the cells to each side of the die that stay in view while it is followed
 const WIDEST_OVERVIEW = 24;
 
-// A narrow screen looks down more squarely, which leaves the cells room for their lettering.
-const scene = new Scene(byId("scene"), ...(byId("scene").clientWidth < 500 ? [0, 1.2] : [0.1, 1]));
+// Looking down almost squarely leaves the cells room for their lettering.
+const scene = new Scene(byId("scene"), 0, 1.25);
 const board = new Board();
-const player = new Player(draw, announce);
+const player = new Player(scene, { choose, draw, announce });
+let steps;
 
 /** The opposite corners of the overview: a finite board, or the route's surroundings. */
 function extent() {
-  const cells = [...board.stops, ...steps].map(({ cell }) => board.point(cell));
-  return bounds([
-    ...cells,
-    ...(data.sides.includes(null) ? corners(cells, 1) : board.surveyed()),
-  ]).map(([x, y]) => [x, y, 0]);
+  const cells = [...board.stops.map(({ cell }) => cell), ...steps.flatMap(({ cells }) => cells)];
+  const points = cells.map((cell) => board.point(cell));
+  const around = data.sides.includes(null) ? corners(points, 1) : board.surveyed();
+  return bounds([...points, ...around]).map(([x, y]) => [x, y, 0]);
 }
 
 function draw() {
   const leaping = steps[Math.ceil(player.position)].leap;
   const position = leaping ? Math.round(player.position) : player.position;
-  board.origin = steps[Math.round(position)].cell;
-  const die = dieAt(board, position);
-  const around = (reach) =>
-    [-reach, reach].map((by) => plus([...die.centre.slice(0, 2), 0], [by, by, 0]));
+  board.origin = steps[Math.round(position)].cells[0] ?? board.stops[0].cell;
+  const piece = pieceAt(board, position);
+  const here = [...(piece[0]?.centre ?? [0, 0]).slice(0, 2), 0];
   scene.begin();
-  const shown = corners(isOn("follow") ? around(CLOSE - 0.7) : extent(), 0.55);
-  scene.look(die.centre, scene.fit(shown, 18));
+  const near = [-1, 1].map((way) => plus(here, [1, 1, 0], way * (CLOSE - 0.7)));
+  const shown = corners(isOn("follow") ? near : extent(), 0.55).map(([x, y]) => [x, y, 0]);
+  scene.look(here, corners([here], 1), scene.fit(shown, 28));
   board.drawGround(scene, isOn("heat"));
+  if (data.tour && player.last) drawVisited(scene, board, position);
   scene.paint(board.obstacles(scene));
   drawRoute(scene, board, position);
   board.drawStops(scene);
-  board.drawLettering(scene, isOn("heat"));
-  scene.paint([{ ...die, size: scaled(die.size, Math.max(1, 12 / scene.scale)) }]);
   drawAxes(scene, board);
+  board.drawLettering(scene, isOn("heat"));
+  scene.paint(piece.map((box) => ({ ...box, size: scaled(box.size, Math.max(1, 12 / scene.scale)) })));
+  if (position % 1 === 0) for (const cell of steps[position].cells) board.drawCovered(scene, cell);
   byId("pointed").hidden = true;
 }
 
-/** What the die does in a step, with a repeated group spelt out. */
-function movement({ roll, leap, cell }) {
-  const place = `(${cell.join(", ")})`;
-  const [, group, times] = roll.match(/^\((\w+)\)(\d+)$/) ?? [];
-  if (group) return `${roll} is ${group} rolled ${grouped(times)} times, in one leap to ${place}`;
-  if (leap) return `${roll} rolls, in one leap, to ${place}`;
-  return roll ? `Roll ${roll} to ${place}` : `Start on ${place}`;
+function announce(step) {
+  const { words, die, cost } = steps[step];
+  byId("cost").textContent = cost || "?";
+  byId("cost").style.setProperty("--digits", cost.length || 1);
+  if (die) for (const side of SIDES) byId(side).firstChild.textContent = die[side];
+  return words;
 }
 
-function announce(step) {
-  const { die, cost, weight } = steps[step];
-  const sum = weight && `${grouped(die[data.charged] ?? 1)} × ${grouped(weight)}`;
-  const done = step > 0 && step === player.last ? ". Done!" : "";
-  byId("words").textContent =
-    `${movement(steps[step])}${sum && `, for ${sum}`}: cost ${grouped(cost)}${done}`;
-  byId("cost").textContent = grouped(cost);
-  byId("cost").style.setProperty("--digits", grouped(cost).length);
-  const charge = grouped(cost - (steps[step - 1]?.cost ?? 0n));
-  byId("charge").textContent = `+${charge} at this step${sum && `: ${sum}`}`;
-  for (const side of SIDES) byId(side).firstChild.textContent = die[side];
+function choose(answer) {
+  steps = answer.steps.map(readStep);
+  byId("route").textContent = answer.route;
+  return { last: steps.length - 1, pace: steps.length > 60 ? 200 : 500, first: 0 };
 }
 
 /** Tells of a cell in a note just above it, clear of the finger. */
@@ -67,16 +61,16 @@ function describe({ offsetX, offsetY }) {
   note.hidden = [0, 1].some((i) => point[i] < low[i] || point[i] > high[i]);
   const { number, cost } = board.read(point);
   const place = `(${board.origin.map((at, i) => at + BigInt(point[i])).join(", ")})`;
-  const cheapest =
-    { "": "not worked out", "-": "can't be reached" }[cost] ?? `cheapest cost ${grouped(cost)}`;
-  const facts = number === "#" ? "a wall" : (number && `number ${number}, `) + cheapest;
-  note.textContent = `${place}: ${facts}`;
+  const cheapest = cost === "-" ? "can't be reached" : cost && `cheapest cost ${grouped(cost)}`;
+  const facts = number === "#" ? ["a wall"] : [number && `number ${number}`, cheapest];
+  note.textContent = [place, facts.filter(Boolean).join(", ")].filter(Boolean).join(": ");
   const { offsetWidth: width, offsetHeight: height } = note;
   const above = offsetY - height - 24;
   const top = above > Math.max(0, -scene.canvas.getBoundingClientRect().top) ? above : offsetY + 24;
   note.style.translate = `${clamp(offsetX - width / 2, 0, scene.width - width)}px ${top}px`;
 }
 
+choose(data.answers[0]);
 const [low, high] = extent();
 setOn("follow", Math.max(...minus(high, low)) > WIDEST_OVERVIEW);
 byId(data.charged)?.classList.add("charged");
@@ -89,9 +83,6 @@ onSwitch("follow", "f", () => {
   Object.assign(scene, { zoom: 1, pan: [0, 0] });
   draw();
 });
-onSwitch("heat", "h", () => {
-  byId("legend").hidden = !isOn("heat");
-  draw();
-});
-player.load(steps.length - 1, steps.length > 60 ? 200 : 500);
+onSwitch("heat", "h", draw);
+player.followAddress();
 orbit(scene, draw, 0.45);

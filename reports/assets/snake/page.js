@@ -7,9 +7,9 @@ const NUMBERED = 19; // the pixels that a cubelet needs to bear its number
 const SPREAD = [0.7, 0.7, Math.min(0.5 * (data.size[0] + data.size[1]), 6)];
 
 const scene = new Scene(byId("scene"), 0.5, 0.48);
-const player = new Player(draw, announce);
+const player = new Player(scene, { choose, draw, announce });
 const middle = data.size.map((side) => (side - 1) / 2);
-let folding, chain, panel;
+let answer, chain, panel;
 let exploded = 0;
 let cancelExploding = () => {};
 
@@ -20,46 +20,71 @@ function draw() {
   const { position } = player;
   const [step, t] = [Math.ceil(position), position % 1 || 1];
   const pose = chain.pose(position).map((one) => ({ ...one, centre: spread(one.centre) }));
-  const lifted = Math.min(position, 1);
-  scene.begin(0.5 * (1 - lifted));
+  const lifted = answer.lying.some((cell) => cell[2]) ? 1 : Math.min(position, 1);
+  // A flat chain runs from corner to corner of a picture that is about as tall as it is wide.
+  const tall = scene.canvas.clientHeight > 0.6 * scene.canvas.clientWidth;
+  scene.begin((tall ? 0.85 : 0.6) * (1 - lifted), tall ? -0.5 * (1 - lifted) : 0);
+  const marked = markedAt(step);
+  const minded = step === 0 ? [0] : marked.length ? marked : [...pose.keys()];
+  const kept = around(minded.map((k) => pose[k].centre));
   const [from, to] = [Math.max(0, step - 1), step].map(view);
-  scene.look(between(from.focus, to.focus, t), from, to, t);
+  scene.look(between(from.focus, to.focus, t), kept, from, to, t);
   if (position > 0) drawFloor(data.shape.map(spread), lifted);
-  scene.paint(boxes(pose, position));
+  const { faint, hidden } = sight(step, marked);
+  const tagged = isOn("numbers") && scene.scale < NUMBERED;
+  const cubelets = boxes(pose, { marked, faint, lifted, numbered: isOn("numbers") && !tagged });
+  scene.paint([...cubelets, ...cords(pose, faint)]);
+  const ghost = (k) => ({ centre: pose[k].centre, size: [1, 1, 1], colour: MARK, alpha: 0.6 });
+  if (t === 1) scene.paint(hidden.map(ghost));
   if (step > stepsDone() && isOn("clear")) drawSwing(scene, chain, step, spread);
-  if (isOn("numbers") && scene.scale < NUMBERED) tag(pose, step);
+  if (t === 1) drawTags(scene, pose, hidden, 0);
+  const fifths = [...pose.keys()].filter((cubelet) => cubelet % 5 === 4);
+  const more = step === 0 ? [pose.length - 1, ...fifths] : [];
+  if (tagged) drawTags(scene, pose, [...marked, 0, ...more], 0.6 * scene.scale + 12);
 }
 
-/** The whole flat chain; or the shape and a step's segment, all through its swing. */
+const around = (points) => points.flatMap((point) => corners([point], 0.75));
+
+function markedAt(step) {
+  const [first, last] = chain.span(step);
+  return step ? Array.from({ length: last + 1 - first }, (_, k) => first + k) : answer.marked;
+}
+
+/** The whole chain as it lies; or the shape and a step's segment, all through its swing. */
 function view(step) {
   const [first, last] = chain.span(step);
   const cells = chain.rests[step].map(spread);
-  const around = (points) => points.flatMap((point) => corners([point], 0.75));
   if (step === 0) return { focus: plus(cells[0], [1, 1, 0], -0.7), ...scene.fit(around(cells)) };
+  const shape = corners(data.shape.map(spread), 1.1);
+  if (last < 0) return { focus: spread(middle), ...scene.fit(shape) };
   const tips = [1, 0.5].map((ago) => spread(chain.pose(step - ago)[last].centre));
-  const shape = corners(data.shape.map(spread), step === player.last ? 0.75 : 1.15);
   const segment = around([cells[first], cells[last], ...(step > 1 ? tips : [])]);
   return { focus: cells[first], ...scene.fit([...shape, ...segment]) };
 }
 
-function tag(pose, step) {
-  const centres = pose.map(({ centre }) => centre);
-  const fifths = [...centres.keys()].filter((cubelet) => cubelet % 5 === 4);
-  const cubelets = step === 0 ? [0, centres.length - 1, ...fifths] : [...chain.span(step), 0];
-  drawTags(scene, centres, cubelets, { colour: themed("--on-accent"), ground: themed("--accent") });
+/** The cubelets that turn `faint`, which the words never name, and the marked ones that are still
+ * `hidden`, which show as ghosts. Without a plan the tail is faint, as it may pass through the folded part. */
+function sight(step, marked) {
+  const { first = 0, last = -1, landmark } = chain.steps[step - 1] ?? {};
+  const centres = chain.rests[step].map(spread);
+  const all = [...centres.keys()];
+  const faint = new Set(last < 0 || answer.planned ? [] : all.slice(last + 1));
+  const solid = () => all.filter((k) => !faint.has(k) && !marked.includes(k));
+  const hiders = (k) => inTheWay(centres, solid(), k, scene.near);
+  const unnamed = (k) => k < first && k !== landmark;
+  for (const cubelet of isOn("clear") ? marked : []) {
+    const fewest = hiders(cubelet).find((some) => some.every(unnamed));
+    for (const k of fewest ?? []) faint.add(k);
+  }
+  return { faint, hidden: marked.filter((k) => hiders(k)[0].length) };
 }
 
 /** The shape's footprint, with the nearer sides named as the steps name them. */
 function drawFloor(target, alpha) {
   const [low, high] = bounds(corners(target, 0.5));
-  const [[left, front], [right, back]] = [plus(low, [1, 1, 0], -0.2), plus(high, [1, 1, 0], 0.2)];
+  const outline = rectangle(low, high, 0.2);
+  const [[left, front], , [right, back]] = outline;
   const [[x, y], z] = [between(low, high, 0.5), low[2]];
-  const outline = [
-    [left, front, z],
-    [right, front, z],
-    [right, back, z],
-    [left, back, z],
-  ];
   const size = Math.max(0.26, 17 / scene.scale);
   const names = {
     front: [x, front - size, z],
@@ -75,31 +100,28 @@ function drawFloor(target, alpha) {
   }
 }
 
-function boxes(pose, position) {
-  const step = Math.ceil(position);
-  const [first, last] = chain.span(step);
-  const loose = (cubelet) => step > 0 && !folding.planned && cubelet > last;
-  const solid = chain.rests[step].filter((_, cubelet) => !loose(cubelet)).map(spread);
-  const cleared = isOn("clear") ? inTheWay(solid, [first, last], scene.near) : new Set();
-  const faint = (cubelet) => loose(cubelet) || cleared.has(cubelet);
-  const still = (cubelet) => !pose[cubelet].axes && !faint(cubelet);
+function boxes(pose, { marked, faint, lifted, numbered }) {
+  const still = (cubelet) => !pose[cubelet].axes && !faint.has(cubelet);
   const taken = new Set(pose.filter((_, k) => still(k)).map(({ centre }) => String(centre)));
-  const numbered = (cubelet, axis) => isOn("numbers") && !faint(cubelet) && (step || axis === 2);
-  const cubelets = pose.map((one, cubelet) => ({
+  return pose.map((one, cubelet) => ({
     ...one,
-    ...WOODS[cubelet % 2],
+    ...(answer.marked.includes(cubelet) ? { colour: MARK, ink: "#fff" } : WOODS[cubelet % 2]),
     cubelet,
     size: [1, 1, 1],
-    alpha: faint(cubelet) ? 1 - (1 - FAINT) * Math.min(position, 1) : 1,
-    rim: first <= cubelet && cubelet <= last ? MARK : undefined,
-    label: (axis) => numbered(cubelet, axis) && String(cubelet + 1),
+    alpha: faint.has(cubelet) ? 1 - (1 - FAINT) * lifted : 1,
+    rim: marked.includes(cubelet) ? MARK : undefined,
+    label: (axis) => numbered && !faint.has(cubelet) && (lifted || axis === 2) && `${cubelet + 1}`,
     covered: (axis, sign) =>
       still(cubelet) && taken.has(String(plus(one.centre, [X, Y, Z][axis], sign))),
   }));
-  if (exploded === 0) return cubelets;
-  const held = pose.slice(0, solid.length).map(({ centre }) => centre);
-  if (data.loop && position === player.last) held.push(held[0]);
-  return [...cubelets, ...held.slice(1).map((centre, index) => cord(held[index], centre))];
+}
+
+function cords(pose, faint) {
+  const links = pose.slice(1).map((_, k) => [k, k + 1]);
+  if (data.loop && player.step > 0 && player.position === player.last) links.push([pose.length - 1, 0]);
+  return links
+    .filter(([a, b]) => exploded && !(faint.has(a) && faint.has(b)))
+    .map(([a, b]) => cord(pose[a].centre, pose[b].centre));
 }
 
 /** The stretch of cord that shows between two cubelets. */
@@ -118,34 +140,20 @@ function cord(a, b) {
 
 /** The words for a toy that is partly folded come at the last step that is done. */
 function announce(step) {
-  const closing = data.loop && step === player.last ? ", which closes the loop" : "";
-  const now = chain.steps[step - 1];
-  const words = now ? worded(now) + closing : "The chain, laid flat.";
-  const starting = folding && step === stepsDone();
-  byId("words").textContent = starting ? folding.start : words;
-  byId("words").classList.toggle("start", Boolean(starting));
   panel?.mark(step, chain.span(step), chain.rests[step]);
+  if (step === stepsDone()) return answer.start;
+  return chain.steps[step - 1]?.words ?? "The chain laid flat, before it was folded.";
 }
 
 const stepsDone = () => [...chain.steps, {}].findIndex(({ mark }) => mark !== "done");
 
-/** A finished folding gives way to a finished one, so that foldings are easy to compare. */
-function choose(index) {
-  const finished = player.step > 0 && player.step === player.last;
-  folding = data.foldings[index];
-  chain = new Chain((folding ?? data).runs, folding);
-  panel = folding && new SnakePanel(folding, chain.steps, show);
-  byId("caveat").textContent = folding?.caveat ?? "";
-  player.load(chain.steps.length, 750, finished ? chain.steps.length : stepsDone());
+function choose(chosen) {
+  answer = chosen;
+  chain = new Chain(answer);
+  panel = answer.cells && new SnakePanel(answer, chain.steps, (k) => (player.go(k), showStage()));
+  return { first: stepsDone(), last: chain.steps.length, pace: 750 };
 }
 
-/** On a phone the list is below the picture, which may have scrolled out of sight. */
-function show(step) {
-  player.go(step);
-  document.querySelector(".stage").scrollIntoView({ block: "nearest" });
-}
-
-byId("chooser")?.addEventListener("change", ({ target }) => choose(target.selectedIndex));
 onSwitch("numbers", "n", draw);
 onSwitch("clear", "c", draw);
 onSwitch("explode", "e", () => {
@@ -156,5 +164,5 @@ onSwitch("explode", "e", () => {
     draw();
   });
 });
-choose(byId("chooser")?.selectedIndex ?? 0);
+player.followAddress();
 orbit(scene, draw, -Math.PI / 2);

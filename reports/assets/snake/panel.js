@@ -10,15 +10,13 @@ function reveal(list, item) {
   list?.scrollTo(0, (item?.offsetTop ?? 0) - list.clientHeight / 2);
 }
 
-const worded = ({ words, mark }) => (mark ? `${words} [${mark}]` : words);
-
 class SnakePanel {
   constructor(folding, steps, go) {
     this.cells = folding.cells;
     this.planned = folding.planned;
     this.steps = steps.map((step, index) =>
       element("button", {
-        textContent: (folding.planned ? `${index + 1}. ` : "") + worded(step),
+        textContent: `${index + 1}. ${step.words}`,
         className: step.mark,
         tabIndex: -1,
         onclick: () => go(index + 1),
@@ -43,14 +41,14 @@ class SnakePanel {
         element("figure", {}, [element("figcaption", {}, [caption(z)]), layer]),
       ),
     );
-    byId("holding").textContent = folding.start;
+    byId("caveat").textContent = folding.caveat;
     byId("steps").replaceChildren(...this.steps.map((button) => element("li", {}, [button])));
   }
 
   /** Marks a step, its segment, and the cubelets that are in their places for good or for now. */
   mark(step, [first, last], cells) {
     const astray = cells.findIndex((cell, cubelet) => distance(cell, this.cells[cubelet]) > 0);
-    const placed = step && this.planned ? (astray < 0 ? cells.length : astray) : last + 1;
+    const placed = astray < 0 ? cells.length : step && this.planned ? astray : last + 1;
     this.cubelets.forEach((square, cubelet) => {
       square.classList.toggle("placed", cubelet < placed);
       square.classList.toggle("current", first <= cubelet && cubelet <= last);

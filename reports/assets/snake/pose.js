@@ -1,24 +1,18 @@
 // Where every cubelet is, part of the way from the flat staircase to a folding.
 //
-// The first step lifts the whole chain. Each later one turns everything from its `first` cubelet
-// on, about the link that leads to that cubelet.
+// The first step lifts the whole chain, and the last only says that it is done. Each between them
+// turns everything from its `first` cubelet on, about the link that leads to that cubelet.
 
 class Chain {
-  /** `runs` are the moves in each segment. Without a folding the chain can only lie flat. */
-  constructor(runs, folding) {
-    const flat = [folding?.cells[0] ?? [0, 0, 0]];
-    runs.forEach((run, segment) => {
-      for (let move = 0; move < run; move++) flat.push(plus(flat.at(-1), segment % 2 ? Y : X));
-    });
-    this.rests = [flat];
-    this.steps = (folding?.steps ?? []).map(([first, last, quarters, words, mark], index) => {
-      const cells = this.rests.at(-1);
-      const turn =
-        index === 0
-          ? lifting(folding.frame)
-          : { axis: minus(cells[first], cells[first - 1]), angle: (quarters * Math.PI) / 2 };
-      const step = { first, last, words, mark, ...turn };
-      this.rests.push(swung(cells, step, 1).map((cell) => cell.map((at) => Math.round(at) + 0)));
+  /** An answer without steps only lies as it is. */
+  constructor({ lying, cells = lying, frame, steps = [] }) {
+    this.rests = [lying.map((cell) => plus(cell, minus(cells[0], lying[0])))];
+    this.steps = steps.map(([first, last, quarters, words, mark, landmark], index) => {
+      const before = this.rests.at(-1);
+      const axis = first ? minus(before[first], before[first - 1]) : Z;
+      const turn = index ? { axis, angle: (quarters * Math.PI) / 2 } : lifting(frame);
+      const step = { first, last, words, mark, landmark, ...turn };
+      this.rests.push(swung(before, step, 1).map((cell) => cell.map((at) => Math.round(at) + 0)));
       return step;
     });
   }
@@ -34,7 +28,7 @@ class Chain {
     );
   }
 
-  /** The first and the last cubelet of the segment that a step points. Step 0 has none. */
+  /** The first and the last cubelet of the segment that a step points. Some steps have none. */
   span(step) {
     return step === 0 ? [0, -1] : [this.steps[step - 1].first, this.steps[step - 1].last];
   }

@@ -8,21 +8,16 @@ const SPOTS = [
   [-0.3, -0.3],
 ];
 
-/** The cubelets in front of any from `first` to `last` that has no face in full view. */
-function inTheWay(centres, [first, last], near) {
-  const faces = [0, 1, 2].filter((axis) => Math.abs(near[axis]) > 0.25);
-  const hiders = (cubelet, axis) =>
+/** For each face of a cubelet that looks at the camera, those of the `others` that hide it. */
+function inTheWay(centres, others, cubelet, near) {
+  const hiders = (axis) =>
     SPOTS.flatMap(([a, b]) => {
       const spot = [...centres[cubelet]];
       [0.51 * Math.sign(near[axis]), a, b].forEach((by, i) => (spot[(axis + i) % 3] += by));
-      return [...centres.keys()].filter((other) => meets(spot, near, centres[other]));
+      return others.filter((other) => meets(spot, near, centres[other]));
     });
-  const found = [];
-  for (let cubelet = first; cubelet <= last; cubelet++) {
-    const each = faces.map((axis) => hiders(cubelet, axis));
-    if (each.every((some) => some.length)) found.push(...each.flat());
-  }
-  return new Set(found.filter((cubelet) => cubelet < first || cubelet > last));
+  const faces = [0, 1, 2].filter((axis) => Math.abs(near[axis]) > 0.3);
+  return faces.map((axis) => [...new Set(hiders(axis))]).sort((a, b) => a.length - b.length);
 }
 
 /** Whether a ray goes through the cubelet at `centre`. */
@@ -35,15 +30,13 @@ function meets(from, way, centre) {
   return enters < leaves;
 }
 
-/** Where cubelets are too small to bear their numbers, tags as many as there is room for. */
-function drawTags(scene, centres, cubelets, style) {
-  const taken = [];
+/** Tags as many of the cubelets as there is room for, so far `above` them in pixels. */
+function drawTags(scene, pose, cubelets, above) {
+  const style = { size: 11, colour: themed("--on-accent"), ground: themed("--accent") };
   for (const cubelet of cubelets) {
-    const pixel = plus(scene.pixel(centres[cubelet]), [0, -1], 0.6 * scene.scale + 9);
-    if (taken.some((other) => distance(other, pixel) < 21)) continue;
-    taken.push(pixel);
-    scene.path([centres[cubelet], scene.ground(pixel)], { stroke: style.ground });
-    scene.label(String(cubelet + 1), pixel, { size: 11, ...style });
+    const pixel = plus(scene.pixel(pose[cubelet].centre), [0, -above]);
+    if (!scene.label(String(cubelet + 1), pixel, style) || !above) continue;
+    scene.path([pose[cubelet].centre, scene.ground(plus(pixel, [0, 7]))], { stroke: style.ground });
   }
 }
 

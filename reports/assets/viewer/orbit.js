@@ -9,6 +9,7 @@ function orbit(scene, draw, lowestPitch) {
   };
   const pan = (pixels) => {
     scene.pan = plus(scene.pan, pixels);
+    scene.minding = false;
     draw();
   };
   /** Zooms about the scene's focus, or so that what shows at the pixel `from` goes to `to`. */

@@ -1,10 +1,14 @@
-// Steps or plays through a sequence. `position` runs from 0 to `last`, and is fractional while
-// a step is under way; `step` is the whole number that it is heading for.
+// Chooses an answer, and steps or plays through it. `position` runs from 0 to `last`, and is
+// fractional while a step is under way; `step` is the whole number that it is heading for.
+
+/** On a phone the cards are below the picture, which may have scrolled out of sight. */
+const showStage = () => document.querySelector(".stage").scrollIntoView({ block: "nearest" });
 
 class Player {
-  /** `draw` is called for every frame, and `announce` once for each step. */
-  constructor(draw, announce) {
-    Object.assign(this, { draw, announce, position: 0, step: 0, playing: false, cancel() {} });
+  /** The page's `choose` takes up an answer, and gives its `first` and `last` steps and their `pace`
+   * in milliseconds. Its `draw` is called for every frame, and `announce` gives a step's words. */
+  constructor(scene, page) {
+    Object.assign(this, { scene, page, position: 0, step: 0, playing: false, cancel() {} });
     this.icons = { play: byId("play").querySelector("path").getAttribute("d") };
     this.icons.pause = "M6 5h4v14H6zM14 5h4v14h-4z";
     onPress("first", ["Home"], () => this.go(0));
@@ -13,11 +17,31 @@ class Player {
     onPress("next", ["ArrowRight"], () => this.go(this.step + 1));
     onPress("last", ["End"], () => this.go(this.last));
     byId("slider").addEventListener("input", ({ target }) => this.go(target.valueAsNumber));
+    // A finished answer gives way to a finished one, so that answers are easy to compare.
+    byId("chooser").addEventListener("change", ({ target }) => {
+      this.load(target.selectedIndex, this.step > 0 && this.step === this.last ? Infinity : NaN);
+      showStage();
+    });
+    addEventListener("hashchange", () => this.followAddress());
   }
 
-  /** Starts on a sequence whose steps take `pace` milliseconds each. */
-  load(last, pace, step = 0) {
-    Object.assign(this, { last, pace, step });
+  /** The address holds the answer and the step, so that a reload loses neither. */
+  followAddress() {
+    const asked = (name) => parseInt(new URLSearchParams(location.hash.slice(1)).get(name));
+    this.load(clamp(asked("answer") || 1, 1, data.answers.length) - 1, asked("step"));
+  }
+
+  writeAddress() {
+    try {
+      history.replaceState(null, "", `#answer=${this.answer + 1}&step=${this.step}`);
+    } catch {} // a page in a frame may have no address, and Safari limits how often it changes
+  }
+
+  load(answer, step) {
+    const { first, last, pace } = this.page.choose(data.answers[answer]);
+    step = clamp(Number.isNaN(step) ? first : step, 0, last);
+    Object.assign(this, { answer, last, pace, step });
+    byId("chooser").selectedIndex = answer;
     byId("slider").max = last;
     byId("player").hidden = byId("player-keys").hidden = last === 0;
     this.go(step);
@@ -44,12 +68,15 @@ class Player {
     const from = this.step;
     const show = (position) => {
       this.position = position;
-      this.draw();
+      this.page.draw();
     };
     this.cancel();
     this.step = byId("slider").value = step;
-    byId("counter").textContent = `${step} / ${this.last}`;
-    this.announce(step);
+    byId("counter").textContent = this.last ? `${step} / ${this.last}` : "";
+    const words = (byId("words").textContent = this.page.announce(step));
+    byId("words").classList.toggle("long", words.length > 110);
+    this.scene.minding = true;
+    this.writeAddress();
     if (Math.abs(step - from) !== 1) return show(step);
     this.cancel = animate(
       this.pace,

@@ -3,6 +3,7 @@
 
 const FONT = "system-ui, sans-serif";
 const SMALLEST_LETTERS = 7;
+const TOOLS = 50; // the pixels that the buttons take from the top
 const LIGHT = [-0.25, -0.55, 0.8];
 
 const shaded = (rgb, light) => `rgb(${rgb.map((value) => Math.round(value * light))})`;
@@ -15,9 +16,9 @@ class Scene {
     Object.assign(this, this.home);
   }
 
-  /** Clears the canvas and points the camera, raised by `tilt`. `look` must follow. */
-  begin(tilt = 0) {
-    const { canvas, yaw } = this;
+  /** Clears the canvas and points the camera, raised by `tilt` and turned by `turn`. `look` must follow. */
+  begin(tilt = 0, turn = 0) {
+    const [canvas, yaw] = [this.canvas, this.yaw + turn];
     const pitch = Math.min(this.pitch + tilt, Math.PI / 2);
     [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
     this.density = devicePixelRatio;
@@ -27,24 +28,35 @@ class Scene {
     this.up = rotated(Z, this.right, -pitch);
     this.near = cross(this.right, this.up);
     Object.assign(this.pen, { textAlign: "center", lineJoin: "round", lineCap: "round" });
-    this.painted = [];
-    this.lettered = [];
+    Object.assign(this, { painted: [], lettered: [], tags: [] });
   }
 
   /** The view, a centre and pixels to the unit, in which the points just fit. */
   fit(points, margin = 12) {
     const [low, high] = bounds(points.map((p) => [dot(p, this.right), dot(p, this.up)]));
     const [[across, along], [x, y]] = [minus(high, low), between(low, high, 0.5)];
-    const [width, height] = [this.width - 2 * margin, this.height - 40 - 2 * margin];
+    const [width, height] = [this.width - 2 * margin, this.height - TOOLS - 1.2 * margin];
     const scale = Math.min(width / across, height / along, 130);
     return { centre: plus(scaled(this.right, x), this.up, y), scale };
   }
 
-  /** Takes the view `from`, or one a share `t` of the way to `to`. A zoom leaves `focus` still. */
-  look(focus, from, to = from, t = 0) {
-    this.focus = focus;
-    this.centre = between(focus, between(from.centre, to.centre, t), 1 / this.zoom);
-    this.scale = this.zoom / ((1 - t) / from.scale + t / to.scale);
+  /** Takes the view `from`, or one a share `t` of the way to `to`. A zoom leaves `focus` still.
+   * While it is `minding` a step, it undoes as much of a zoom or a pan as would hide `kept`. */
+  look(focus, kept, from, to = from, t = 0) {
+    const aim = () => {
+      this.focus = focus;
+      this.centre = between(focus, between(from.centre, to.centre, t), 1 / this.zoom);
+      this.scale = this.zoom / ((1 - t) / from.scale + t / to.scale);
+      return bounds(kept.map((point) => this.pixel(point)));
+    };
+    let [low, high] = aim();
+    if (!this.minding || (this.zoom === 1 && !this.pan.some(Boolean))) return;
+    const [least, most] = [[0, TOOLS], [this.width, this.height]];
+    const spare = Math.min(...[0, 1].map((i) => (most[i] - least[i]) / (high[i] - low[i])));
+    this.zoom = Math.min(this.zoom, Math.max(1, this.zoom * spare));
+    [low, high] = aim();
+    const beyond = (i) => Math.max(0, high[i] - most[i]) - Math.max(0, least[i] - low[i]);
+    this.pan = minus(this.pan, [0, 1].map(beyond));
   }
 
   /** A direction, in pixels. */
@@ -54,7 +66,7 @@ class Scene {
 
   /** A point, in pixels. The middle is set low, to clear the buttons. */
   pixel(point) {
-    const middle = plus([this.width / 2, this.height / 2 + 16], this.pan);
+    const middle = plus([this.width / 2, (this.height + TOOLS) / 2 - 10], this.pan);
     return plus(middle, this.flat(minus(point, this.centre)));
   }
 
@@ -87,23 +99,28 @@ class Scene {
     this.lettered.push({ text, pixel: this.pixel(middle), size: height * this.scale });
   }
 
-  /** Writes upright at a pixel, with `size` in pixels. All lettering is kept as `lettered`. */
-  label(text, pixel, { size, colour, ground, weight = 600, align = "center" }) {
+  /** Writes upright around a pixel, or up to it from a `side`, with `size` in pixels. It gives way
+   * to any tag, which is a label with a `ground`. All lettering is kept as `lettered`. */
+  label(text, pixel, { size, colour, ground, halo, weight = 600, side = 0, force }) {
     const { pen } = this;
-    pen.save();
+    pen.font = `${weight} ${size}px ${FONT}`;
+    const reach = plus([pen.measureText(text).width / 2, 0.4 * size], [0.3, 0.3], ground ? size : 0);
+    pixel = plus(pixel, [-side * reach[0], 0]);
+    const meets = (tag) => pixel.every((at, i) => Math.abs(at - tag.pixel[i]) < reach[i] + tag.reach[i]);
+    if (!force && this.tags.some(meets)) return false;
     pen.setTransform(...scaled([1, 0, 0, 1, ...pixel], this.density));
-    Object.assign(pen, { font: `${weight} ${size}px ${FONT}`, textAlign: align });
     if (ground) {
-      const width = pen.measureText(text).width + size / 2;
+      this.tags.push({ pixel, reach });
       pen.fillStyle = ground;
       pen.beginPath();
-      pen.roundRect(-width / 2, -0.7 * size, width, 1.4 * size, size / 2);
+      pen.roundRect(...scaled(reach, -1), ...scaled(reach, 2), size / 2);
       pen.fill();
     }
-    pen.fillStyle = colour;
+    Object.assign(pen, { fillStyle: colour, strokeStyle: halo, lineWidth: 4 });
+    if (halo) pen.strokeText(text, 0, 0.35 * size);
     pen.fillText(text, 0, 0.35 * size);
-    pen.restore();
-    this.lettered.push({ text, pixel, size });
+    this.lettered.push({ text, pixel, size, reach });
+    return true;
   }
 
   /** The head of an arrow that points along `way`, with `size` in pixels. */
@@ -147,7 +164,7 @@ class Scene {
   }
 
   /** `label` and `covered` are asked about each face, by the index of its axis and its sign. */
-  box({ centre, size, axes = [X, Y, Z], colour, rim, label, covered, ink, hollow, alpha = 1 }) {
+  box({ centre, size, axes = [X, Y, Z], colour, rim, label, covered, ink, alpha = 1 }) {
     const { pen } = this;
     pen.globalAlpha = alpha;
     axes.forEach((axis, i) => {
@@ -160,17 +177,13 @@ class Scene {
       const bevel = Math.min(w, h) * (rim ? 0.085 : 0.035);
       this.onPlane(middle, axes[j], axes[k]);
       pen.fillStyle = shaded(rim ?? colour, rim ? light : light * 0.84);
-      if (hollow) {
-        Object.assign(pen, { strokeStyle: pen.fillStyle, lineWidth: bevel });
-        return pen.strokeRect((bevel - w) / 2, (bevel - h) / 2, w - bevel, h - bevel);
-      }
       pen.fillRect(-w / 2, -h / 2, w, h);
       pen.fillStyle = shaded(colour, light);
       pen.beginPath();
       pen.roundRect(bevel - w / 2, bevel - h / 2, w - 2 * bevel, h - 2 * bevel, 0.07);
       pen.fill();
       const text = label?.(i, sign);
-      if (text && sign * dot(axis, this.near) > 0.15) {
+      if (text && sign * dot(axis, this.near) > 0.3) {
         const style = { size: 0.44 * w, colour: ink, room: 0.78 * w };
         this.write(text, middle, [axes[j], axes[k]], style);
       }

@@ -25,7 +25,13 @@ function bounds(points) {
   return [extreme(Math.min), extreme(Math.max)];
 }
 
-/** The eight corners of that box, with a margin on every side. */
+/** The corners of a level rectangle, from two opposite ones, with a margin on every side. */
+function rectangle([left, front, z], [right, back], margin = 0) {
+  const [xs, ys] = [[left - margin, right + margin], [front - margin, back + margin]];
+  return [0, 1, 2, 3].map((k) => [xs[((k + 1) >> 1) % 2], ys[k >> 1], z]);
+}
+
+/** The eight corners of the box that holds the points, with a margin on every side. */
 function corners(points, margin) {
   const [low, high] = bounds(points);
   const ends = (i) => [low[i] - margin, high[i] + margin];

@@ -83,7 +83,6 @@ def test_the_classic_chain_has_eight_folds_in_mid_air():
     assert {(len(directions), directions[0]) for directions in raw} == {(17, (1, 0, 0))}
     assert len(depths) == search.effort == sum(search.nodes_by_depth)
     assert depths.count(17) == 8
-    assert backtrack.naive_space(puzzle) == (16, 0)
 
 
 @pytest.mark.parametrize(
