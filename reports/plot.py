@@ -29,6 +29,7 @@ MOST_STEPS = 200
 INK, MUTED, PLAIN, WARNING = "#26221e", "#6b645b", "#f6f2ea", "#b3261e"
 STYLE: dict[Any, Any] = {
     "font.size": 9,
+    "text.hinting": "no_hinting",
     "text.parse_math": False,
     "axes.titlelocation": "left",
     "axes.titleweight": "bold",

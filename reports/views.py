@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status
-from cubeworks.reports.captions import BRIEF, counted, named
+from cubeworks.reports.captions import BRIEF, abridged, counted, named
 
 P = TypeVar("P", bound=Puzzle)
 
@@ -36,8 +36,9 @@ class View(ABC, Generic[P]):
 
     def rules(self) -> Iterator[str]:
         if data := self.puzzle.data:
-            whole = named(data)
-            yield f"Its data: {whole if len(whole) <= BRIEF else ', '.join(data) + ' (too long)'}."
+            spelt = {name: named({name: data[name]}) for name in data}
+            small = (s if len(s) <= BRIEF else f"{n} (too long to show)" for n, s in spelt.items())
+            yield f"Its data: {abridged(', '.join(small), 3 * BRIEF)}."
 
     def verdict(self) -> str:
         status, reason = self.result.status, self.result.reason

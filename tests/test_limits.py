@@ -13,17 +13,16 @@ from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.families import FAMILIES
 from cubeworks.models.inputs.rolling.routes import read_route
 from cubeworks.models.options import Options
+from cubeworks.models.rolling import costs, frame
 from cubeworks.models.rolling.board import OPEN, WALL, Board
-from cubeworks.models.run.solve import judge
-from cubeworks.models.search import Monitor
+from cubeworks.models.run.solve import illustrated, judge
+from cubeworks.models.search import Monitor, Search
 from cubeworks.models.snake import backtrack, check
 from cubeworks.reports import packing
 from cubeworks.reports.outputs import Outputs
 from cubeworks.reports.page import page
-from cubeworks.reports.plot import picture
-from cubeworks.reports.rolling import heat
-from cubeworks.reports.rolling.page import context
 from support.dice import EXAMPLE
+from support.shown import page_data, page_of, picture_words
 
 
 def peak_bytes(work):
@@ -69,21 +68,29 @@ def test_counts_cannot_swell_an_answer_past_its_limit():
 
 @pytest.mark.parametrize(("goal", "corner"), [((38, 38), 38 - 2), ((2, 2), 30 - 10)])
 def test_a_vast_map_is_drawn_in_part_and_says_so(monkeypatch, goal, corner):
-    for name, value in (("MOST_CELLS", 500), ("PART_OF_A_MAP", 10), ("COSTED_ON_A_MAP", 2)):
-        monkeypatch.setattr(heat, name, value)
+    monkeypatch.setattr(frame, "MOST_CELLS", 500)
+    monkeypatch.setattr(frame, "PART_OF_A_MAP", 10)
+    monkeypatch.setattr(costs, "COSTED_ON_A_MAP", 2)
     rows = tuple(tuple(WALL if (x, y) == (31, 29) else OPEN for x in range(60)) for y in range(60))
     puzzle = replace(EXAMPLE, start=(30, 30), goal=goal, board=Board(60, 60, rows))
     result = cubeworks.solve(puzzle, "astar")
-    data = context(puzzle, result)["data"]
-    (left, bottom), (width, height) = map(int, data["corner"]), data["size"]
-    numbers, costs = data["numbers"].split(","), data["costs"].split(",")
-    assert len(numbers) == len(costs) == width * height <= 500
-    assert left <= corner < left + width and sum(map(bool, costs)) == 25
+    data = page_data(markup := page_of(result))
+    (left, bottom), (width, height) = map(int, data["numbers"]["corner"]), data["numbers"]["size"]
+    numbers, heat = (data[grid]["cells"].split(",") for grid in ("numbers", "costs"))
+    assert len(numbers) == width * height <= 500 and left <= corner < left + width
     assert numbers.index("#") == (29 - bottom) * width + 31 - left
     beside = cubeworks.solve(replace(puzzle, goal=(32, 28)), "astar")
-    assert costs[(28 - bottom) * width + 32 - left] == str(beside.cost)
-    assert "The map has more than 500 cells, so only the part from" in page(result)
-    assert goal != (38, 38) or b"<svg" in picture(result, "svg")
+    assert (data["costs"]["corner"], len(heat), heat[4]) == (["28", "28"], 25, str(beside.cost))
+    for words in (markup, picture_words(result)):
+        assert "The map is too large, so only the part from" in words
+
+
+@pytest.mark.parametrize("side", [40, 60], ids=["plain", "compiled"])
+def test_a_heat_map_keeps_to_the_time_limit(side):
+    puzzle = replace(EXAMPLE, board=Board(side, side, ((OPEN,) * side,) * side))
+    result = illustrated(cubeworks.solve(puzzle), Search(Options(shown="page", time_limit=1e-9)))
+    assert result.status == "solved" and set(result.heat.costs) == {frame.UNKNOWN}
+    assert page_data(markup := page(result))["costs"] is None and "blank cells" in markup
 
 
 @pytest.mark.parametrize("puzzles", ["tiny", "tiny dice classic --raw"])

@@ -98,7 +98,8 @@ class RollingFamily(Family[RollingPuzzle]):
 
     def illustrated(self, result: Result, puzzle: RollingPuzzle, search: Search) -> Result:
         """A heat map holds only under our rules, and a tour has none."""
-        if search.options.shown == "text" or result.own_rules or puzzle.rules.tour:
+        ours = not (result.own_rules or puzzle.missing)
+        if search.options.shown == "text" or not ours or puzzle.rules.tour:
             return result
         from cubeworks.models.rolling.costs import heat_map
 

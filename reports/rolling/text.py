@@ -10,7 +10,7 @@ from cubeworks.models.rolling.die import MOVES, Cell, Die
 from cubeworks.models.rolling.frame import Frame
 from cubeworks.reports.captions import WIDTH, named, wrapped
 from cubeworks.reports.rolling.steps import ROLLED_OUT, Step, steps_of
-from cubeworks.reports.rolling.view import RollingView
+from cubeworks.reports.rolling.view import REPEATS, RollingView
 
 ROUTES_SHOWN, MOST_ROWS = 20, 30
 MOST_STEPS, HEAD, TAIL = 100, 20, 10
@@ -81,7 +81,7 @@ def _step_words(steps: Sequence[Step]) -> list[str]:
     if last > MOST_STEPS:
         gap = f"... abridged: {len(steps) - HEAD - TAIL:,} steps are left out; --csv has them all"
         return [*map(words, numbers[:HEAD]), gap, *map(words, numbers[-TAIL:])]
-    note = ["", "The steps are abridged: (rolls)N stands for those rolls, N times over."]
+    note = ["", f"The steps are abridged. {REPEATS}"]
     return [*map(words, numbers), *note * any(step.repeat > 1 for step in steps)]
 
 

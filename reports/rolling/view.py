@@ -25,6 +25,7 @@ HEAT = (
     "A cell's colour and its plain number are the cheapest cost of standing there, "
     "from {:,} to {:,}, whatever the goal asks for."
 )
+REPEATS = "Here (rolls)N stands for those rolls, N times over."
 ROLLS = "F rolls towards +y, B towards -y, R towards +x and L towards -x."
 
 
@@ -185,6 +186,8 @@ class RollingView(View[RollingPuzzle]):
         if self.result.checker and len(self.routes) > bool(self.result.trail):
             which = "the other routes" if self.result.trail else "the route"
             key["rolls"] = f"Of {which} only the rolls are known, and not where they lead."
+        if any("(" in route for route in self.routes[:1]):
+            key["leap"] = f"{REPEATS} A dotted line leaps over any that aren't drawn."
         if board.largest >= 0:
             key["number"] = "A bold number is the cell's own."
         if walls := sum(row.count(WALL) for row in board.rows):

@@ -6,10 +6,11 @@ from functools import cache
 
 import pytest
 
-from support.browsers import DESKTOP, PHONE, Chromium, running_firefox
+from support.browsers import DESKTOP, Chromium, running_firefox
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 TOUCHED = {"has_touch": True, "is_mobile": True}
+missing = pytest.fail if os.environ.get("CUBEWORKS_REQUIRE_BROWSER") else pytest.skip
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +18,6 @@ def browser():
     """One for each module, as Playwright's event loop would be in the way of other tests."""
     names = [os.environ["CUBEWORKS_BROWSER"]] if os.environ.get("CUBEWORKS_BROWSER") else BROWSERS
     path = next(filter(None, map(shutil.which, names)), None)
-    missing = pytest.fail if os.environ.get("CUBEWORKS_REQUIRE_BROWSER") else pytest.skip
     if path is None:
         missing(f"no browser: looked for {', '.join(names)}; install one or set CUBEWORKS_BROWSER")
     try:
@@ -38,8 +38,7 @@ def tabs(browser):
 
     @cache
     def tab(phone):
-        device = {"viewport": PHONE, **TOUCHED} if phone else {"viewport": DESKTOP}
-        return browser.new_page(offline=True, **device)
+        return browser.new_page(offline=True, **TOUCHED if phone else {})
 
     return tab
 
@@ -57,8 +56,9 @@ def open_html(tabs, tmp_path):
         "request": lambda asked: asked.url == file.as_uri() or complaints.append(asked.url),
     }
 
-    def open_page(html, phone=False, animated=False):
-        tab = tabs(phone)
+    def open_page(html, screen=DESKTOP, animated=False):
+        tab = tabs(screen != DESKTOP)
+        tab.set_viewport_size(screen)
         if tab not in watched:
             watched.add(tab)
             for event, listener in listeners.items():
@@ -78,16 +78,22 @@ def open_html(tabs, tmp_path):
 @pytest.fixture(scope="module")
 def firefox(tmp_path_factory):
     if not (program := shutil.which("firefox") or shutil.which("firefox-esr")):
-        pytest.skip("Firefox isn't installed")
+        missing("Firefox isn't installed")
     with running_firefox(program, tmp_path_factory.mktemp("firefox")) as running:
         yield running
 
 
+@pytest.fixture
+def chromium(open_html):
+    return Chromium(open_html)
+
+
 @pytest.fixture(params=["chromium", "firefox"])
 def visitor(request):
-    """Each browser in turn, with motion reduced."""
+    """Each browser in turn, with motion reduced. It is for input, layout and the address, in which
+    browsers differ. What the script computes is the same in both."""
     if request.param == "chromium":
-        yield Chromium(request.getfixturevalue("open_html"))
+        yield request.getfixturevalue("chromium")
         return
     firefox = request.getfixturevalue("firefox")
     firefox.complaints.clear()

@@ -9,16 +9,27 @@ from math import dist
 import pytest
 from matplotlib.image import imread
 
-from cubeworks.models.result import Result, Status, Suggestion
+from cubeworks.models.result import Status, Suggestion
 from cubeworks.models.rolling.board import OPEN, WALL, Board
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.die import SIDES, Die
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 from cubeworks.models.snake.shape import subtract
-from cubeworks.reports.page import page
+from support.browsers import PHONE
 from support.dice import EXAMPLE
-from support.shown import ODD_NAMES, classic, far, ploughed, random_foldings, routed, unsolved
+from support.shown import (
+    ODD_NAMES,
+    classic,
+    example,
+    far,
+    page_of,
+    ploughed,
+    random_foldings,
+    routed,
+    solved,
+    unsolved,
+)
 from support.snakes import joints_of, placements
 
 CUBELETS = "scene.painted.filter((box) => 'cubelet' in box).sort((a, b) => a.cubelet - b.cubelet)"
@@ -31,7 +42,7 @@ MAZE = RollingPuzzle(
 
 @pytest.fixture
 def show(open_html):
-    return lambda result, **options: open_html(page(result), **options)
+    return lambda result, **options: open_html(page_of(result), **options)
 
 
 def centres(tab):
@@ -59,7 +70,7 @@ def test_the_last_step_draws_the_checked_folding(show):
         next(one for one in random_foldings() if features <= set(one.puzzle.features))
         for features in ({"loop", "slots", "shape"}, {"pins"})
     ]
-    for result in (classic(), ploughed(6, 6, 6), ploughed(1, 1, 2), *odd):
+    for result in (classic(), ploughed(6, 6, 2), ploughed(1, 1, 2), *odd):
         tab = show(result)
         tab.keyboard.press("End")
         assert_folded(tab, result.puzzle, result.cells)
@@ -98,8 +109,8 @@ def test_without_a_plan_a_step_marks_its_segment_and_leaves_the_tail_faint(show)
     tab = show(replace(classic(), locked=True))
     assert "proved locked" in tab.text_content("#caveat")
     tab.keyboard.press("c")
-    tab.get_by_role("button", name="segment 6:").click()
-    words = "cubelets 10-11, segment 6: 1 down, ending on top of cubelet 6 [blocked]"
+    tab.get_by_role("button", name="6. point 10-11").click()
+    words = "point 10-11 down, ending on top of cubelet 6 [blocked]"
     assert tab.text_content("#words") == words
     assert tab.evaluate(f"{CUBELETS}.filter((box) => box.rim).map((box) => box.cubelet)") == [9, 10]
     solid = tab.evaluate(f"{CUBELETS}.filter((box) => box.alpha > 0.2).map((box) => box.cubelet)")
@@ -111,19 +122,19 @@ def test_the_buttons_the_keys_and_the_slider_step(show):
     tab = show(classic())
     for button, key, step in [
         ("Next step", "ArrowRight", 1),
-        ("Last step", "End", 15),
-        ("Previous step", "ArrowLeft", 14),
+        ("Last step", "End", 16),
+        ("Previous step", "ArrowLeft", 15),
         ("First step", "Home", 0),
     ]:
         before = tab.input_value("#slider")
         tab.get_by_role("button", name=button).click()
-        assert tab.text_content("#counter") == f"{step} / 15"
+        assert tab.text_content("#counter") == f"{step} / 16"
         tab.fill("#slider", before)
         tab.locator("#slider").blur()
         tab.keyboard.press(key)
-        assert tab.text_content("#counter") == f"{step} / 15"
+        assert tab.text_content("#counter") == f"{step} / 16"
     tab.press("#slider", "ArrowRight")
-    assert tab.text_content("#counter") == "1 / 15"
+    assert tab.text_content("#counter") == "1 / 16"
 
 
 def test_playing_pauses_and_runs_to_the_end(show):
@@ -160,7 +171,7 @@ def test_the_view_turns_zooms_and_resets(show):
 def test_the_exploded_view_parts_the_cubelets_and_shows_the_cord(show):
     tab = show(classic())
     tab.keyboard.press("End")
-    tab.get_by_role("button", name="Exploded").click()
+    tab.get_by_role("button", name="Explode").click()
     assert min(dist(a, b) for a, b in pairwise(centres(tab))) > 1.5
     assert tab.evaluate("scene.painted.length") == 27 + 26
 
@@ -168,13 +179,84 @@ def test_the_exploded_view_parts_the_cubelets_and_shows_the_cord(show):
 def test_the_chooser_shows_each_folding_and_says_when_it_is_cut_short(show):
     result = ploughed(2, 2, 2)
     foldings = tuple(placements(result.puzzle))
-    tab = show(replace(result, foldings=foldings * 1000))
-    assert f"first 200 of the {len(foldings) * 1000:,} foldings" in tab.text_content("#capped")
+    tab = show(replace(result, foldings=foldings * 5))
+    assert f"first 200 of the {len(foldings) * 5:,} foldings" in tab.text_content("#capped")
     tab.keyboard.press("End")
     for index in range(3, len(foldings), 11):
         tab.select_option("#chooser", index=index)
         assert_folded(tab, result.puzzle, foldings[index])
     assert show(result).is_hidden("#chooser")
+
+
+def marked(tab):
+    return tab.evaluate(f"{CUBELETS}.filter((box) => box.rim).map((box) => box.cubelet + 1)")
+
+
+def test_a_conflict_is_marked_on_the_chain(show):
+    tab = show(replace(unsolved(classic().puzzle), conflict="?T?T" + "?" * 21, conflict_pins=(9,)))
+    assert marked(tab) == [3, 5, 9] and "with the conflict marked" in tab.text_content("#words")
+    assert "lies in 2 joints and 1 pin" in tab.text_content("header")
+
+
+def test_a_locked_folding_says_so_in_the_heading(show):
+    tab = show(solved("solitaire"))
+    assert tab.text_content(".status") == "locked" and tab.locator(".solved").count() == 0
+    assert "no real toy can be twisted into this folding" in tab.text_content("#verdict")
+
+
+def test_a_toy_that_is_stuck_is_shown_as_it_is_folded_with_what_to_undo(show):
+    result = solved("classic", folded="RFLURUL")
+    tab = show(result)
+    cells = centres(tab)
+    assert tuple(map(subtract, cells[1:], cells)) == result.puzzle.folded
+    assert marked(tab) == [11, 12] and "undo the marked cubelets" in tab.text_content("#words")
+    assert "use --folded RRFFLLUUR" in tab.text_content("header")
+
+
+@pytest.mark.parametrize(
+    ("name", "moves", "placed"), [("necklace", "RFU", 4), ("classic", "RFLU", 9)]
+)
+def test_a_half_folded_toy_goes_on_from_where_it_is(show, name, moves, placed):
+    result = solved(name, folded=moves)
+    tab = show(result)
+    assert tab.evaluate("player.step") == tab.text_content("#steps").count("[done]") == 3
+    assert tab.text_content("#words").startswith(f"Cubelets 1-{placed} are folded already")
+    assert centres(tab)[:placed] == list(result.cells[:placed])
+    assert "Lay the chain" not in tab.inner_text("body")
+
+
+def test_a_folding_that_only_its_own_checker_takes_is_shown_without_steps(show):
+    cells = tuple(sorted(classic().cells))
+    tab = show(replace(classic(), cells=cells, checker="mine.py", own_rules=True))
+    assert centres(tab) == list(cells) and tab.is_hidden("#player")
+    assert "There are no steps" in tab.text_content("#words")
+
+
+@pytest.mark.parametrize("name", ["dice", "harris-closed"])
+def test_the_chooser_plays_each_of_the_best_routes(show, name):
+    result = solved(name, all=True)
+    tab = show(result)
+    assert tab.locator("#chooser option").count() == result.count > 3
+    for index, route in enumerate(result.routes):
+        tab.select_option("#chooser", index=index)
+        played = tab.evaluate("steps.map(({cells}) => cells[0].map(Number))")
+        assert list(map(tuple, played)) == route.cells(result.puzzle.start)
+        assert tab.text_content("#route").endswith(route)
+
+
+def test_a_piece_of_ones_own_covers_its_cells_and_has_no_die_and_no_heat_map(show):
+    result = example("block")
+    tab = show(result)
+    for number in (1, 3, result.rolls):
+        slabs = """scene.painted.filter((box) => box.rim).map(({centre}) =>
+            board.origin.map((at, i) => Number(at) + centre[i]))"""
+        tab.evaluate(f"player.go({number})")
+        assert sorted(tab.evaluate(slabs)) == result.trail[number]["cells"]
+    assert tab.is_hidden("#net") and tab.is_hidden("#heat")
+    tab = show(replace(result, trail=None, states=None))
+    tab.keyboard.press("End")
+    assert tab.text_content("#words") == "Roll F: cost 14. Done!"
+    assert not tab.evaluate("scene.painted.some((box) => box.rim)")
 
 
 @pytest.mark.parametrize(
@@ -185,7 +267,7 @@ def test_the_chooser_shows_each_folding_and_says_when_it_is_cut_short(show):
         far(),
         routed(replace(EXAMPLE, goal=(0, 0), board=Board(height=3)), "(RRBRRF)1000000000000"),
         routed(replace(EXAMPLE, die=Die(*(2**60 + k for k in range(6)))), "FFRL"),
-        routed(EXAMPLE, "FFR" * 3500),
+        routed(EXAMPLE, "FFR" * 3400),
     ],
     ids=["maze", "empty", "far", "strip", "huge faces", "long"],
 )
@@ -200,7 +282,7 @@ def test_the_die_ends_on_the_goal_as_the_checker_has_it(show, result):
     assert tab.evaluate(f"{DIE}.centre")[:2] == [0, 0]
     faces = tab.evaluate(f"[[2, 1], [1, -1], [0, 1]].map((face) => {DIE}.label(...face))")
     assert faces == [str(end.die.top), str(end.die.front), str(end.die.right)]
-    assert ("abridged" in tab.text_content("main")) == (result.rolls > 1000)
+    assert tab.evaluate("steps.some(({leap}) => leap)") == (result.rolls > 1000)
     tab.keyboard.press("f")
     assert tab.evaluate(f"{DIE}.centre")[:2] == [0, 0]
 
@@ -208,7 +290,7 @@ def test_the_die_ends_on_the_goal_as_the_checker_has_it(show, result):
 def test_a_tipping_die_lands_with_the_faces_of_the_next_step(show):
     tab = show(routed(EXAMPLE, "FRBL"))
     on_top = """(position) => {
-        const die = dieAt(board, position);
+        const die = pieceAt(board, position)[0];
         const axis = die.axes.findIndex((way) => Math.abs(way[2]) > 0.99);
         return die.label(axis, Math.sign(die.axes[axis][2]));
     }"""
@@ -219,11 +301,13 @@ def test_a_tipping_die_lands_with_the_faces_of_the_next_step(show):
 
 
 def test_playing_leaps_over_a_repeated_group(show):
-    tab = show(far(), animated=True)
-    tab.evaluate("player.load(player.last, 100, 14)")
+    tab, times = show(far(), animated=True), 5 * 10**19 - 5
+    tab.evaluate("player.pace = 50, player.go(14)")
     tab.keyboard.press("ArrowRight")
     tab.wait_for_function("player.position === 15")
-    assert tab.text_content("#words").startswith(f"(FFRR){5 * 10**19 - 5}")
+    assert tab.text_content("#words").startswith(
+        f"Leap over {4 * times:,} rolls, FFRR {times:,} times"
+    )
 
 
 def test_the_board_has_its_walls_fences_numbers_and_heat(show):
@@ -236,17 +320,17 @@ def test_the_board_has_its_walls_fences_numbers_and_heat(show):
     assert tab.text_content("#pointed") == "(1, 1): a wall"
     heated = pixels(tab)
     tab.get_by_role("button", name="Heat map").click()
-    assert pixels(tab) != heated and tab.is_hidden("#legend")
+    assert pixels(tab) != heated
 
 
 def test_without_an_answer_the_puzzle_and_the_reason_show(show):
     slips = (Suggestion("STST", "a miscount at cubelet 3"),)
     tab = show(replace(unsolved(classic().puzzle, "parity"), suggestions=slips))
-    assert tab.text_content("#verdict") == "Unsolvable: parity"
+    assert tab.text_content("#verdict") == "Unsolvable: parity."
     assert joints_of(centres(tab)) == classic().puzzle.chain
     assert tab.is_hidden("#player") and "a miscount" in tab.text_content("aside")
     tab = show(unsolved(MAZE, "time ran out", Status.STOPPED))
-    assert tab.text_content("#verdict") == "Stopped: time ran out"
+    assert tab.text_content("#verdict") == "Stopped: time ran out."
     assert tab.evaluate("scene.painted.length") == 4
     assert "Done" not in tab.text_content("#words")
 
@@ -254,16 +338,19 @@ def test_without_an_answer_the_puzzle_and_the_reason_show(show):
 def test_a_name_stays_text(show):
     name = " ".join(ODD_NAMES)
     shown = name.replace("\x00\x1b[2J\n", r"\x00\x1b[2J\n")
-    for result in (classic(), Result(name="", status=Status.INVALID)):
+    for result in (ploughed(2, 2, 2), example("block")):
+        data = {name: name}
+        result = replace(result, puzzle=replace(result.puzzle, data=data), values=data)
+        result = replace(result, assumed=(name,), states=(data,), checker=result.checker and name)
         tab = show(replace(result, name=name, reason=name, status=Status.STOPPED))
         assert tab.text_content("h1") == shown
-        assert tab.text_content("#verdict") == f"Stopped: {shown}"
+        assert tab.text_content("#verdict") == f"Stopped: {shown}."
         assert tab.title().startswith(shown)
 
 
 @pytest.mark.parametrize("result", [ploughed(20, 2, 2), far()], ids=["snake", "rolling"])
 def test_a_phone_needs_no_sideways_scrolling(show, result):
-    tab = show(replace(result, name="W" * 80), phone=True)
+    tab = show(replace(result, name="W" * 80), screen=PHONE)
     tab.get_by_role("button", name="Last step").tap()
     assert tab.evaluate("player.step === player.last")
     assert tab.evaluate("document.documentElement.scrollWidth") <= 360

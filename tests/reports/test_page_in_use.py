@@ -1,29 +1,42 @@
-"""The pages under fingers, mouse and keys, in Chromium and in Firefox.
+"""The pages under fingers, mouse and keys, on screens of several sizes.
 
-`scene.lettered` holds the lettering of the latest frame, with its pixel and its size in pixels.
+`scene.lettered` holds the lettering of the latest frame, with its pixel, its size in pixels and, if
+it is upright, how far it reaches each way.
 """
 
+import re
 from dataclasses import replace
 from functools import cache
+from itertools import combinations, product
 from math import dist
 
 import pytest
 
 import cubeworks
-from cubeworks.reports.page import page
-from support.shown import classic, ploughed, unsolved
+from support.browsers import DESKTOP, PHONE, SIDEWAYS
+from support.shown import classic, page_of, ploughed, solved, unsolved
 from support.snakes import placements
+
+EVERY_STEP = "Array.from({{length: player.last + 1}}, (_, step) => (player.go(step), {}))"
 
 
 @cache
-def bundled(name):
-    return page(cubeworks.solve(name))
+def bundled(name, **options):
+    return page_of(solved(name, **options))
 
 
 @cache
 def chooser():
     result = ploughed(2, 2, 2)
-    return page(replace(result, foldings=tuple(placements(result.puzzle))))
+    return page_of(replace(result, foldings=tuple(placements(result.puzzle))[:6]))
+
+
+def overlapping(labels):
+    return [
+        (a["text"], b["text"])
+        for a, b in combinations(labels, 2)
+        if all(abs(a["pixel"][i] - b["pixel"][i]) < a["reach"][i] + b["reach"][i] for i in (0, 1))
+    ]
 
 
 def lettering(tab):
@@ -34,7 +47,7 @@ def lettering(tab):
 
 
 def test_two_fingers_zoom_about_their_middle_and_pan(visitor):
-    tab = visitor.open(bundled("marsh"), phone=True)
+    tab = visitor.open(bundled("marsh"), PHONE)
     x, y = tab.pixel_of([5, 3, 0])
     yaw = tab.evaluate("scene.yaw")
     tab.touch(*([(x + side * gap, y) for gap in (30, 45, 60)] for side in (-1, 1)))
@@ -57,18 +70,18 @@ def test_shift_pans_with_the_mouse_or_the_keys(visitor):
     assert tab.pixel_of([0, 0, 0]) == pytest.approx([x, y])
 
 
-@pytest.mark.parametrize("control", ["#closer", "#numbers", "#slider", "#steps button", "#chooser"])
-def test_after_a_click_the_keys_do_what_the_footer_says(visitor, control):
+def test_after_a_click_the_keys_do_what_the_footer_says(visitor):
     state = "[scene.zoom, isOn('numbers'), byId('chooser').selectedIndex]"
     tab = visitor.open(chooser())
     tab.evaluate("player.pace = 1e6")
-    for key, effect in (("ArrowRight", "player.step === 2"), ("Space", "player.playing")):
+    effects = {"ArrowRight": "player.step === 2", "Space": "player.playing"}
+    for control, key in product(["#numbers", "#slider", "#steps button", "#chooser"], effects):
         tab.click(control)
         if control == "#chooser":
             tab.press("Escape")
         before = tab.evaluate(f"player.go(1), {state}")
         tab.press(key)
-        assert tab.evaluate(effect) and tab.evaluate(state) == before
+        assert tab.evaluate(effects[key]) and tab.evaluate(state) == before, control
 
 
 def test_a_button_reached_by_tab_keeps_the_space_bar(visitor):
@@ -79,20 +92,47 @@ def test_a_button_reached_by_tab_keeps_the_space_bar(visitor):
     assert tab.evaluate("[scene.zoom, player.playing]") == [1, False]
 
 
-def test_after_back_the_chooser_and_the_slider_agree_with_the_picture(visitor):
+def test_a_reload_and_going_back_keep_the_folding_and_the_step(visitor):
+    state = """[data.answers.indexOf(answer), byId("chooser").selectedIndex,
+        player.position, byId("slider").valueAsNumber]"""
     tab = visitor.open(chooser())
     tab.evaluate("byId('chooser').focus()")
     for _ in range(4):
         tab.press("ArrowDown")
-    assert tab.evaluate("data.foldings.indexOf(folding)") == 4
-    tab.click("#slider")
-    tab.leave_and_come_back()
-    assert tab.evaluate("byId('chooser').selectedIndex === data.foldings.indexOf(folding)")
-    assert tab.evaluate("byId('slider').valueAsNumber === player.step")
+    tab.evaluate("byId('chooser').blur(), player.go(3)")
+    assert tab.evaluate("location.hash") == "#answer=5&step=3"
+    for come_back in (tab.reload, tab.leave_and_come_back):
+        come_back()
+        assert tab.evaluate(state) == [4, 4, 3, 3]
 
 
-def test_on_a_phone_every_cost_of_the_marsh_is_legible_and_clear_of_the_walls(visitor):
-    tab = visitor.open(bundled("marsh"), phone=True)
+def test_an_address_that_is_typed_is_followed_as_far_as_it_makes_sense(chromium):
+    tab = chromium.open(bundled("dice", all=True))
+    for typed, taken in (("answer=2&step=4", [1, 4]), ("answer=99&step=-1", [4, 0]), ("x", [0, 0])):
+        changed = "new Promise((go) => addEventListener('hashchange', go))"
+        tab.evaluate(f"(location.hash = '{typed}', {changed}.then(() => null))")
+        assert tab.evaluate("[player.answer, player.step]") == taken
+
+
+@pytest.mark.parametrize("screen", [PHONE, SIDEWAYS], ids=["upright", "sideways"])
+def test_a_phone_shows_the_picture_the_words_and_the_controls_together(visitor, screen):
+    box = "document.querySelector('{}').getBoundingClientRect()".format
+    for markup in (bundled("classic", folded="RFLU"), bundled("mosaic")):
+        tab = visitor.open(markup, screen)
+        cut = "byId('caption').scrollHeight - byId('caption').clientHeight"
+        assert tab.evaluate(cut) <= 1
+        assert all(map(tab.on_screen, ("h1", "canvas", "#words", "#player")))
+        assert min(tab.evaluate(f"[{box('canvas')}.width, {box('canvas')}.height]")) > 280
+        targets = tab.evaluate("""[...document.querySelectorAll(".stage :is(button, input)")]
+            .map((one) => one.getBoundingClientRect()).filter(({width}) => width)
+            .map(({x, y, width: w, height: h}) =>
+                ({text: "", pixel: [x + w / 2, y + h / 2], reach: [w / 2, h / 2]}))""")
+        assert len(targets) >= 10 and not overlapping(targets)
+        assert min(min(one["reach"]) for one in targets) >= 22
+
+
+def test_on_a_phone_every_cost_of_the_marsh_is_legible_and_clear_of_the_walls(chromium):
+    tab = chromium.open(bundled("marsh"), PHONE)
     cells = tab.evaluate("""board.detailed(scene).map((point) =>
         ({...board.read(point), pixel: scene.pixel(point)}))""")
     written, reach = lettering(tab), 0.6 * tab.evaluate("scene.scale")
@@ -107,48 +147,94 @@ def test_on_a_phone_every_cost_of_the_marsh_is_legible_and_clear_of_the_walls(vi
 
 
 def test_a_tapped_cell_is_read_out_on_the_screen(visitor):
-    tab = visitor.open(bundled("marsh"), phone=True)
+    tab = visitor.open(bundled("marsh"), PHONE)
     for cell, words in (((9, 6), "(9, 6): cheapest cost 74"), ((0, 2), "(0, 2): number 2, cheap")):
         tab.tap(tab.pixel_of([*cell, 0]))
         assert tab.text("#pointed").startswith(words) and tab.on_screen("#pointed")
 
 
-def test_the_board_has_axes_arrows_and_its_weighted_charges(visitor):
-    tab = visitor.open(bundled("marsh"), phone=True)
+@pytest.mark.parametrize("screen", [PHONE, SIDEWAYS, DESKTOP], ids=["upright", "sideways", "wide"])
+def test_every_number_of_the_mosaic_is_legible(chromium, screen):
+    tab, board = chromium.open(bundled("mosaic"), screen), cubeworks.load("mosaic").board
+    numbered = [cell for cell in board.open_cells() if board.number(cell) >= 0]
+    pixels = tab.evaluate(
+        f"{[*map(list, numbered)]}.map((c) => scene.pixel(board.point(c.map(BigInt))))"
+    )
+    written, reach = lettering(tab), 0.55 * tab.evaluate("scene.scale")
+    assert len(numbered) == 34
+    for cell, pixel in zip(numbered, pixels, strict=True):
+        near = [one for one in written if dist(one["pixel"], pixel) < reach and one["size"] >= 11]
+        assert str(board.number(cell)) in [one["text"] for one in near]
+
+
+def test_a_tour_puts_its_rules_first_and_shades_and_counts_its_cells(chromium):
+    tab = chromium.open(bundled("mosaic"))
+    assert tab.text("aside section").split("\n")[-1].startswith("The die stands on every open cell")
+    assert (
+        "heat" not in tab.text("body").lower() and "cheapest cost" not in tab.text("aside").lower()
+    )
+    blue = """(({data, width}) => steps.slice(0, 9).map((step) => {
+        const [x, y] = scene.pixel(plus(middleOf(board, step), [0.38, -0.36, 0])).map(Math.round);
+        return data[4 * (y * width + x) + 2];
+    }))(scene.pen.getImageData(0, 0, scene.width, scene.height))"""
+    tab.evaluate("player.go(4)")
+    shades = tab.evaluate(blue)
+    assert max(shades[1:4]) < 170 and min(shades[5:]) > 220
+    assert tab.text("#words").endswith(
+        "with 6 on top after the roll, as the cell asks. 5 of 144 cells visited."
+    )
+
+
+def test_the_number_that_the_die_lands_on_is_written_over_it(chromium):
+    tab = chromium.open(bundled("marsh"), PHONE)
+    tab.evaluate("player.go(3)")
+    *_, last = tab.evaluate("scene.lettered")
+    assert last["text"] == "3" and last["size"] >= 11
+    assert dist(last["pixel"], tab.evaluate("scene.pixel([0, 0, 0])")) < tab.evaluate("scene.scale")
+    assert tab.text("#words") == "Roll F to (0, 3), paying the bottom face, 1 × 3: cost 18."
+
+
+def test_however_the_board_is_turned_no_number_is_written_over_another(chromium):
+    tab = chromium.open(bundled("marsh"))
+    for yaw, pitch in product((0, 0.4, 0.8, 1.6, 2.5), (0.45, 0.9, 1.5)):
+        tab.evaluate(f"Object.assign(scene, {{yaw: {yaw}, pitch: {pitch}}}), draw()")
+        upright = [one for one in lettering(tab) if "reach" in one]
+        assert len(upright) > 20 and not overlapping(upright), (yaw, pitch)
+
+
+def test_the_board_has_axes_arrows_and_a_key(chromium):
+    tab = chromium.open(bundled("marsh"), PHONE)
     (left, front), written = tab.evaluate("scene.pixel([-0.5, -0.5, 0])"), lettering(tab)
     assert [one["text"] for one in written if one["pixel"][1] > front] == [*"0123456789x"]
     assert [one["text"] for one in written if one["pixel"][0] < left] == [*"0123456y"]
     arrows = "((ways) => (scene.arrowhead = (_, way) => ways.unshift(way), draw(), ways))([])"
     letters = {(0, 1): "F", (0, -1): "B", (1, 0): "R", (-1, 0): "L"}
     assert "".join(letters[x, y] for x, y, _ in tab.evaluate(arrows)) == tab.text("#route")
-    tab.evaluate("player.go(3)")
-    assert tab.text("#words") == "Roll F to (0, 3), for 1 × 3: cost 18"
-    assert tab.text("#charge") == "+3 at this step: 1 × 3"
-    tab.evaluate("player.go(1)")
-    assert "×" not in tab.text("#words") + tab.text("#charge")
+    signs = tab.evaluate("[...byId('key').children].map((one) => one.className)")
+    assert signs == ["stop", "route", "number", "wall", "fence", "heat", ""]
 
 
-def test_a_repeated_group_is_explained_where_it_appears(visitor):
-    tab = visitor.open(bundled("horizon"))
+def test_a_repeated_group_is_explained_where_it_appears(chromium):
+    tab = chromium.open(bundled("horizon"))
     tab.evaluate("player.go(steps.findIndex(({leap}) => leap))")
-    assert tab.text("#words").startswith("(F)249999990 is F rolled 249,999,990 times")
-    assert "(F)249999996 is F rolled 249,999,996 times" in tab.text("#repeated")
+    assert tab.text("#words").startswith("Leap over 249,999,990 rolls, F 249,999,990 times")
+    assert "(rolls)N stands for those rolls, N times over" in tab.text("#key")
     assert {"0", "…99990"} <= {one["text"] for one in lettering(tab)}
 
 
 @pytest.mark.parametrize(
     "puzzle", [classic().puzzle, cubeworks.load("marsh")], ids=["snake", "die"]
 )
-def test_an_unsolvable_page_has_no_layers_and_no_player_keys(visitor, puzzle):
-    tab = visitor.open(page(unsolved(puzzle)))
+def test_an_unsolvable_page_has_no_layers_and_no_player_keys(chromium, puzzle):
+    tab = chromium.open(page_of(unsolved(puzzle)))
     assert "layer" not in tab.text("body").lower()
     shown = "[...document.querySelectorAll('kbd')].filter((k) => !k.closest('[hidden]'))"
     keys = set(tab.evaluate(f"{shown}.map((key) => key.textContent)"))
     assert "W" in keys and not keys & {"Space", "←", "Home"}
 
 
-def test_the_page_plays_the_twists_and_nothing_passes_through_anything(visitor):
-    tab = visitor.open(bundled("classic"))
+def test_the_page_plays_the_twists_and_nothing_passes_through_anything(chromium):
+    tab = chromium.open(bundled("classic"))
     closest = """Math.min(...Array.from({length: 8 * player.last + 1}, (_, k) => {
         const cells = chain.pose(k / 8).map(({centre}) => centre);
         return Math.min(...cells.flatMap((a, i) => cells.slice(0, i).map((b) => distance(a, b))));
@@ -157,55 +243,67 @@ def test_the_page_plays_the_twists_and_nothing_passes_through_anything(visitor):
     assert "taken as balls" in tab.text("#caveat")
 
 
-@pytest.mark.parametrize("planned", [True, False])
-def test_the_cubelets_that_move_are_named_and_can_be_seen(visitor, planned):
-    """The locked folding's last segment is buried. A cubelet shows if the picture has its rim."""
-    tab = visitor.open(bundled("classic" if planned else "solitaire"), phone=True)
-    hidden = """(step) => {
-        player.go(step);
-        const [first, last] = chain.span(step);
-        const named = byId("words").textContent.includes(`${first + 1}-${last + 1}`);
-        if (step > 1 && !named) return [step];
-        return scene.painted.filter((box) => box.rim).filter((box) => {
-            const before = scene.painted.slice(scene.painted.indexOf(box) + 1);
-            const solid = before.filter(({alpha}) => alpha > 0.5);
-            return [X, Y, Z].every((axis) => {
-                const spot = plus(box.centre, axis, 0.51 * Math.sign(dot(axis, scene.near)));
-                const [x, y] = scene.pixel(spot);
-                const out = x < 0 || y < 0 || x > scene.width || y > scene.height;
-                return out || solid.some(({centre}) => meets(spot, scene.near, centre));
-            });
-        }).map((box) => box.cubelet);
+@pytest.mark.parametrize("name", ["cubra-red", "solitaire"])
+def test_no_named_cubelet_fades_each_marked_one_shows_and_the_end_is_whole(chromium, name):
+    """A marked cubelet shows by a face that nothing solid covers, or else as a ghost with a tag."""
+    tab = chromium.open(bundled(name), PHONE)
+    seen = """{
+        words: byId("words").textContent,
+        faint: scene.painted.filter((box) => box.alpha < 0.5).map((box) => box.cubelet + 1),
+        tags: scene.lettered.filter((one) => one.reach).map((one) => Number(one.text)),
+        hidden: scene.painted.filter((box) => box.rim && [X, Y, Z].every((axis) => {
+            const spot = plus(box.centre, axis, 0.51 * Math.sign(dot(axis, scene.near)));
+            const solid = scene.painted.filter((one) => one.alpha === 1 && !one.rim);
+            return solid.some(({centre}) => meets(spot, scene.near, centre));
+        })).map((box) => box.cubelet + 1),
     }"""
-    every = f"Array.from({{length: player.last}}, (_, k) => ({hidden})(k + 1))"
-    assert not any(tab.evaluate(every))
-    assert tab.evaluate("scene.painted.filter((box) => box.rim).length") == 3
-    tab.press("c")
-    uncleared = tab.evaluate(every)
-    assert any(uncleared) and bool(uncleared[-1]) != planned
+    *steps, last = tab.evaluate(EVERY_STEP.format(seen))
+    for step in steps[1:]:
+        spans = re.findall(r"(\d+)-(\d+)", step["words"])
+        named = {k for first, end in spans for k in range(int(first), int(end) + 1)}
+        named |= set(map(int, re.findall(r"(?:hold|cubelet) (\d+)", step["words"])))
+        assert named and not named & set(step["faint"]), step
+        assert set(step["hidden"]) <= set(step["tags"]), step
+    assert any(step["faint"] for step in steps) and (name == "solitaire" or steps[-1]["hidden"])
+    assert last["words"].startswith("done: the chain fills") and not last["faint"]
 
 
-def test_on_a_phone_a_long_flat_chain_has_numbers_and_zooming_keeps_cubelet_1(visitor):
-    tab = visitor.open(bundled("king"), phone=True)
+@pytest.mark.parametrize(
+    ("name", "points"),
+    [
+        ("classic", "markedAt(step).map((k) => chain.rests[step][k])"),
+        ("marsh", "[middleOf(board, steps[step])]"),
+    ],
+)
+def test_after_a_pinch_each_step_keeps_what_it_moves_in_view(chromium, name, points):
+    tab = chromium.open(bundled(name), PHONE)
+    x, y = tab.middle("canvas")
+    tab.touch(*([(x + 40 + side * gap, y - gap) for gap in (20, 50, 80)] for side in (-1, 1)))
+    assert tab.evaluate("scene.zoom") > 3
+    steps = tab.evaluate(EVERY_STEP.format(f"{points}.map((point) => scene.pixel(point))"))
+    width, height = tab.evaluate("[scene.width, scene.height]")
+    assert sum(map(len, steps)) > 15 and tab.evaluate("scene.zoom") > 1
+    assert all(0 < x < width and 50 < y < height for pixels in steps for x, y in pixels)
+
+
+def test_on_a_phone_a_long_flat_chain_has_tags_that_cover_no_number(chromium):
+    tab = chromium.open(bundled("king"), PHONE)
     assert {"1", "10", "30", "64"} <= {one["text"] for one in lettering(tab) if one["size"] >= 11}
     for _ in range(6):
+        tags = [one for one in lettering(tab) if "reach" in one]
+        assert len(tags) in (0, len(lettering(tab))) and not overlapping(tags)
         tab.tap(tab.middle("#closer"))
         assert "1" in {one["text"] for one in lettering(tab)}
     assert {"1", "2", "3", "4", "5"} <= {one["text"] for one in lettering(tab)}
 
 
-def test_on_a_phone_the_holding_comes_first_and_a_tapped_step_shows_its_picture(visitor):
-    tab = visitor.open(bundled("king"), phone=True)
+def test_on_a_phone_the_holding_comes_first_and_a_tapped_step_shows_its_picture(chromium):
+    tab = chromium.open(bundled("king"), PHONE)
     assert "keep cubelet 1 still" in tab.text("#words") and tab.on_screen("#words")
     tab.evaluate("scrollTo(0, 2000)")
     step = tab.middle("#steps li:nth-child(3) button")
     assert not tab.on_screen("canvas")
+    assert tab.evaluate("byId('steps').querySelector('button').offsetHeight") >= 44
     tab.tap(step)
     assert tab.evaluate("player.step") == 3
     assert tab.on_screen("canvas") and tab.on_screen("#words")
-
-
-def test_a_half_folded_toy_starts_after_the_steps_that_are_done(visitor):
-    tab = visitor.open(page(cubeworks.solve("classic", folded="RFLU")))
-    assert tab.evaluate("player.step") == tab.text("#steps").count("[done]") == 3
-    assert tab.text("#words").startswith("Cubelets 1-9 are folded already")

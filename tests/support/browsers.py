@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from itertools import count
 from threading import Thread
 
-DESKTOP, PHONE = {"width": 1000, "height": 700}, {"width": 360, "height": 740}
+DESKTOP = {"width": 1366, "height": 625}
+PHONE, SIDEWAYS = {"width": 360, "height": 640}, {"width": 640, "height": 360}
 _KEYS = {
     **{"Space": " ", "Tab": "\ue004", "Shift": "\ue008", "End": "\ue010", "Home": "\ue011"},
     **{"ArrowLeft": "\ue012", "ArrowRight": "\ue014", "ArrowDown": "\ue015", "Escape": "\ue00c"},
@@ -53,8 +54,8 @@ class Chromium(Visitor):
     def __init__(self, open_html):
         self._open_html = open_html
 
-    def open(self, html, phone=False):
-        self._tab = self._open_html(html, phone=phone)
+    def open(self, html, screen=DESKTOP):
+        self._tab = self._open_html(html, screen)
         return self
 
     def evaluate(self, script):
@@ -87,6 +88,9 @@ class Chromium(Visitor):
         self._tab.goto("about:blank")
         self._tab.go_back()
 
+    def reload(self):
+        self._tab.reload()
+
 
 class Firefox(Visitor):
     def __init__(self, socket, file):
@@ -96,9 +100,9 @@ class Firefox(Visitor):
         self._send("session.subscribe", events=["log.entryAdded"])
         self._context = self._send("browsingContext.create", type="tab")["context"]
 
-    def open(self, html, phone=False):
+    def open(self, html, screen=DESKTOP):
         self._file.write_text(html, encoding="utf-8")
-        self._tell("browsingContext.setViewport", viewport=PHONE if phone else DESKTOP)
+        self._tell("browsingContext.setViewport", viewport=screen)
         self._tell(
             "browsingContext.navigate",
             url=f"{self._file.as_uri()}?{next(self._ids)}",
@@ -130,6 +134,9 @@ class Firefox(Visitor):
     def leave_and_come_back(self):
         self._tell("browsingContext.navigate", url="about:blank", wait="complete")
         self._tell("browsingContext.traverseHistory", delta=-1)
+
+    def reload(self):
+        self._tell("browsingContext.reload", wait="complete")
 
     @staticmethod
     def _keys(kind, keys):

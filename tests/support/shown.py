@@ -1,22 +1,84 @@
-"""Results to show, made without the runner so that they can be of any size or oddity."""
+"""Results to show, some made by hand to be of any size or oddity, and the words that are shown."""
 
+import html
+import json
 import random
+import re
 from dataclasses import replace
 from functools import cache
+from unittest import mock
 
+import cubeworks
+from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status
 from cubeworks.models.rolling.baselines import astar
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.route import Route
+from cubeworks.models.run.solve import illustrated
 from cubeworks.models.search import Search
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
+from cubeworks.reports.console.text import full_text
+from cubeworks.reports.page import page
+from support.cases import ROOT
 from support.dice import EXAMPLE
 from support.snakes import joints_of, random_walk
 
 MOVES = {"R": (1, 0, 0), "L": (-1, 0, 0), "F": (0, 1, 0), "B": (0, -1, 0), "U": (0, 0, 1)}
 MOVES["D"] = (0, 0, -1)
 ODD_NAMES = ["<script>alert(1)</script>", "</script><!--", r"$\frac{x$ and $x$", "a\x00\x1b[2J\nb"]
+EXAMPLES = ROOT / "models/examples"
+solved = cache(cubeworks.solve)
+
+
+def example(name, **options):
+    return solved(EXAMPLES / f"{name}.toml", EXAMPLES / f"{name}.py", **options)
+
+
+def shown(result, medium="page"):
+    """As the runner completes it."""
+    return illustrated(result, Search(Options(shown=medium)))
+
+
+def page_of(result):
+    return page(shown(result))
+
+
+def page_data(markup):
+    return json.loads(re.search('type="application/json">(.*?)</script>', markup)[1])
+
+
+def page_words(markup):
+    """What the page says outright, and what its script has to say."""
+    body = re.sub(r"<(script|style).*?</\1>|<[^>]*>", " ", markup, flags=re.S)
+    scripted = json.dumps(page_data(markup)["answers"], ensure_ascii=False).replace('\\"', '"')
+    return " ".join(f"{html.unescape(body)} {scripted}".split())
+
+
+def text_words(result):
+    return " ".join(full_text(shown(result, "text")).split())
+
+
+def figure_of(result):
+    """The picture, without the time that it takes to render it."""
+    from matplotlib.figure import Figure
+
+    from cubeworks.reports.plot import picture
+
+    with mock.patch.object(Figure, "savefig", autospec=True) as save:
+        picture(shown(result, "picture"), "png")
+    return save.call_args.args[0]
+
+
+def picture_words(result):
+    from matplotlib.text import Text
+
+    return " ".join(" ".join(one.get_text() for one in figure_of(result).findobj(Text)).split())
+
+
+def everywhere(result):
+    """The words in the terminal, on the page and in the picture."""
+    return text_words(result), page_words(page_of(result)), picture_words(result)
 
 
 def folded(cells, loop=False, name="snake", **fields):

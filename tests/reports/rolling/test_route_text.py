@@ -6,17 +6,18 @@ import pytest
 from cubeworks.models.rolling.board import OPEN, WALL, Board
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.die import Die
-from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.rolling.puzzle import RollingPuzzle, Rules
 from cubeworks.models.rolling.route import Route
-from cubeworks.reports.rolling.text import route_lines
+from cubeworks.reports.console.text import full_text
+from cubeworks.reports.views import view_of
 from support.dice import EXAMPLE, random_maze
-from support.shown import far, rolled, routed
+from support.shown import everywhere, far, rolled, routed, solved
 
 STEP = re.compile(r"\((-?\d+), (-?\d+)\)\[(\d+)\] (?:-> (\S+)|DONE!)")
 
 
 def lines_of(result):
-    lines = route_lines(result.puzzle, Route.parse(result.route))
+    lines = full_text(result).split("unfolded:")[1].split("\n")
     assert all(line.isascii() and len(line) <= 80 for line in lines)
     return lines
 
@@ -55,8 +56,8 @@ def test_the_board_shows_walls_fences_numbers_and_rolls_both_ways():
         "",
         "      0   1   2",
         "",
-        "S start, G goal, V via, o route, * rolled both ways, # wall, | fence, --- fence.",
-        "Numbers are weights.",
+        "S start, G goal, V via, o route, * rolled both ways, # wall, | fence, ---",
+        "  fence. Numbers are weights.",
     ]
 
 
@@ -102,14 +103,32 @@ def test_a_big_board_is_cut_to_the_route(board):
 
 
 def test_huge_numbers_are_exact_and_stay_within_the_width():
-    assert f"[{far().cost}] DONE!" in "".join(lines_of(far()))
+    assert f"[{far().cost}] DONE!" in " ".join(" ".join(lines_of(far())).split())
     result = routed(replace(EXAMPLE, die=Die(*[10**90 + 1] * 6)), "FR")
-    assert f"[{3 * 10**90 + 3}] DONE!" in "".join(lines_of(result))
+    assert f"[{3 * 10**90 + 3}]DONE!" in "".join(lines_of(result)).replace(" ", "")
 
 
-def test_a_tour_in_words_and_pictures(cli, tmp_path):
-    ran = cli("solve", "harris-closed", "--count", "--html", "tour.html", "--plot", "tour.svg")
-    assert "stands on every open cell once, and rolls back to the start" in ran.words
-    assert "has 4 best routes" in ran.words
-    assert "no heat map of a tour" in (tmp_path / "tour.html").read_text(encoding="utf-8")
-    assert "Cheapest cost" not in (tmp_path / "tour.svg").read_text(encoding="utf-8")
+def test_a_tour_in_words_and_pictures():
+    for words in everywhere(solved("harris-closed", all=True)):
+        assert "stands on every open cell once, and rolls back to the start" in words
+        assert "has 4 best routes" in words and "cheapest cost" not in words.lower()
+
+
+@pytest.mark.parametrize(
+    ("rules", "told"),
+    [
+        ({}, ", paying the bottom face, 6 × 2: cost 17."),
+        ({"charge": "top", "charge_start": False}, ", paying the top face, 1 × 2: cost 2."),
+        ({"charge": "rolls"}, ", paying 1 × 2: cost 2."),
+        ({"charge": "rolls", "numbers": "top-before"}, ": cost 1. It enters with 2 on top before"),
+        ({"never_top": frozenset({4})}, "cost 17. The top, 1, is allowed. It has reached V1."),
+        ({"goal_shows": (("top", 1),)}, "Here the top shows 1. Done!"),
+    ],
+)
+def test_a_step_says_which_face_it_paid_and_which_rules_it_met(rules, told):
+    board = Board(1, 2, ((OPEN,), (2,)))
+    puzzle = RollingPuzzle(EXAMPLE.die, (0, 0), (0, 1), ((0, 1),), board, Rules(**rules))
+    view = view_of(routed(puzzle, "F"))
+    start, step = view.told(view.drawn(view.routes[0]))
+    assert start.startswith("Start on (0, 0)") and ("paying" in start) == ("charge" not in rules)
+    assert step.startswith("Roll F to (0, 1)") and told in step

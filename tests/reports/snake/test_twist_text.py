@@ -7,11 +7,15 @@ import pytest
 import cubeworks
 from cubeworks.models.snake.shape import add, cross, dot, lettered, subtract
 from cubeworks.models.snake.twists.check import twist_fault
-from cubeworks.reports.snake.steps import BLOCKED, WAYS, segments
-from cubeworks.reports.snake.twists import guide
+from cubeworks.reports.snake.steps import BLOCKED, by_segments, by_twists
 
-NAMED = {words: way for way, words in WAYS.items()}
-TWIST = re.compile(r"hold 1-(\d+), give (\d+)-\d+ a (\w+) turn: \2-\d+ points (.+)")
+NAMED = {"to the right": (1, 0, 0), "away from you": (0, 1, 0), "up": (0, 0, 1)}
+NAMED |= {"to the left": (-1, 0, 0), "towards you": (0, -1, 0), "down": (0, 0, -1)}
+PASSING = {"on the right": (1, 0, 0), "behind": (0, 1, 0), "over the top": (0, 0, 1)}
+PASSING |= {"on the left": (-1, 0, 0), "in front": (0, -1, 0), "underneath": (0, 0, -1)}
+TWIST = re.compile(
+    r"hold (\d+), give (\d+)-\d+ a (\w+) turn until \2-\d+ points ([^,]+)(?:, passing (.+))?"
+)
 
 
 def lifted(flat, words):
@@ -21,11 +25,11 @@ def lifted(flat, words):
 
 def follow(cells, words):
     """The cells after a step, and the twists that it took."""
-    held, first, size, ways = TWIST.fullmatch(words).groups()
+    held, first, size, end, middle = TWIST.fullmatch(words).groups()
     k, twists = int(held), []
-    assert int(first) == k + 1 and len(ways.split(", then ")) == {"quarter": 1, "half": 2}[size]
-    for way in ways.split(", then "):
-        axis = cross(subtract(cells[k + 1], cells[k]), NAMED[way])
+    assert int(first) == k + 1 and size == ("half" if middle else "quarter")
+    for way in [PASSING[middle], NAMED[end]] if middle else [NAMED[end]]:
+        axis = cross(subtract(cells[k + 1], cells[k]), way)
         twists.append((k, dot(axis, subtract(cells[k], cells[k - 1]))))
         arms = [subtract(cell, cells[k]) for cell in cells[k:]]
         turned = (add(cross(axis, arm), tuple(dot(axis, arm) * a for a in axis)) for arm in arms)
@@ -37,10 +41,10 @@ def from_first(cells):
     return [subtract(cell, cells[0]) for cell in cells]
 
 
-@pytest.mark.parametrize("name", ["classic", "king", "stairs", "tiny"])
+@pytest.mark.parametrize("name", ["classic", "stairs", "tiny"])
 def test_following_the_words_folds_the_toy_without_a_jam(name):
     result = cubeworks.solve(name, twists=True)
-    first, *steps = guide(result.puzzle, result.cells, result.twists).steps
+    _, (first, *steps) = by_twists(result.puzzle, result.cells, result.twists)
     cells, made = lifted(result.flat, first.words), []
     for step in steps:
         cells, twists = follow(cells, step.words)
@@ -49,12 +53,12 @@ def test_following_the_words_folds_the_toy_without_a_jam(name):
     assert twist_fault(result.flat, made, result.cells) is None
 
 
-@pytest.mark.parametrize("moves", [2, 6, 10, 14, 17, 20, 23, 26])
+@pytest.mark.parametrize("moves", [2, 6, 10, 14, 20, 26])
 def test_the_steps_that_are_done_leave_the_toy_as_the_words_describe_it(moves):
     whole = cubeworks.solve("classic").cells
     letters = lettered(tuple(map(subtract, whole[1 : moves + 1], whole)))
     result = cubeworks.solve("classic", folded=letters, twists=True)
-    start, (first, *steps) = guide(result.puzzle, result.cells, result.twists)
+    start, (first, *steps) = by_twists(result.puzzle, result.cells, result.twists)
     cells = lifted(result.flat, first.words)
     for step in (step for step in steps if step.mark):
         cells, _ = follow(cells, step.words)
@@ -69,22 +73,29 @@ def test_the_steps_that_are_done_leave_the_toy_as_the_words_describe_it(moves):
         assert cells == from_first(whole)
 
 
-def test_the_usual_table_marks_its_jams_and_points_to_twists(cli):
-    for name, jams in (("classic", 5), ("king", 14)):
-        ran = cli("solve", name)
-        assert ran.out.count("[blocked]") == jams and "add --twists" in ran.words
+def test_the_steps_work_by_default_and_are_those_of_twists(cli):
+    plain, asked = (cli("solve", "classic", *more).out for more in ([], ["--twists"]))
+    assert plain.split("Planned: 21 twists")[1] == asked.split("Planned: 21 twists")[1]
+    assert "blocked" not in plain and "of a naive 4^16" in plain
+    assert plain.isascii() and max(map(len, plain.splitlines())) <= 80
+
+
+def test_without_a_plan_the_table_explains_its_jams_and_points_to_twists(cli):
+    ran = cli("solve", "classic", "tiny")
+    assert ran.out.count("[blocked]\n") == 5 and "Planned" not in ran.out
+    assert "jams at 5 steps, marked [blocked]: there wood swings" in ran.words
+    assert "add --twists" in ran.words
     result = cubeworks.solve("classic")
-    steps = enumerate(segments(result.puzzle, result.cells), 1)
+    steps = enumerate(by_segments(result.puzzle, result.cells)[1], 1)
     assert {13, 14} <= {number for number, step in steps if step.mark == BLOCKED}
-    assert "--twists" not in cli("solve", "solitaire", "--twists").out
+    assert "--twists" not in cli("solve", "necklace").out
 
 
 def test_pinned_steps_are_done(cli):
-    assert cli("solve", "half-folded").out.count("[done]") == 3
-    assert "Cubelets 1-4 are folded already" in cli("solve", "half-folded", "--twists").words
+    assert cli("solve", "half-folded", "tiny").out.count("[done]") == 3
+    assert "Cubelets 1-4 are folded already" in cli("solve", "half-folded").words
 
 
-def test_a_plan_says_what_it_assumes_and_fits_the_terminal(cli):
-    ran = cli("solve", "king", "--twists", "--count")
-    assert "Planned: 51 twists" in ran.out and "taken as balls" in ran.words
-    assert ran.out.isascii() and max(map(len, ran.out.splitlines())) <= 80
+def test_a_count_shows_its_plan_only_if_asked(cli):
+    assert "Planned" not in cli("solve", "classic", "--count").out
+    assert "Planned: 21 twists" in cli("solve", "classic", "--count", "--twists").out

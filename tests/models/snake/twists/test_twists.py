@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 from itertools import combinations, pairwise, product
 from math import cos, dist, pi, sin
 from pathlib import Path
@@ -9,6 +10,8 @@ from pathlib import Path
 import pytest
 
 import cubeworks
+from cubeworks.models.options import Options
+from cubeworks.models.run.solve import illustrated
 from cubeworks.models.search import Search
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.design.wander import Wanderer
@@ -19,6 +22,7 @@ from cubeworks.models.snake.twists.linkage import Linkage, Swing
 from cubeworks.models.snake.twists.opening import Locked
 from cubeworks.models.snake.twists.plan import plan
 from support.cases import rows
+from support.shown import shown
 from support.snakes import joints_of
 
 CASES = {row["name"]: row for row in rows("snake/twists.csv")}
@@ -128,6 +132,53 @@ def test_the_json_has_a_plan_only_when_asked(cli):
     flat, cells = (list(map(tuple, record[key])) for key in ("flat", "cells"))
     assert len(twists) == 21 and twist_fault(flat, twists, cells) is None
     assert not {"flat", "twists", "locked"} & set(cli("solve", "classic", "--json").record)
+
+
+@pytest.mark.parametrize(
+    ("words", "plans"),
+    [
+        ("solve classic", 1),
+        ("solve tiny --all", 1),
+        ("solve tiny --all --html o.html", 3),
+        ("solve classic --json --html o.html", 1),
+        ("solve classic --json", 0),
+        ("solve classic --count", 0),
+        ("solve classic tiny --csv o.csv", 0),
+        ("solve classic tiny --twists", 2),
+    ],
+)
+def test_only_what_is_shown_or_asked_for_is_planned(cli, monkeypatch, words, plans):
+    planned = []
+    monkeypatch.setattr(planning, "plan", lambda c, *a, **k: planned.append(c) or plan(c, *a, **k))
+    ran = cli(*words.split())
+    assert (ran.status, len(planned)) == (0, plans) and '"twists"' not in ran.out
+
+
+def test_the_default_plan_is_bounded_by_work_and_not_by_the_clock(monkeypatch):
+    result, hours = cubeworks.solve("king"), iter(range(0, 10**9, 3600))
+    plans = shown(result).plans
+    monkeypatch.setattr("cubeworks.models.search.time.perf_counter", lambda: next(hours))
+    assert shown(result).plans == plans and len(plans[result.cells]) == 51
+    assert illustrated(result, Search(Options(shown="page", time_limit=60))).plans == {}
+    monkeypatch.setattr(planning, "WORK", 1_000)
+    assert shown(result).plans == {}
+
+
+def test_the_default_plan_changes_nothing_in_the_json():
+    for name in ("classic", "solitaire"):
+        result = cubeworks.solve(name)
+        assert shown(result).to_dict() == result.to_dict()
+    assert shown(result).plans == {result.cells: None}
+
+
+def test_a_folding_that_only_its_own_checker_takes_gets_no_plan(cli):
+    Path("any.py").write_text(
+        "def answers(puzzle): yield puzzle.shape.cells\ndef check_answer(puzzle, cells): pass"
+    )
+    result = cubeworks.solve("tiny", "any.py", twists=True)
+    assert (result.status, result.twists) == ("solved", None) and "no plan" in result.reason
+    assert shown(replace(result, reason=None)).plans == {}
+    assert "There are no steps" in cli("solve", "tiny", "--method", "any.py").out
 
 
 def test_a_locked_chain_is_solved_but_has_no_plan(cli):

@@ -4,14 +4,14 @@ import pytest
 
 from cubeworks.models.rolling import costs as search
 from cubeworks.models.rolling.board import OPEN, WALL, Board
-from cubeworks.models.rolling.costs import UNKNOWN, UNREACHABLE
+from cubeworks.models.rolling.costs import UNKNOWN, UNREACHABLE, heat_map
 from cubeworks.models.rolling.die import Die
-from cubeworks.reports.rolling.heat import heat_map
+from cubeworks.models.search import Search
 from support.dice import EXAMPLE, brute_force, random_endless, random_maze
 
 
 def costs_of(puzzle):
-    found = heat_map(puzzle, [])
+    found = heat_map(puzzle, [], Search())
     return dict(zip(found.frame.cells(), found.costs, strict=True))
 
 
