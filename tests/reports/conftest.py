@@ -6,9 +6,19 @@ from functools import cache
 
 import pytest
 
-from support.browsers import DESKTOP, Chromium, running_firefox
+from support.browsers import DESKTOP, PHONE, SIDEWAYS, Chromium, running_firefox
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+FLAGS = [
+    "--disable-background-networking",
+    # The rest halve the work of opening a page on a machine with no graphics card.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-accelerated-2d-canvas",
+    "--in-process-gpu",
+    "--disable-features=RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,"
+    "WebUIReloadButton,PaintHolding,BackForwardCache,SpareRendererForSitePerProcess",
+]
 TOUCHED = {"has_touch": True, "is_mobile": True}
 missing = pytest.fail if os.environ.get("CUBEWORKS_REQUIRE_BROWSER") else pytest.skip
 
@@ -25,9 +35,7 @@ def browser():
     except ImportError:
         missing("playwright isn't installed")
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking"]
-        )
+        chromium = playwright.chromium.launch(executable_path=path, args=FLAGS)
         yield chromium
         chromium.close()
 
@@ -57,7 +65,7 @@ def open_html(tabs, tmp_path):
     }
 
     def open_page(html, screen=DESKTOP, animated=False):
-        tab = tabs(screen != DESKTOP)
+        tab = tabs(screen in (PHONE, SIDEWAYS))
         tab.set_viewport_size(screen)
         if tab not in watched:
             watched.add(tab)

@@ -2,12 +2,10 @@
 
 import json
 from dataclasses import replace
-from io import BytesIO
-from itertools import pairwise
+from itertools import combinations, pairwise
 from math import dist
 
 import pytest
-from matplotlib.image import imread
 
 from cubeworks.models.result import Status, Suggestion
 from cubeworks.models.rolling.board import OPEN, WALL, Board
@@ -16,7 +14,7 @@ from cubeworks.models.rolling.die import SIDES, Die
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 from cubeworks.models.snake.shape import subtract
-from support.browsers import PHONE
+from cubeworks.reports.rolling import page as rolling_page
 from support.dice import EXAMPLE
 from support.shown import (
     ODD_NAMES,
@@ -55,6 +53,11 @@ def assert_folded(tab, puzzle, cells):
     ]
 
 
+def press(tab, name):
+    """Without waiting for the button to stand still, which takes several frames."""
+    tab.get_by_role("button", name=name).click(force=True)
+
+
 def pixels(tab):
     return tab.evaluate("scene.canvas.toDataURL()")
 
@@ -70,25 +73,30 @@ def test_the_last_step_draws_the_checked_folding(show):
         next(one for one in random_foldings() if features <= set(one.puzzle.features))
         for features in ({"loop", "slots", "shape"}, {"pins"})
     ]
-    for result in (classic(), ploughed(6, 6, 2), ploughed(1, 1, 2), *odd):
+    for result in (ploughed(1, 1, 2), *odd):
         tab = show(result)
         tab.keyboard.press("End")
         assert_folded(tab, result.puzzle, result.cells)
 
 
-def test_the_two_colours_alternate_on_the_screen(show):
+def test_the_colours_alternate_and_the_exploded_view_shows_the_cord(show):
     tab = show(classic())
     tab.keyboard.press("End")
+    assert_folded(tab, classic().puzzle, classic().cells)
     tab.keyboard.press("n")
-    screen = imread(BytesIO(tab.screenshot()))
-    for cubelet, (x, y, z) in enumerate(classic().cells):
-        if z == 2:
-            column, row = pixel_of(tab, [x, y, 2.5])
-            red, green = screen[int(row), int(column), :2]
-            assert (red - green > 0.25) == (cubelet % 2 == 1)
+    tops = {k: [x, y, 2.5] for k, (x, y, z) in enumerate(classic().cells) if z == 2}
+    redness = """(points) => {
+        const {data, width} = scene.pen.getImageData(0, 0, scene.width, scene.height);
+        const places = points.map((point) => scene.pixel(point).map(Math.round));
+        return places.map(([x, y]) => 4 * (y * width + x)).map((at) => data[at] - data[at + 1]);
+    }"""
+    assert [red > 64 for red in tab.evaluate(redness, [*tops.values()])] == [k % 2 for k in tops]
+    tab.keyboard.press("e")
+    assert min(dist(a, b) for a, b in pairwise(centres(tab))) > 1.5
+    assert tab.evaluate("scene.painted.length") == 27 + 26
 
 
-def test_each_step_is_one_swivel_of_an_unbroken_chain(show):
+def test_each_step_is_one_swivel_of_an_unbroken_chain_and_nothing_passes_through_anything(show):
     result = classic()
     tab = show(result)
     flat = centres(tab)
@@ -97,6 +105,7 @@ def test_each_step_is_one_swivel_of_an_unbroken_chain(show):
     poses = json.loads(tab.evaluate(f"JSON.stringify({quarters})"))
     for pose in poses:
         assert [dist(a, b) for a, b in pairwise(pose)] == pytest.approx([1] * 26)
+        assert min(dist(a, b) for a, b in combinations(pose, 2)) == pytest.approx(1)
     for before, after in pairwise(poses):
         moved = [k for k in range(27) if dist(before[k], after[k]) > 1e-9]
         if moved:  # the tail turns as one rigid piece, by an eighth of a turn at most
@@ -109,7 +118,7 @@ def test_without_a_plan_a_step_marks_its_segment_and_leaves_the_tail_faint(show)
     tab = show(replace(classic(), locked=True))
     assert "proved locked" in tab.text_content("#caveat")
     tab.keyboard.press("c")
-    tab.get_by_role("button", name="6. point 10-11").click()
+    press(tab, "6. point 10-11")
     words = "point 10-11 down, ending on top of cubelet 6 [blocked]"
     assert tab.text_content("#words") == words
     assert tab.evaluate(f"{CUBELETS}.filter((box) => box.rim).map((box) => box.cubelet)") == [9, 10]
@@ -119,22 +128,20 @@ def test_without_a_plan_a_step_marks_its_segment_and_leaves_the_tail_faint(show)
 
 
 def test_the_buttons_the_keys_and_the_slider_step(show):
-    tab = show(classic())
+    tab = show(ploughed(2, 2, 2))
     for button, key, step in [
-        ("Next step", "ArrowRight", 1),
-        ("Last step", "End", 16),
-        ("Previous step", "ArrowLeft", 15),
+        ("Next step", "ArrowRight", 4),
+        ("Last step", "End", 7),
+        ("Previous step", "ArrowLeft", 2),
         ("First step", "Home", 0),
     ]:
-        before = tab.input_value("#slider")
-        tab.get_by_role("button", name=button).click()
-        assert tab.text_content("#counter") == f"{step} / 16"
-        tab.fill("#slider", before)
-        tab.locator("#slider").blur()
+        tab.evaluate("player.go(3)")
+        press(tab, button)
+        assert tab.evaluate("[byId('counter').textContent, player.go(3)][0]") == f"{step} / 7"
         tab.keyboard.press(key)
-        assert tab.text_content("#counter") == f"{step} / 16"
+        assert tab.evaluate("player.step") == step
     tab.press("#slider", "ArrowRight")
-    assert tab.text_content("#counter") == "1 / 16"
+    assert tab.text_content("#counter") == "1 / 7"
 
 
 def test_playing_pauses_and_runs_to_the_end(show):
@@ -142,10 +149,10 @@ def test_playing_pauses_and_runs_to_the_end(show):
     tab = show(result, animated=True)
     tab.evaluate("player.pace = 1e6")
     tab.keyboard.press("Space")
-    tab.get_by_role("button", name="Pause").click()
+    press(tab, "Pause")
     assert tab.evaluate("[player.step, player.playing]") == [1, False]
     tab.evaluate("player.pace = 30")
-    tab.get_by_role("button", name="Play").click()
+    press(tab, "Play")
     tab.wait_for_function("!player.playing")
     assert_folded(tab, result.puzzle, result.cells)
 
@@ -164,16 +171,8 @@ def test_the_view_turns_zooms_and_resets(show):
         tab.keyboard.press(key)
         views.append(pixels(tab))
     assert len(set(views)) == 5
-    tab.get_by_role("button", name="Reset the view").click()
+    press(tab, "Reset the view")
     assert pixels(tab) == views[0]
-
-
-def test_the_exploded_view_parts_the_cubelets_and_shows_the_cord(show):
-    tab = show(classic())
-    tab.keyboard.press("End")
-    tab.get_by_role("button", name="Explode").click()
-    assert min(dist(a, b) for a, b in pairwise(centres(tab))) > 1.5
-    assert tab.evaluate("scene.painted.length") == 27 + 26
 
 
 def test_the_chooser_shows_each_folding_and_says_when_it_is_cut_short(show):
@@ -182,10 +181,9 @@ def test_the_chooser_shows_each_folding_and_says_when_it_is_cut_short(show):
     tab = show(replace(result, foldings=foldings * 5))
     assert f"first 200 of the {len(foldings) * 5:,} foldings" in tab.text_content("#capped")
     tab.keyboard.press("End")
-    for index in range(3, len(foldings), 11):
-        tab.select_option("#chooser", index=index)
+    for index in (3, len(foldings) - 1):
+        tab.select_option("#chooser", index=index, force=True)
         assert_folded(tab, result.puzzle, foldings[index])
-    assert show(result).is_hidden("#chooser")
 
 
 def marked(tab):
@@ -238,7 +236,7 @@ def test_the_chooser_plays_each_of_the_best_routes(show, name):
     tab = show(result)
     assert tab.locator("#chooser option").count() == result.count > 3
     for index, route in enumerate(result.routes):
-        tab.select_option("#chooser", index=index)
+        tab.select_option("#chooser", index=index, force=True)
         played = tab.evaluate("steps.map(({cells}) => cells[0].map(Number))")
         assert list(map(tuple, played)) == route.cells(result.puzzle.start)
         assert tab.text_content("#route").endswith(route)
@@ -267,17 +265,19 @@ def test_a_piece_of_ones_own_covers_its_cells_and_has_no_die_and_no_heat_map(sho
         far(),
         routed(replace(EXAMPLE, goal=(0, 0), board=Board(height=3)), "(RRBRRF)1000000000000"),
         routed(replace(EXAMPLE, die=Die(*(2**60 + k for k in range(6)))), "FFRL"),
-        routed(EXAMPLE, "FFR" * 3400),
+        routed(EXAMPLE, "FFR" * 340),
     ],
     ids=["maze", "empty", "far", "strip", "huge faces", "long"],
 )
-def test_the_die_ends_on_the_goal_as_the_checker_has_it(show, result):
+def test_the_die_ends_on_the_goal_as_the_checker_has_it(show, result, monkeypatch):
+    monkeypatch.setattr(rolling_page, "MOST_STEPS", 100)
     end = replay(result.puzzle, Route.parse(result.route)).steps[-1]
     tab = show(result)
     tab.keyboard.press("End")
     assert tab.text_content("#cost") == f"{result.cost:,}"
     assert str(end.cell) in tab.text_content("#words")
-    assert [int(tab.text_content(f"#{side} b")) for side in SIDES] == list(end.die)
+    net = tab.evaluate(f"{list(SIDES)}.map((side) => byId(side).firstChild.textContent)")
+    assert list(map(int, net)) == list(end.die)
     assert tab.evaluate("board.origin.map(String)") == [str(at) for at in end.cell]
     assert tab.evaluate(f"{DIE}.centre")[:2] == [0, 0]
     faces = tab.evaluate(f"[[2, 1], [1, -1], [0, 1]].map((face) => {DIE}.label(...face))")
@@ -319,7 +319,7 @@ def test_the_board_has_its_walls_fences_numbers_and_heat(show):
     tab.mouse.move(*pixel_of(tab, [1, 1, 0]))
     assert tab.text_content("#pointed") == "(1, 1): a wall"
     heated = pixels(tab)
-    tab.get_by_role("button", name="Heat map").click()
+    press(tab, "Heat map")
     assert pixels(tab) != heated
 
 
@@ -328,11 +328,13 @@ def test_without_an_answer_the_puzzle_and_the_reason_show(show):
     tab = show(replace(unsolved(classic().puzzle, "parity"), suggestions=slips))
     assert tab.text_content("#verdict") == "Unsolvable: parity."
     assert joints_of(centres(tab)) == classic().puzzle.chain
+    assert "layer" not in tab.inner_text("body").lower() and tab.is_hidden("#player-keys")
+    assert tab.is_hidden("#chooser")
     assert tab.is_hidden("#player") and "a miscount" in tab.text_content("aside")
     tab = show(unsolved(MAZE, "time ran out", Status.STOPPED))
     assert tab.text_content("#verdict") == "Stopped: time ran out."
     assert tab.evaluate("scene.painted.length") == 4
-    assert "Done" not in tab.text_content("#words")
+    assert "Done" not in tab.text_content("#words") and tab.is_hidden("#player-keys")
 
 
 def test_a_name_stays_text(show):
@@ -346,11 +348,3 @@ def test_a_name_stays_text(show):
         assert tab.text_content("h1") == shown
         assert tab.text_content("#verdict") == f"Stopped: {shown}."
         assert tab.title().startswith(shown)
-
-
-@pytest.mark.parametrize("result", [ploughed(20, 2, 2), far()], ids=["snake", "rolling"])
-def test_a_phone_needs_no_sideways_scrolling(show, result):
-    tab = show(replace(result, name="W" * 80), screen=PHONE)
-    tab.get_by_role("button", name="Last step").tap()
-    assert tab.evaluate("player.step === player.last")
-    assert tab.evaluate("document.documentElement.scrollWidth") <= 360

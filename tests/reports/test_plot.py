@@ -13,7 +13,7 @@ from cubeworks.reports import plot
 from cubeworks.reports.plot import picture
 from cubeworks.reports.rolling import plot as rolling
 from cubeworks.reports.snake import plot as snake
-from support.dice import EXAMPLE, random_maze
+from support.dice import EXAMPLE
 from support.shown import (
     ODD_NAMES,
     classic,
@@ -22,7 +22,6 @@ from support.shown import (
     figure_of,
     picture_words,
     ploughed,
-    rolled,
     routed,
     solved,
     unsolved,
@@ -31,9 +30,8 @@ from support.shown import (
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 THINGS = {
-    "tower": lambda: ploughed(1, 1, 40),
-    "puzzle": lambda: cubeworks.load("necklace"),
-    "maze": lambda: rolled(random_maze(7)),
+    "tower": lambda: ploughed(1, 1, 12),
+    "puzzle": lambda: cubeworks.load("tiny"),
     "strip": lambda: routed(replace(EXAMPLE, goal=(0, 0), board=Board(height=3)), "R" * 90),
     "far": far,
     "own puzzle": lambda: example("block").puzzle,

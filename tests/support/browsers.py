@@ -10,11 +10,22 @@ from contextlib import contextmanager
 from itertools import count
 from threading import Thread
 
-DESKTOP = {"width": 1366, "height": 625}
+DESKTOP, LAPTOP = {"width": 920, "height": 540}, {"width": 1366, "height": 625}
 PHONE, SIDEWAYS = {"width": 360, "height": 640}, {"width": 640, "height": 360}
 _KEYS = {
     **{"Space": " ", "Tab": "\ue004", "Shift": "\ue008", "End": "\ue010", "Home": "\ue011"},
     **{"ArrowLeft": "\ue012", "ArrowRight": "\ue014", "ArrowDown": "\ue015", "Escape": "\ue00c"},
+}
+_SETTINGS = {
+    "ui.prefersReducedMotion": 1,
+    # The rest spare Firefox the processes and the chores that it would start with.
+    "fission.autostart": False,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "extensions.webextensions.remote": False,
+    "network.process.enabled": False,
+    "browser.newtabpage.enabled": False,
+    "browser.newtab.preload": False,
+    "browser.startup.page": 0,
 }
 
 
@@ -98,7 +109,7 @@ class Firefox(Visitor):
         self.complaints = []
         self._send("session.new", capabilities={})
         self._send("session.subscribe", events=["log.entryAdded"])
-        self._context = self._send("browsingContext.create", type="tab")["context"]
+        self._context = self._send("browsingContext.getTree")["contexts"][0]["context"]
 
     def open(self, html, screen=DESKTOP):
         self._file.write_text(html, encoding="utf-8")
@@ -167,7 +178,8 @@ class Firefox(Visitor):
 def running_firefox(program, folder):
     from websockets.sync.client import connect
 
-    (folder / "user.js").write_text('user_pref("ui.prefersReducedMotion", 1);')
+    settings = (f'user_pref("{name}", {json.dumps(value)});' for name, value in _SETTINGS.items())
+    (folder / "user.js").write_text("\n".join(settings))
     command = [program, "--headless", "--profile", folder, "--remote-debugging-port", "0"]
     streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **streams) as process:

@@ -47,12 +47,16 @@ function onSwitch(id, key, changed) {
 
 /** Calls `frame` with a share that grows to 1, then `done`. Returns a way to cancel it. */
 function animate(milliseconds, frame, done = () => {}) {
-  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) {
+    frame(1);
+    const timer = setTimeout(done, milliseconds);
+    return () => clearTimeout(timer);
+  }
   const began = performance.now();
   let request;
   const tick = () => {
     const t = Math.min(1, (performance.now() - began) / milliseconds);
-    frame(still ? 1 : t * t * (3 - 2 * t));
+    frame(t * t * (3 - 2 * t));
     if (t < 1) request = requestAnimationFrame(tick);
     else done();
   };
