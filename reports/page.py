@@ -14,6 +14,7 @@ def page(result: Result) -> str:
         "Nodes at each depth": " ".join(map(str, result.nodes_by_depth)),
         "Traceback": result.traceback,
     }
-    work = [*view.work(), *(f"{name}: {value}." for name, value in particulars.items() if value)]
+    work = [*view.work(), *view.applied()]
+    work += [f"{name}: {value}" for name, value in particulars.items() if value]
     context = views.part(kind := view.puzzle.kind, "page").context(view)
     return render(f"{kind}/page.html", view=view, advice=advice(result), work=work, **context)

@@ -53,7 +53,7 @@ def picture(result: Result, format: str) -> bytes:
             _text([view.verdict()], 11, WARNING, "bold"),
             _text(view.findings(), 11),
         ]
-        notes = _text([*view.rules(), *view.notes()], 9, MUTED)
+        notes = _text([*view.rules(), *view.notes(), *view.applied()], 9, MUTED)
         _attach(figure, heading, "lower left", 1)
         _attach(figure, [_text(words + advice(result), 9), _columns(steps), notes], "upper left", 0)
         undated = {"Date": None} if format == "svg" else None

@@ -53,12 +53,14 @@ class View(ABC, Generic[P]):
             yield f"This is the verdict of the model {self.result.method}, under its own rules."
 
     def notes(self, brief: bool = False) -> Iterator[str]:
-        """What a model came to and ran with, and what the verdict rests on."""
-        result = self.result
+        """What a model came to, and what the verdict rests on."""
         yield from self.objective()
-        if result.values:
-            yield f"The model's values: {named(result.values, BRIEF if brief else 20 * BRIEF)}."
-        if applied := result.applied:
+        if values := self.result.values:
+            yield f"The model's values: {named(values, BRIEF if brief else 20 * BRIEF)}."
+        yield from (f"Assumed: {sentence}" for sentence in self.result.assumed or ())
+
+    def applied(self, brief: bool = False) -> Iterator[str]:
+        if applied := self.result.applied:
             settings = [f"{name}={value}" for name, value in applied["parameters"].items()]
             listed = "" if brief or not settings else f" ({', '.join(settings)})"
             group = applied["symmetries"]
@@ -67,7 +69,6 @@ class View(ABC, Generic[P]):
                 f"strengthenings: {', '.join(applied['strengthenings']) or 'none'}; "
                 f"symmetries broken: {group if group > 1 else 'none'}."
             )
-        yield from (f"Assumed: {sentence}" for sentence in result.assumed or ())
 
     def objective(self, remark: str = "") -> Iterator[str]:
         objective, bound = self.result.objective, self.result.bound

@@ -120,7 +120,9 @@ def test_a_notebook_shows_the_picture():
 
 def test_every_public_name_is_in_the_manual():
     manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
-    assert [name for name in cubeworks.__all__ if not re.search(rf"`{name}`|def {name}\(", manual)] == []
+    assert [
+        name for name in cubeworks.__all__ if not re.search(rf"`{name}`|def {name}\(", manual)
+    ] == []
 
 
 def test_check_takes_an_answer_in_any_form(tmp_path):

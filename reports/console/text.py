@@ -10,7 +10,7 @@ from cubeworks.reports.captions import advice_lines, counted, printable, wrapped
 def full_text(result: Result) -> str:
     view = views.view_of(result)
     words = [f"{result.name}: {view.setting()}", *view.rules(), view.verdict(), *view.work()]
-    words += [*view.findings(), *view.notes(brief=True)]
+    words += [*view.applied(brief=True), *view.findings(), *view.notes(brief=True)]
     lines = [line for sentence in words for line in wrapped(sentence)]
     blocks = [lines, advice_lines(result), *views.part(view.puzzle.kind, "text").blocks(view)]
     return "\n\n".join("\n".join(block) for block in blocks if block)

@@ -6,7 +6,7 @@ from math import nan
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, ListedColormap
+from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
@@ -51,7 +51,8 @@ def draw(figure: Figure, view: RollingView) -> tuple[list[str], list[str]]:
         _Board(afar := panels["A"], view, frame).route(steps, None, width=1.5)
         afar.set(title="From afar", xticks=[], yticks=[], xmargin=0.2, ymargin=0.2, box_aspect=1)
         afar.set_aspect("equal", "datalim")
-    words = list(view.key(frame).values())
+    unlettered = () if board.detailed else ("number", "dash")
+    words = [sentence for sign, sentence in view.key(frame).items() if sign not in unlettered]
     if board.detailed and steps[-1].cell and view.routes:
         words.append("The discs show the cost so far.")
     spelt = [f"Route: {view.spelt(route)}" for route in view.routes[:1]]
@@ -76,9 +77,10 @@ class _Board:
     def ground(self) -> None:
         axes, frame, board = self.axes, self.frame, self.view.puzzle.board
         left, right, bottom, top = extent = self.extent(frame)
-        if (heat := self.view.result.heat) and self.view.span:
+        if (heat := self.view.result.heat) and (span := self.view.span):
             costs = np.ma.masked_less(np.array(heat.costs, float).reshape(heat.frame.size[::-1]), 0)
-            axes.imshow(costs, RAMP, origin="lower", extent=self.extent(heat.frame))
+            scale = Normalize(float(span[0]), float(max(span[1], span[0] + 1)))
+            axes.imshow(costs, RAMP, scale, origin="lower", extent=self.extent(heat.frame))
         if rows := board.rows[frame.ys.start : frame.ys.stop]:
             walls = [[n == WALL for n in row[frame.xs.start : frame.xs.stop]] for row in rows]
             axes.imshow(walls, MASONRY, vmin=0, vmax=1, origin="lower", extent=extent)

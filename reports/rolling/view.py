@@ -22,7 +22,7 @@ LABELS = {
     "bottom-after": "by landing on {}",
 }
 HEAT = (
-    "A cell's colour and its plain number are the cheapest cost of standing there, "
+    "A cell's colour, and any plain number in it, give the cheapest cost of standing there, "
     "from {:,} to {:,}, whatever the goal asks for."
 )
 REPEATS = "Here (rolls)N stands for those rolls, N times over."

@@ -75,12 +75,12 @@ def by_twists(
         words += f", passing {WAYS[turned(way, axis, quarters // 2)].passing}" if half else ""
         steps.append(Step(first, last, quarters, words, landmark=first - 1))
     if puzzle.placed < 2:
-        return _start(puzzle, cells), steps
+        return f"Lay the chain flat as a staircase. {_from_flat(puzzle, cells)}", steps
     wanted = linkage.hinges_within(puzzle.placed)
     kept = next(k for k in range(wanted, -1, -1) if linkage.begun(folded, k) in passed)
     done = passed.index(halfway := linkage.begun(folded, kept)) + 1
     undo = f", but to go on, undo them as far as cubelet {ends[kept + 2] + 1}" * (kept < wanted)
-    start = _start(puzzle, cells, undo)
+    start = _from_folded(puzzle, cells, undo)
     if kept < len(halfway):
         ways = (WAYS[way].pointing for way in linkage.ways(halfway, frame)[kept : kept + 2])
         start += f" From cubelet {linkage.corners[kept] + 1} on, make the rest a staircase, "
@@ -105,15 +105,17 @@ def by_segments(puzzle: SnakePuzzle, cells: Folding) -> tuple[str, list[Step]]:
         words = f"point {_span(first, last)} {WAYS[way].pointing}, ending {end}"
         steps.append(Step(first, last, quarters, words, mark, other))
         first = last
-    return _start(puzzle, cells), steps
-
-
-def _start(puzzle: SnakePuzzle, cells: Folding, undo: str = "") -> str:
     if puzzle.placed < 2:
-        return (
-            "Lay the chain flat as a staircase. Once you have picked it up, keep cubelet 1 still: "
-            f"it will be {place(puzzle.shape, cells[0])}."
-        )
+        return f"Lay the chain flat. {_from_flat(puzzle, cells)}", steps
+    return _from_folded(puzzle, cells), steps
+
+
+def _from_flat(puzzle: SnakePuzzle, cells: Folding) -> str:
+    where = place(puzzle.shape, cells[0])
+    return f"Once you have picked it up, keep cubelet 1 still: it will be {where}."
+
+
+def _from_folded(puzzle: SnakePuzzle, cells: Folding, undo: str = "") -> str:
     return (
         f"Cubelets 1-{puzzle.placed} are folded already{undo}. "
         f"Now hold it so that {_pointing(cells)}, and keep cubelet 1 still."

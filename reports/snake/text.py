@@ -53,7 +53,7 @@ def _step_blocks(view: SnakeView, cells: Folding) -> Iterator[list[str]]:
         flat = view.flat(cells, staircase=guide.planned)
         yield wrapped(f"{flat.title}:")
         yield from _chain_blocks(flat.cells, [""] * len(cells))
-        yield wrapped(f"{guide.start} Directions are as you see them.")
+        yield wrapped(guide.start)
         numbered = (f"{k:>4}  {step.marked}" for k, step in enumerate(guide.steps, 1))
         yield [line for words in numbered for line in wrap(words, WIDTH, subsequent_indent=" " * 8)]
     yield [LAYERS]

@@ -15,6 +15,7 @@ from cubeworks.reports.snake.steps import BLOCKED, LONG_WAY, Step, by_segments, 
 from cubeworks.reports.views import View
 
 BALLS = "Cubelets are taken as balls, since the cord's give lets their corners pass."
+DIRECTIONS = "Directions are as you see them, and the front is the side nearest you."
 JOINTS = {STRAIGHT: "straight", TURN: "a turn", SLOT: "a slot"}
 
 
@@ -92,9 +93,6 @@ class SnakeView(View[SnakePuzzle]):
                 f"images of the {'box' if puzzle.shape.is_box else 'shape'}"
                 f"{' that keep the pins in place' * bool(puzzle.pins)}."
             )
-        if keep := result.keep:
-            kept = lettered(puzzle.folded[: keep - 1])
-            yield f"Cubelets 1-{keep} can stay. For the steps from there, use --folded {kept}"
         blamed = (("joint", self.blamed_joints), ("pin", self.blamed_pins))
         if parts := " and ".join(counted(len(found), what) for what, found in blamed if found):
             yield f"The conflict lies in {parts}, whatever the rest may be. " + (
@@ -104,6 +102,9 @@ class SnakeView(View[SnakePuzzle]):
             )
         elif result.conflict is not None:
             yield "No joint or pin is to blame: it doesn't fold even with all of them freed."
+        if keep := result.keep:
+            kept = lettered(puzzle.folded[: keep - 1])
+            yield f"Cubelets 1-{keep} can stay. For the steps from there, use --folded {kept}"
 
     def notes(self, brief: bool = False) -> Iterator[str]:
         result = self.result
@@ -142,13 +143,15 @@ class SnakeView(View[SnakePuzzle]):
         closes = "the link back to cubelet 1 closes the loop, and " * puzzle.loop
         steps.append(Step(0, -1, 0, f"done: {closes}the chain fills the {puzzle.shape}"))
         if twists is None:
-            return Guide(" ".join(self._caveats(cells, steps)), start, tuple(steps))
-        planned = f"Planned: {counted(len(twists), 'twist')} from flat, each a quarter turn"
-        return Guide(f"{planned}, and none jams. {BALLS}", start, tuple(steps), planned=True)
+            caveats = [*self._caveats(cells, steps), DIRECTIONS]
+        else:
+            planned = f"Planned: {counted(len(twists), 'twist')} from flat"
+            caveats = [f"{planned}, each a quarter turn, and none jams.", BALLS, DIRECTIONS]
+        return Guide(" ".join(caveats), start, tuple(steps), planned=twists is not None)
 
     def _caveats(self, cells: Folding, steps: list[Step]) -> Iterator[str]:
         marks, locked = [step.mark for step in steps], cells in self.plans
-        why = "This folding is proved locked" if locked else "This folding has no plan of twists"
+        why = "This folding is proved locked" if locked else "No twists were planned"
         why = why if plannable(self.puzzle) else "Loops and chains with slots get no plan of twists"
         yield f"{why}, so these steps only say where each segment ends up."
         if jams := marks.count(BLOCKED):
@@ -159,7 +162,8 @@ class SnakeView(View[SnakePuzzle]):
         if locked:
             yield BALLS
         if plannable(self.puzzle) and cells == self.result.cells and not self.result.reason:
-            yield f"To search {'other foldings' if locked else 'on'} for a plan, add --twists."
+            wish = "To try any other foldings" if locked else "For an order that never jams"
+            yield f"{wish}, add --twists."
 
     def flat(self, cells: Folding | None, staircase: bool = True) -> Still:
         """Slots are set as in the folding, or straight without one."""

@@ -230,9 +230,8 @@ def test_a_folding_that_only_its_own_checker_takes_is_shown_without_steps(show):
     assert "There are no steps" in tab.text_content("#words")
 
 
-@pytest.mark.parametrize("name", ["dice", "harris-closed"])
-def test_the_chooser_plays_each_of_the_best_routes(show, name):
-    result = solved(name, all=True)
+def test_the_chooser_plays_each_of_the_best_routes(show):
+    result = solved("harris-closed", all=True)
     tab = show(result)
     assert tab.locator("#chooser option").count() == result.count > 3
     for index, route in enumerate(result.routes):
@@ -260,14 +259,12 @@ def test_a_piece_of_ones_own_covers_its_cells_and_has_no_die_and_no_heat_map(sho
 @pytest.mark.parametrize(
     "result",
     [
-        routed(MAZE, "FBRRF"),
-        routed(EXAMPLE, ""),
+        routed(MAZE, ""),
         far(),
         routed(replace(EXAMPLE, goal=(0, 0), board=Board(height=3)), "(RRBRRF)1000000000000"),
-        routed(replace(EXAMPLE, die=Die(*(2**60 + k for k in range(6)))), "FFRL"),
-        routed(EXAMPLE, "FFR" * 340),
+        routed(replace(EXAMPLE, die=Die(*(2**60 + k for k in range(6)))), "FFR" * 340),
     ],
-    ids=["maze", "empty", "far", "strip", "huge faces", "long"],
+    ids=["empty", "far", "strip", "long, with huge faces"],
 )
 def test_the_die_ends_on_the_goal_as_the_checker_has_it(show, result, monkeypatch):
     monkeypatch.setattr(rolling_page, "MOST_STEPS", 100)

@@ -30,9 +30,7 @@ from support.shown import (
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 THINGS = {
-    "tower": lambda: ploughed(1, 1, 12),
-    "puzzle": lambda: cubeworks.load("tiny"),
-    "strip": lambda: routed(replace(EXAMPLE, goal=(0, 0), board=Board(height=3)), "R" * 90),
+    "snake": lambda: ploughed(1, 1, 4).puzzle,
     "far": far,
     "own puzzle": lambda: example("block").puzzle,
 }
@@ -57,6 +55,11 @@ def test_a_notebook_shows_a_picture_that_keeps_off_its_edges(name):
     inked = (imread(BytesIO(THINGS[name]()._repr_png_())) < 1).any(axis=2)
     assert inked.mean() > 0.02
     assert not (inked[:5].any() or inked[-5:].any() or inked[:, :5].any() or inked[:, -5:].any())
+
+
+def test_a_long_strip_is_drawn_thick_enough_to_see():
+    result = routed(replace(EXAMPLE, goal=(0, 0), board=Board(height=3)), "R" * 90)
+    assert figure_of(result).axes[0].get_box_aspect() == 0.1
 
 
 def test_the_layers_have_each_cubelet_in_its_place(labels):

@@ -9,6 +9,7 @@ import pytest
 
 import cubeworks
 from cubeworks.models.result import Result, Status, Suggestion
+from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.route import Route
 from cubeworks.reports.console.text import brief_text
 from cubeworks.reports.page import page
@@ -150,7 +151,8 @@ def test_our_own_objective_is_not_set_beside_the_cost():
 
 def test_a_model_with_other_costs_claims_nothing_that_holds_only_under_ours(cli):
     toll = "for *_, edge in graph.edges(data=True): edge['cost'] += 10 * (edge['roll'] == 'R')"
-    for words in everywhere(cubeworks.solve("dice", edited("rolling", toll))):
+    puzzle = replace(EXAMPLE, board=Board(7, 7))
+    for words in everywhere(cubeworks.solve(puzzle, edited("rolling", toll))):
         assert "cheapest" not in words.lower() and "the verdict of the model mine" in words
         assert "costs 25 by the puzzle's own charges" in words
         assert "objective, without the start's charge of 5, is 50, the best" in words

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from itertools import accumulate, chain, groupby, repeat
 from typing import NamedTuple
 
@@ -43,6 +44,7 @@ def plannable(puzzle: SnakePuzzle) -> bool:
     return not puzzle.loop and SLOT not in puzzle.chain
 
 
+@cache
 def turned(way: Cell, axis: Cell, quarters: int) -> Cell:
     """A direction square to the axis, after some right-handed quarter turns about it."""
     (a, b, c), (x, y, z) = axis, way
@@ -65,6 +67,7 @@ class Linkage:
         """The cubelet at the far end of each hinge, which is the first to turn with it."""
         self.flat: Pose = bytes(len(self.corners))
         self._latest: tuple[Pose | None, list[Cell]] = (None, [])
+        self._tested: dict[tuple[Pose, Swing], bool] = {}
 
     @staticmethod
     def of(cells: Sequence[Cell], spend: Spend = lambda work: None) -> tuple["Linkage", Pose]:
@@ -101,8 +104,12 @@ class Linkage:
         return self._latest[1]
 
     def free(self, pose: Pose, swing: Swing) -> bool:
-        self.spend(len(cells := self.cells(pose)))
-        return _free(cells, self.corners[swing.hinge], swing.quarters)
+        if (free := self._tested.get((pose, swing))) is None:
+            self.spend(len(cells := self.cells(pose)))
+            free = self._tested[pose, swing] = _free(
+                cells, self.corners[swing.hinge], swing.quarters
+            )
+        return free
 
     def twists(self, swings: Iterable[Swing]) -> tuple[Twist, ...]:
         return tuple(

@@ -16,7 +16,7 @@ from cubeworks.models.snake.twists.linkage import LONGEST, Linkage, Pose, Swing,
 from cubeworks.models.snake.twists.opening import Locked, swings_between
 from cubeworks.models.snake.twists.order import folding_order, polished
 
-ROUNDS, WORK, CHOOSER_WORK = 3, 1_500_000, 8_000_000
+ROUNDS, WORK, CHOOSER_WORK = 3, 1_500_000, 4_000_000
 """For a plan that nobody asked for, and for all the other foldings of a page. Testing a swing is a
 unit of work for each cubelet, so the same plans are found on any machine."""
 SECONDS = 10
@@ -43,6 +43,7 @@ def plan(
     if polish:
         swings = polished(linkage, folded, swings)
     twists = linkage.twists(_by_way_of(linkage, folded, linkage.hinges_within(placed), swings))
+    search.effort += 3 * len(twists) * len(cells)  # for the check, which no limit may cut short
     if problem := twist_fault(linkage.cells(linkage.flat), twists, cells):
         raise RuntimeError(f"a plan failed its check: {problem}")
     return twists
