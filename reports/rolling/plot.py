@@ -87,7 +87,7 @@ class _Board:
         aspect = (top - bottom) / (right - left)
         axes.set(xlim=extent[:2], ylim=extent[2:], facecolor=PLAIN, anchor="NW", aspect="auto")
         axes.set_box_aspect(aspect if self.detailed else min(max(aspect, 0.1), 10))
-        axes.locator_params(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+        axes.locator_params(nbins=12, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
         for axis, name, origin in zip((axes.xaxis, axes.yaxis), "xy", self.origin, strict=True):
             axis.set_label_text(f"{name} {-origin:+,}" if origin else name)
         if self.detailed:

@@ -114,9 +114,12 @@ def test_each_step_is_one_swivel_of_an_unbroken_chain_and_nothing_passes_through
             assert dist(before[moved[0]], after[moved[0]]) < 0.8
 
 
-def test_without_a_plan_a_step_marks_its_segment_and_leaves_the_tail_faint(show):
+def test_a_locked_folding_says_so_and_its_steps_leave_the_tail_faint(show):
     tab = show(replace(classic(), locked=True))
-    assert "proved locked" in tab.text_content("#caveat")
+    assert tab.text_content(".status.locked") == "locked" and "proved" in tab.text_content(
+        "#caveat"
+    )
+    assert "no real toy can be twisted into this folding" in tab.text_content("header #verdict")
     tab.keyboard.press("c")
     press(tab, "6. point 10-11")
     words = "point 10-11 down, ending on top of cubelet 6 [blocked]"
@@ -157,7 +160,7 @@ def test_playing_pauses_and_runs_to_the_end(show):
     assert_folded(tab, result.puzzle, result.cells)
 
 
-def test_the_view_turns_zooms_and_resets(show):
+def test_the_view_turns_pans_zooms_and_resets(show):
     tab = show(ploughed(2, 2, 2))
     tab.keyboard.press("End")
     views = [pixels(tab)]
@@ -167,10 +170,10 @@ def test_the_view_turns_zooms_and_resets(show):
     tab.mouse.move(x + 60, y + 20)
     tab.mouse.up()
     views.append(pixels(tab))
-    for key in "as+":
+    for key in ("a", "s", "+", "Shift+D"):
         tab.keyboard.press(key)
         views.append(pixels(tab))
-    assert len(set(views)) == 5
+    assert len(set(views)) == 6
     press(tab, "Reset the view")
     assert pixels(tab) == views[0]
 
@@ -194,12 +197,6 @@ def test_a_conflict_is_marked_on_the_chain(show):
     tab = show(replace(unsolved(classic().puzzle), conflict="?T?T" + "?" * 21, conflict_pins=(9,)))
     assert marked(tab) == [3, 5, 9] and "with the conflict marked" in tab.text_content("#words")
     assert "lies in 2 joints and 1 pin" in tab.text_content("header")
-
-
-def test_a_locked_folding_says_so_in_the_heading(show):
-    tab = show(solved("solitaire"))
-    assert tab.text_content(".status") == "locked" and tab.locator(".solved").count() == 0
-    assert "no real toy can be twisted into this folding" in tab.text_content("#verdict")
 
 
 def test_a_toy_that_is_stuck_is_shown_as_it_is_folded_with_what_to_undo(show):
@@ -337,7 +334,7 @@ def test_without_an_answer_the_puzzle_and_the_reason_show(show):
 def test_a_name_stays_text(show):
     name = " ".join(ODD_NAMES)
     shown = name.replace("\x00\x1b[2J\n", r"\x00\x1b[2J\n")
-    for result in (ploughed(2, 2, 2), example("block")):
+    for result in (ploughed(1, 1, 2), example("block")):
         data = {name: name}
         result = replace(result, puzzle=replace(result.puzzle, data=data), values=data)
         result = replace(result, assumed=(name,), states=(data,), checker=result.checker and name)

@@ -62,16 +62,6 @@ def test_a_tap_reads_a_cell_and_two_fingers_zoom_about_their_middle_and_pan(visi
     assert tab.evaluate("scene.yaw") == pytest.approx(yaw - 0.5, abs=0.02)
 
 
-def test_shift_pans_with_the_mouse_or_the_keys(chromium):
-    tab = chromium.open(chooser())
-    x, y = tab.pixel_of([0, 0, 0])
-    tab.drag([(300, 300), (350, 320)], shift=True)
-    tab.press("Shift+D")
-    assert tab.pixel_of([0, 0, 0]) == pytest.approx([x + 50 - 40, y + 20], abs=1)
-    tab.press("0")
-    assert tab.pixel_of([0, 0, 0]) == pytest.approx([x, y])
-
-
 def test_after_a_click_the_keys_do_what_the_footer_says(visitor):
     state = "[scene.zoom, isOn('numbers'), byId('chooser').selectedIndex]"
     tab = visitor.open(chooser())
@@ -90,8 +80,11 @@ def test_after_a_click_the_keys_do_what_the_footer_says(visitor):
         assert tab.evaluate(effects[key]) and tab.evaluate(state) == before, control
 
 
-def test_a_button_reached_by_tab_keeps_the_space_bar(chromium):
+def test_shift_pans_and_a_button_reached_by_tab_keeps_the_space_bar(chromium):
     tab = chromium.open(chooser())
+    x, y = tab.pixel_of([0, 0, 0])
+    tab.drag([(300, 300), (350, 320)], shift=True)
+    assert tab.pixel_of([0, 0, 0]) == pytest.approx([x + 50, y + 20], abs=1)
     tab.click("#closer")
     tab.press("Tab")
     tab.press("Space")
@@ -112,8 +105,8 @@ def test_a_reload_and_going_back_keep_the_folding_and_the_step(visitor):
 
 
 def test_an_address_that_is_typed_is_followed_as_far_as_it_makes_sense(chromium):
-    tab = chromium.open(bundled("dice", all=True))
-    for typed, taken in (("answer=2&step=4", [1, 4]), ("answer=99&step=-1", [4, 0]), ("x", [0, 0])):
+    tab = chromium.open(chooser())
+    for typed, taken in (("answer=2&step=4", [1, 4]), ("answer=99&step=-1", [5, 0]), ("x", [0, 0])):
         changed = "new Promise((go) => addEventListener('hashchange', go))"
         tab.evaluate(f"(location.hash = '{typed}', {changed}.then(() => null))")
         assert tab.evaluate("[player.answer, player.step]") == taken
@@ -139,7 +132,7 @@ def test_a_phone_shows_the_picture_the_longest_words_and_the_controls_together(v
     assert_usable(visitor.open(page_of(result), screen))
 
 
-def test_on_a_phone_every_cost_of_the_marsh_is_legible_and_clear_of_the_walls(chromium):
+def test_on_a_phone_every_cost_is_legible_and_so_is_the_number_under_the_die(chromium):
     tab = chromium.open(bundled("marsh"), PHONE)
     cells = tab.evaluate("""board.detailed(scene).map((point) =>
         ({...board.read(point), pixel: scene.pixel(point)}))""")
@@ -147,6 +140,11 @@ def test_on_a_phone_every_cost_of_the_marsh_is_legible_and_clear_of_the_walls(ch
     for cell in (cell for cell in cells if cell["number"] != "#"):
         near = [one for one in written if dist(one["pixel"], cell["pixel"]) < reach]
         assert max(one["size"] for one in near if one["text"] == cell["cost"]) >= 11
+    tab.evaluate("player.go(3)")
+    *_, last = tab.evaluate("scene.lettered")
+    assert last["text"] == "3" and last["size"] >= 11
+    assert dist(last["pixel"], tab.evaluate("scene.pixel([0, 0, 0])")) < tab.evaluate("scene.scale")
+    assert tab.text("#words") == "Roll F to (0, 3), paying the bottom face, 1 × 3: cost 18."
     lettered_first = """((box, first = []) => {
         scene.box = (one) => (one.label || first.push(...scene.lettered), box.call(scene, one));
         return draw(), first;
@@ -187,15 +185,6 @@ def test_a_tour_puts_its_rules_first_and_shades_and_counts_its_cells(chromium):
     )
 
 
-def test_the_number_that_the_die_lands_on_is_written_over_it(chromium):
-    tab = chromium.open(bundled("marsh"), PHONE)
-    tab.evaluate("player.go(3)")
-    *_, last = tab.evaluate("scene.lettered")
-    assert last["text"] == "3" and last["size"] >= 11
-    assert dist(last["pixel"], tab.evaluate("scene.pixel([0, 0, 0])")) < tab.evaluate("scene.scale")
-    assert tab.text("#words") == "Roll F to (0, 3), paying the bottom face, 1 × 3: cost 18."
-
-
 def test_however_the_board_is_turned_no_number_is_written_over_another(chromium):
     tab = chromium.open(bundled("marsh"), LAPTOP)
     for yaw, pitch in product((0.4, 0.8, 2.5), (0.45, 1.5)):
@@ -234,7 +223,7 @@ def test_no_named_cubelet_fades_each_marked_one_shows_and_the_end_is_whole(chrom
         tags: scene.lettered.filter((one) => one.reach).map((one) => Number(one.text)),
         hidden: scene.painted.filter((box) => box.rim && [X, Y, Z].every((axis) => {
             const spot = plus(box.centre, axis, 0.51 * Math.sign(dot(axis, scene.near)));
-            const solid = scene.painted.filter((one) => one.alpha === 1 && !one.rim);
+            const solid = scene.painted.filter((one) => one.alpha === 1);
             return solid.some(({centre}) => meets(spot, scene.near, centre));
         })).map((box) => box.cubelet + 1),
     }"""

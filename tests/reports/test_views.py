@@ -203,6 +203,16 @@ def test_a_wrong_answer_is_told_in_the_terminal_and_not_drawn(cli):
     assert "Error: the model's answer breaks a rule" in words and "Roll" not in words
 
 
+def test_cells_that_could_not_be_drawn_are_refused(cli):
+    cli("new", "block")
+    text = (
+        Path("block.py").read_text().replace("floor.issuperset(after.cells)", "after.cell in floor")
+    )
+    Path("block.py").write_text(text.replace("[(self.x + i, self.y + j) for", "[i for"))
+    ran = cli("solve", "block.toml", "--method", "block.py")
+    assert ran.status == 2 and "`cells` must be (x, y) pairs of integers, not [0]" in ran.err
+
+
 def test_of_a_search_of_ones_own_only_the_rolls_are_known(cli):
     Path("leap.py").write_text("def answers(p): yield 'RRF'\ndef check_answer(p, rolls): pass")
     Path("leap.toml").write_text("start = [0, 0]")

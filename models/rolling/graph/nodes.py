@@ -38,11 +38,19 @@ def along(trail: Trail, paths: BestPaths, drawn: bool) -> dict[str, Any]:
     told: dict[str, Any] = {"states": states} if states[0].keys() - State._fields else {}
     if drawn:
         told["trail"] = tuple(
-            {"cell": _json(cell_of(node)), "cells": _json(getattr(node, "cells", [cell_of(node)]))}
+            {"cell": _json(cell_of(node)), "cells": _covered(node)}
             | {"cost": paths.units.worth(paths.costs[node])}
             for node in trail.states
         )
     return told
+
+
+def _covered(node: Any) -> list[list[int]]:
+    cells = _json(getattr(node, "cells", [cell_of(node)]))
+    rows = cells if isinstance(cells, list) else [None]
+    if any(not isinstance(cell, list) or list(map(type, cell)) != [int, int] for cell in rows):
+        raise InputError(f"a node's `cells` must be (x, y) pairs of integers, not {cells!r:.60}")
+    return list(cells)
 
 
 def _json(value: Any) -> Any:

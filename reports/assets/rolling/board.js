@@ -109,7 +109,7 @@ class Board {
   drawLettering(scene, heat) {
     const width = (0.9 * scene.scale) / (Math.abs(scene.right[0]) + Math.abs(scene.right[1]));
     const height = width * scene.near[2];
-    const roomy = height >= 1.9 * LEGIBLE;
+    const roomy = height >= (heat && this.costs ? 1.9 : 3.5) * LEGIBLE;
     const marks = new Map(this.stops.map(({ cell, mark }) => [String(this.point(cell)), mark]));
     for (const point of this.detailed(scene)) {
       const { number, cost } = this.read(point);
@@ -120,9 +120,16 @@ class Board {
         [heat && cost.replace("-", "–"), 1, 1, 400, width],
       ].filter(([text]) => text && number !== "#");
       for (const [text, right, down, weight, room] of roomy ? texts : texts.slice(0, 1)) {
-        const most = Math.min(roomy ? height / 1.9 : height, (roomy ? room : width) / (0.7 * text.length));
+        const most = Math.min(
+          roomy ? height / 1.9 : height,
+          (roomy ? room : width) / (0.7 * text.length),
+        );
         if (most < LEGIBLE) continue;
-        const size = clamp(scene.scale * (weight > 400 ? 0.32 : 0.25), weight > 400 ? 13 : LEGIBLE, most);
+        const size = clamp(
+          scene.scale * (weight > 400 ? 0.32 : 0.25),
+          weight > 400 ? 13 : LEGIBLE,
+          most,
+        );
         const corner = [(right * width) / 2, (down * (height - 0.9 * size)) / 2];
         const style = { size, weight, colour: INK, side: roomy * right };
         if (!roomy) style.halo = shaded(PLAIN, 1);
@@ -137,7 +144,8 @@ class Board {
     const { number } = this.read(point);
     const size = clamp(0.3 * scene.scale, LEGIBLE, 20);
     const pixel = plus(scene.pixel(point), [-1, -1], 0.3 * scene.scale + 0.3 * size);
-    if (number) scene.label(number, pixel, { size, colour: "#fff", ground: INK, weight: 800, force: true });
+    if (number)
+      scene.label(number, pixel, { size, colour: "#fff", ground: INK, weight: 800, force: true });
   }
 
   /** Walls and fences, as boxes. */

@@ -34,7 +34,9 @@ function draw() {
   board.drawStops(scene);
   drawAxes(scene, board);
   board.drawLettering(scene, isOn("heat"));
-  scene.paint(piece.map((box) => ({ ...box, size: scaled(box.size, Math.max(1, 12 / scene.scale)) })));
+  scene.paint(
+    piece.map((box) => ({ ...box, size: scaled(box.size, Math.max(1, 12 / scene.scale)) })),
+  );
   if (position % 1 === 0) for (const cell of steps[position].cells) board.drawCovered(scene, cell);
   byId("pointed").hidden = true;
 }

@@ -29,7 +29,11 @@ function pieceAt(board, position) {
   const [before, after] = [steps[Math.floor(position)], steps[Math.ceil(position)]];
   const [look, t] = [{ colour: [255, 252, 245], rim: [214, 62, 50], ink: INK }, position % 1];
   if (!before.die) {
-    const slab = (cell) => ({ ...look, centre: plus(board.point(cell), Z, 0.1), size: [1, 1, 0.2] });
+    const slab = (cell) => ({
+      ...look,
+      centre: plus(board.point(cell), Z, 0.1),
+      size: [1, 1, 0.2],
+    });
     return (t < 0.5 ? before : after).cells.map(slab);
   }
   const [from, to] = [before, after].map((step) => middleOf(board, step));

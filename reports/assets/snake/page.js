@@ -3,7 +3,7 @@
 const MARK = [40, 135, 255];
 const CORD = [150, 142, 130];
 const FAINT = 0.08;
-const NUMBERED = 19; // the pixels that a cubelet needs to bear its number
+const NUMBERED = 16; // the pixels that a cubelet needs to bear its number
 const SPREAD = [0.7, 0.7, Math.min(0.5 * (data.size[0] + data.size[1]), 6)];
 
 const scene = new Scene(byId("scene"), 0.5, 0.48);
@@ -69,7 +69,7 @@ function sight(step, marked) {
   const centres = chain.rests[step].map(spread);
   const all = [...centres.keys()];
   const faint = new Set(last < 0 || answer.planned ? [] : all.slice(last + 1));
-  const solid = () => all.filter((k) => !faint.has(k) && !marked.includes(k));
+  const solid = () => all.filter((k) => !faint.has(k));
   const hiders = (k) => inTheWay(centres, solid(), k, scene.near);
   const unnamed = (k) => k < first && k !== landmark;
   for (const cubelet of isOn("clear") ? marked : []) {
@@ -118,7 +118,8 @@ function boxes(pose, { marked, faint, lifted, numbered }) {
 
 function cords(pose, faint) {
   const links = pose.slice(1).map((_, k) => [k, k + 1]);
-  if (data.loop && player.step > 0 && player.position === player.last) links.push([pose.length - 1, 0]);
+  if (data.loop && player.step > 0 && player.position === player.last)
+    links.push([pose.length - 1, 0]);
   return links
     .filter(([a, b]) => exploded && !(faint.has(a) && faint.has(b)))
     .map(([a, b]) => cord(pose[a].centre, pose[b].centre));

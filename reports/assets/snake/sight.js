@@ -34,7 +34,8 @@ function meets(from, way, centre) {
 function drawTags(scene, pose, cubelets, above) {
   const style = { size: 11, colour: themed("--on-accent"), ground: themed("--accent") };
   for (const cubelet of cubelets) {
-    const pixel = plus(scene.pixel(pose[cubelet].centre), [0, -above]);
+    const [x, y] = scene.pixel(pose[cubelet].centre);
+    const pixel = [x, y < TOOLS ? y : Math.max(y - above, TOOLS + 8)];
     if (!scene.label(String(cubelet + 1), pixel, style) || !above) continue;
     scene.path([pose[cubelet].centre, scene.ground(plus(pixel, [0, 7]))], { stroke: style.ground });
   }

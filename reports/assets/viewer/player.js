@@ -5,7 +5,7 @@
 const showStage = () => document.querySelector(".stage").scrollIntoView({ block: "nearest" });
 
 class Player {
-  /** The page's `choose` takes up an answer, and gives its `first` and `last` steps and their `pace`
+  /** The page's `choose` takes up an answer, and gives its `first` and `last` steps and the `pace`
    * in milliseconds. Its `draw` is called for every frame, and `announce` gives a step's words. */
   constructor(scene, page) {
     Object.assign(this, { scene, page, position: 0, step: 0, playing: false, cancel() {} });

@@ -16,7 +16,7 @@ class Scene {
     Object.assign(this, this.home);
   }
 
-  /** Clears the canvas and points the camera, raised by `tilt` and turned by `turn`. `look` must follow. */
+  /** Clears the canvas, and points the camera with a further tilt and turn. `look` must follow. */
   begin(tilt = 0, turn = 0) {
     const [canvas, yaw] = [this.canvas, this.yaw + turn];
     const pitch = Math.min(this.pitch + tilt, Math.PI / 2);
@@ -51,7 +51,10 @@ class Scene {
     };
     let [low, high] = aim();
     if (!this.minding || (this.zoom === 1 && !this.pan.some(Boolean))) return;
-    const [least, most] = [[0, TOOLS], [this.width, this.height]];
+    const [least, most] = [
+      [0, TOOLS],
+      [this.width, this.height],
+    ];
     const spare = Math.min(...[0, 1].map((i) => (most[i] - least[i]) / (high[i] - low[i])));
     this.zoom = Math.min(this.zoom, Math.max(1, this.zoom * spare));
     [low, high] = aim();
@@ -104,9 +107,14 @@ class Scene {
   label(text, pixel, { size, colour, ground, halo, weight = 600, side = 0, force }) {
     const { pen } = this;
     pen.font = `${weight} ${size}px ${FONT}`;
-    const reach = plus([pen.measureText(text).width / 2, 0.4 * size], [0.3, 0.3], ground ? size : 0);
+    const reach = plus(
+      [pen.measureText(text).width / 2, 0.4 * size],
+      [0.3, 0.3],
+      ground ? size : 0,
+    );
     pixel = plus(pixel, [-side * reach[0], 0]);
-    const meets = (tag) => pixel.every((at, i) => Math.abs(at - tag.pixel[i]) < reach[i] + tag.reach[i]);
+    const meets = (tag) =>
+      pixel.every((at, i) => Math.abs(at - tag.pixel[i]) < reach[i] + tag.reach[i]);
     if (!force && this.tags.some(meets)) return false;
     pen.setTransform(...scaled([1, 0, 0, 1, ...pixel], this.density));
     if (ground) {

@@ -27,7 +27,10 @@ function bounds(points) {
 
 /** The corners of a level rectangle, from two opposite ones, with a margin on every side. */
 function rectangle([left, front, z], [right, back], margin = 0) {
-  const [xs, ys] = [[left - margin, right + margin], [front - margin, back + margin]];
+  const [xs, ys] = [
+    [left - margin, right + margin],
+    [front - margin, back + margin],
+  ];
   return [0, 1, 2, 3].map((k) => [xs[((k + 1) >> 1) % 2], ys[k >> 1], z]);
 }
 

@@ -22,7 +22,7 @@ from cubeworks.models.snake.twists.linkage import Linkage, Swing
 from cubeworks.models.snake.twists.opening import Locked
 from cubeworks.models.snake.twists.plan import plan
 from support.cases import rows
-from support.shown import shown
+from support.shown import page_of, page_words, shown
 from support.snakes import joints_of
 
 CASES = {row["name"]: row for row in rows("snake/twists.csv")}
@@ -169,6 +169,7 @@ def test_the_default_plan_changes_nothing_in_the_json():
         result = cubeworks.solve(name)
         assert shown(result).to_dict() == result.to_dict()
     assert shown(result).plans == {result.cells: None}
+    assert "locked It fits, but no real toy can be twisted" in page_words(page_of(result))
 
 
 def test_a_folding_that_only_its_own_checker_takes_gets_no_plan(cli):
