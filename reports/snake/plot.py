@@ -36,7 +36,8 @@ def draw(figure: Figure, view: SnakeView) -> tuple[list[str], list[str]]:
     flat = view.flat(cells)
     paint(panels["F"], list(_strips(flat)), flat.title)
     width, height = panels["F"].dataLim.size
-    heights = (min(len(flat.cells) ** 0.35, 7) if held else 2, min(WIDTH / width, 0.5) * height)
+    upper = min(len(flat.cells) ** 0.35, 7) if held else 2
+    heights = (upper, min(WIDTH / width * height, 0.5 * height, 12))
     panels["F"].get_gridspec().set_height_ratios(heights)  # type: ignore[union-attr]
     figure.set_size_inches(WIDTH, sum(heights) + 0.7)
     solid = held or Still("The shape to fill", view.puzzle.shape.cells)

@@ -137,9 +137,10 @@ class SnakeView(View[SnakePuzzle]):
         puzzle, twists = self.puzzle, self.plans.get(cells)
         if self.result.checker and (broken := fault(puzzle, cells)):
             return Guide(f"There are no steps, as this is no folding by the usual rules: {broken}.")
-        start, steps = (
-            by_segments(puzzle, cells) if twists is None else by_twists(puzzle, cells, twists)
-        )
+        if twists is None:
+            start, steps = by_segments(puzzle, cells)
+        else:
+            start, steps = by_twists(puzzle, cells, twists)
         closes = "the link back to cubelet 1 closes the loop, and " * puzzle.loop
         steps.append(Step(0, -1, 0, f"done: {closes}the chain fills the {puzzle.shape}"))
         if twists is None:

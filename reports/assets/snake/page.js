@@ -63,7 +63,7 @@ function view(step) {
 }
 
 /** The cubelets that turn `faint`, which the words never name, and the marked ones that are still
- * `hidden`, which show as ghosts. Without a plan the tail is faint, as it may pass through the folded part. */
+ * `hidden`, which show as ghosts. Without a plan the tail is faint, as it may pass through. */
 function sight(step, marked) {
   const { first = 0, last = -1, landmark } = chain.steps[step - 1] ?? {};
   const centres = chain.rests[step].map(spread);
