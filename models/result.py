@@ -171,7 +171,8 @@ class Result:
 
     def _repr_png_(self) -> bytes | None:
         """A notebook shows the answer as a picture."""
-        return bytes(resolve_name("cubeworks:_picture")(self)) if self.puzzle else None
+        whole = isinstance(self.puzzle, Puzzle)
+        return bytes(resolve_name("cubeworks:_picture")(self)) if whole else None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -63,6 +63,12 @@ def test_a_snake_file_is_its_puzzle(puzzles, tmp_path):
         assert bare(cubeworks.load(tmp_path / "p.toml")) == bare(puzzle)
 
 
+def answer_in(file):
+    """Without a page's card on the search, whose effort and threads aren't in the JSON."""
+    card = rb'\s*(<section class="card"><h2>How it was found.*?</section>)?\s*</aside>'
+    return re.sub(card, b"", Path(file).read_bytes(), flags=re.S)
+
+
 @pytest.mark.parametrize(
     "command",
     [
@@ -85,7 +91,7 @@ def test_every_output_of_a_solve(cli, command):
     assert result.to_dict() == ran.record
     for suffix in ("csv", "html"):
         cubeworks.export(result, f"again.{suffix}")
-        assert Path(f"again.{suffix}").read_bytes() == Path(f"o.{suffix}").read_bytes()
+        assert answer_in(f"again.{suffix}") == answer_in(f"o.{suffix}")
     for table in ("s.csv", "o.json"):
         again = cli("solve", table, *command.split()[1:], "--json")
         assert again.err == ""
@@ -100,7 +106,7 @@ def test_a_conflict_is_shown_again(cli):
     ran = cli("snake", "STSTSTSTST", "--box", "2x2x3", "--explain", "--json", "--html", "o.html")
     result = result_of(ran.record)
     cubeworks.export(result, "again.html")
-    assert result.conflict and Path("again.html").read_bytes() == Path("o.html").read_bytes()
+    assert result.conflict and answer_in("again.html") == answer_in("o.html")
 
 
 def test_results_without_an_answer(cli):

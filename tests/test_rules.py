@@ -10,7 +10,8 @@ from cubeworks.models.families import FAMILIES
 from cubeworks.models.rolling.puzzle import Rules
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.snake.symmetry import Classes
-from cubeworks.reports.rolling.rules import rolling_rules
+from cubeworks.reports.views import view_of
+from support.shown import unsolved
 from support.snakes import placements
 
 SNAKE = {"chain": "TTTTTTTTTT", "box": "2x2x3"}
@@ -67,7 +68,8 @@ def test_a_rolling_cubes_rule(rule):
     bare = cubeworks.load(ROLLING)
     puzzle = cubeworks.load(ROLLING | {"rules": {rule: ROLLING_RULES[rule]}})
     assert rule == "numbers" or puzzle.features != bare.features, "every method would ignore it"
-    assert rolling_rules(puzzle) != rolling_rules(bare), "the reports have no words for it"
+    words = [list(view_of(unsolved(one)).rules()) for one in (puzzle, bare)]
+    assert words[0] != words[1], "the reports have no words for it"
     assert worth(puzzle) != worth(bare), "the checker doesn't know the rule"
     least = min((cost for cost in worth(puzzle) if cost is not None), default=None)
     costs = {cubeworks.solve(puzzle, method.name).cost for method in takers(puzzle)}

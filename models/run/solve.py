@@ -53,9 +53,9 @@ def followed_up(result: Result, search: Search, method: Method | None = None) ->
 
 def illustrated(result: Result, search: Search) -> Result:
     """With the steps or the heat map that it needs to be shown, as far as the time allows."""
-    if not (search.options.shown and result.puzzle) or result.status == Status.ERROR:
-        return result
-    return FAMILIES[result.puzzle.kind].illustrated(result, result.puzzle, search)
+    if search.options.shown and isinstance(result.puzzle, Puzzle) and result.status != Status.ERROR:
+        return FAMILIES[result.puzzle.kind].illustrated(result, result.puzzle, search)
+    return result
 
 
 def _asks_for_a_model(method: Method | None, options: Options) -> bool:

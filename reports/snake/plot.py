@@ -1,8 +1,9 @@
 """The picture of a snake: the folded shape, its layers with the cord, and the flat chain."""
 
+from cmath import phase, rect
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from math import ceil, cos, sin, sqrt
+from math import ceil, cos, pi, sin, sqrt
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -24,6 +25,8 @@ X, Y, Z = (1, 0, 0), (0, 1, 0), (0, 0, 1)
 FACES = ((Z, X, Y, 1.0), ((0, -1, 0), X, Z, 0.92), (X, Y, Z, 0.76))
 """The faces in view: the normal, the right and up of the lettering, and the light."""
 CORNERS = ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))
+LONG = 350
+"""The most cubelets whose layers fit beside the folded shape."""
 STRIP = 64
 """The most links of the flat chain that go across the picture."""
 
@@ -32,26 +35,32 @@ def draw(figure: Figure, view: SnakeView) -> tuple[list[str], list[str]]:
     """Returns the words and the steps that go below."""
     cells = view.foldings[0] if view.foldings else None
     held = Still("Folded", cells) if cells else view.in_hand
-    panels = figure.subplot_mosaic("SL;FF" if held else "S.;FF", width_ratios=(4, 5))
-    flat = view.flat(cells)
-    paint(panels["F"], list(_strips(flat)), flat.title)
-    width, height = panels["F"].dataLim.size
-    upper = min(len(flat.cells) ** 0.35, 7) if held else 2
-    heights = (upper, min(WIDTH / width * height, 0.5 * height, 12))
-    panels["F"].get_gridspec().set_height_ratios(heights)  # type: ignore[union-attr]
-    figure.set_size_inches(WIDTH, sum(heights) + 0.7)
-    solid = held or Still("The shape to fill", view.puzzle.shape.cells)
+    solid, flat = held or Still("The shape to fill", view.puzzle.shape.cells), view.flat(cells)
     title, _, undo = solid.title.partition(": ")
+    mosaic = ["SL", "FF"] if len(solid.cells) <= LONG else ["S.", "LL", "FF"]
+    mosaic = mosaic if held else ["S.", "FF"]
+    panels = figure.subplot_mosaic(";".join(mosaic), width_ratios=(4, 5))
     paint(panels["S"], list(_solid(solid, numbered=bool(held))), title)
+    paint(panels["F"], list(_strips(flat)), flat.title)
+    if held:
+        _layers(panels["L"], held, loop=view.puzzle.loop and bool(cells))
+    heights = [max(_height(panels[p], row.count(p)) for p in row.strip(".")) for row in mosaic]
+    panels["F"].get_gridspec().set_height_ratios(heights)  # type: ignore[union-attr]
+    figure.set_size_inches(WIDTH, sum(heights) + 0.35 * len(heights))
     if not held:
         return [], []
-    _layers(panels["L"], held, loop=view.puzzle.loop and bool(cells))
     words = ["In the layers the front row is lowest, and the cord goes on up at ▲ and down at ▼."]
     if not cells:
         return [f"{solid.title}."] * bool(undo) + words, []
     guide = view.guide(cells)
     steps = [f"{number}. {step.marked}" for number, step in enumerate(guide.steps, 1)]
     return [*words, guide.caveat, guide.start], steps
+
+
+def _height(axes: Axes, columns: int) -> float:
+    """In inches, for a drawing that fills its columns unless that would make it huge."""
+    width, height = axes.dataLim.size
+    return float(min(0.46 * WIDTH * columns * height / width, 0.7 * height, 5 * columns))
 
 
 def _look(still: Still, cubelet: int) -> Look:
@@ -92,30 +101,33 @@ def _layers(axes: Axes, still: Still, loop: bool) -> None:
         name = f"layer {z + 1}" + " (bottom)" * (z == 0 and layers > 1)
         patches.append(Rectangle(at(-0.5, -0.5, z), columns, rows, color=PLAIN))
         middle = at((columns - 1) / 2, rows - 0.25, z)
-        patches.append(lettering(name, middle, 0.1 + shape.size[0] / 25, MUTED, columns, "normal"))
+        patches.append(
+            lettering(name, middle, min(0.1 + columns / 25, 0.5), MUTED, columns, "normal")
+        )
     cells: Folding = tuple(subtract(cell, shape.corner) for cell in still.cells)
     links = list(pairwise(cells + cells[:loop]))
     patches += [_cord(at(*a), at(*b)) for a, b in links if a[2] == b[2]]
     for cubelet, cell in enumerate(cells):
-        patches += _cubelet(still, cubelet, at(*cell), turn=0.785)
+        patches += _cubelet(still, cubelet, at(*cell), turn=0)
     for (x, y, z), (_, _, to) in (link for link in links if link[0][2] != link[1][2]):
-        corner, turn = at(x + 0.33, y + 0.33, z), 0 if to > z else 3.142
+        corner, turn = at(x + 0.33, y + 0.33, z), 0 if to > z else pi
         patches.append(RegularPolygon(corner, 3, radius=0.16, orientation=turn, fc=INK, ec="white"))
     paint(axes, patches, "Layers, from above")
 
 
 def _strips(flat: Still) -> Iterator[Patch]:
     """The staircase, turned to run across the picture. A strip begins where the last one ends."""
-    spots = [((x + y) / sqrt(2), (x - y) / sqrt(2)) for x, y, _ in flat.cells]
-    across, top = ceil((len(spots) - 1) / ceil((len(spots) - 1) / STRIP)), 0.0
-    for first in range(0, len(spots) - 1, across):
-        strip = spots[first : first + across + 1]
-        high = max(y for _, y in strip)
-        strip = [(x - strip[0][0], y - high + top) for x, y in strip]
-        yield from (_cord(a, b) for a, b in pairwise(strip))
-        for cubelet, spot in enumerate(strip, first):
-            yield from _cubelet(flat, cubelet, spot, turn=0)
-        top = min(y for _, y in strip) - 1.5
+    points = [complex(x, -y) for x, y, _ in flat.cells]
+    turn = -phase(points[-1])
+    across, top = ceil((len(points) - 1) / ceil((len(points) - 1) / STRIP)), 0.0
+    for first in range(0, len(points) - 1, across):
+        strip = [(point - points[first]) * rect(1, turn) for point in points[first:][: across + 1]]
+        high = max(point.imag for point in strip)
+        spots = [(point.real, point.imag - high + top) for point in strip]
+        yield from (_cord(a, b) for a, b in pairwise(spots))
+        for cubelet, spot in enumerate(spots, first):
+            yield from _cubelet(flat, cubelet, spot, turn)
+        top = min(y for _, y in spots) - 1.5
 
 
 def _cord(a: Point, b: Point) -> Patch:
@@ -124,5 +136,5 @@ def _cord(a: Point, b: Point) -> Patch:
 
 def _cubelet(still: Still, cubelet: int, spot: Point, turn: float) -> list[Patch]:
     wood, ink = _look(still, cubelet)
-    square = RegularPolygon(spot, 4, radius=0.55, orientation=turn, color=wood)
+    square = RegularPolygon(spot, 4, radius=0.55, orientation=turn + pi / 4, color=wood)
     return [square, lettering(cubelet + 1, spot, 0.38, ink, 0.68)]

@@ -4,6 +4,7 @@ const MARK = [40, 135, 255];
 const CORD = [150, 142, 130];
 const FAINT = 0.08;
 const NUMBERED = 16; // the pixels that a cubelet needs to bear its number
+const MOST_SOUGHT = 24; // so many marked cubelets show anyway, and are slow to look for
 const SPREAD = [0.7, 0.7, Math.min(0.5 * (data.size[0] + data.size[1]), 6)];
 
 const scene = new Scene(byId("scene"), 0.5, 0.48);
@@ -71,6 +72,7 @@ function sight(step, marked) {
   const faint = new Set(last < 0 || answer.planned ? [] : all.slice(last + 1));
   const solid = () => all.filter((k) => !faint.has(k));
   const hiders = (k) => inTheWay(centres, solid(), k, scene.near);
+  if (marked.length > MOST_SOUGHT) return { faint, hidden: [] };
   const unnamed = (k) => k < first && k !== landmark;
   for (const cubelet of isOn("clear") ? marked : []) {
     const fewest = hiders(cubelet).find((some) => some.every(unnamed));

@@ -158,7 +158,7 @@ def test_the_heat_map_obeys_the_rules(seed, plain_cells, monkeypatch):
     puzzle = random_rules_mix(seed, tour=False, largest=3)
     free = replace(puzzle, via=(), rules=replace(puzzle.rules, goal_shows=(), must_move=False))
     xs, ys = range(puzzle.board.width), range(puzzle.board.height)
-    found = costs.least_costs(puzzle, xs, ys)
+    found = costs.least_costs(puzzle, xs, ys, Search())
     for x, y in puzzle.board.open_cells():
         best = brute_force(replace(free, goal=(x, y)))
         assert found[y * len(xs) + x] == (best[0] if best else costs.UNREACHABLE)

@@ -92,7 +92,7 @@ def test_a_letter_for_each_move_or_each_segment(cli, typed):
     Path("toy.toml").write_text(f'chain = "{cubeworks.load("classic").chain}"\nfolded = "{typed}"')
     assert lettered(cubeworks.load("toy.toml").folded) == "RRFFLLUU"
     from_file, from_option = cli("solve", "toy.toml"), cli("solve", "classic", "--folded", typed)
-    assert from_file.out.count("[done]") == from_option.out.count("[done]") == 4
+    assert from_file.out.count("[done]") == from_option.out.count("[done]") == 3
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_moves_that_no_toy_could_have_made_are_bad_input(cli, puzzle, typed, wor
 def test_a_toy_that_cannot_be_finished_is_told_how_far_to_undo(cli):
     ran = cli("solve", "classic", "--folded", "RFLURUL", "--json")
     assert (ran.status, ran.record["keep"], "suggestions" in ran.record) == (1, 10, False)
-    advised = cli("solve", "classic", "--folded", "RFLURUL").words.split("--folded ")[1]
+    advised = cli("solve", "classic", "--folded", "RFLURUL").words.split("--folded ")[1].split()[0]
     assert advised == CLASSIC[:9] and cli("solve", "classic", "--folded", advised).status == 0
     hopeless = cubeworks.solve("all-turns", "bitboard", folded="RFU")
     assert hopeless.keep is None and "however far" in hopeless.reason

@@ -18,6 +18,7 @@ from cubeworks.models.run.methods import METHODS, resolved
 from cubeworks.models.search import Monitor
 from cubeworks.reports.compare import text
 from cubeworks.reports.compare.summary import scored
+from support.browsers import PHONE
 from support.cases import ROOT
 from support.processes import COMMAND, wait_until
 
@@ -193,7 +194,7 @@ def test_the_page_fits_a_phone_and_marks_the_fastest(cli, runs, open_html):
     add_puzzle("b", "3,3")
     options = "--methods graph,astar,per-cell --html c.html --out notes"
     assert cli(*COMPARE, *options.split()).status == 0
-    tab = open_html(Path("c.html").read_text(encoding="utf-8"), phone=True)
+    tab = open_html(Path("c.html").read_text(encoding="utf-8"), PHONE)
     summary, times = tab.locator("details").nth(0), tab.locator("details").nth(1)
     captions = [words.split(" ")[0] for words in summary.locator("figcaption").all_inner_texts()]
     assert captions == ["Cactus", "Performance", "Model"]
