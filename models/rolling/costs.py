@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
-from math import prod
 
 from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.rolling.baselines import settled
@@ -70,14 +69,8 @@ def cost_rows(
     """
     if puzzle.rules.tour:
         raise InputError("a tour has no cost for each cell: that depends on all the cells before")
-    sides = (puzzle.board.width, puzzle.board.height)
-
-    def around(cells: list[Cell], margin: int) -> list[range]:
-        spans = zip(sides, zip(*cells, strict=True), strict=True)
-        return [range(n) if n else range(min(at) - margin, max(at) + margin + 1) for n, at in spans]
-
-    far = prod(map(len, around(puzzle.stops, 0))) > PLAIN_CELLS
-    xs, ys = around([puzzle.start] if far else puzzle.stops, margin)
+    far = Frame.around(puzzle, puzzle.stops, 0).widened(puzzle).area > PLAIN_CELLS
+    xs, ys = Frame.around(puzzle, [puzzle.start] if far else puzzle.stops, margin).widened(puzzle)
     if len(xs) * len(ys) > MOST_ROWS:
         raise InputError(f"{len(xs) * len(ys):,} cells are past the limit of {MOST_ROWS:,} costs")
     found = least_costs(puzzle, xs, ys, Search())

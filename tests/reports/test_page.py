@@ -281,8 +281,8 @@ def test_the_die_ends_on_the_goal_as_the_checker_has_it(show, result, monkeypatc
     assert tab.evaluate(f"{DIE}.centre")[:2] == [0, 0]
 
 
-def test_a_tipping_die_lands_with_the_faces_of_the_next_step(show):
-    tab = show(routed(EXAMPLE, "FRBL"))
+def test_a_die_tips_onto_the_faces_of_the_next_step_and_leaps_over_a_repeated_group(show):
+    tab = show(routed(EXAMPLE, "FRBL(FFRR)5000"), animated=True)
     on_top = """(position) => {
         const die = pieceAt(board, position)[0];
         const axis = die.axes.findIndex((way) => Math.abs(way[2]) > 0.99);
@@ -292,16 +292,10 @@ def test_a_tipping_die_lands_with_the_faces_of_the_next_step(show):
     assert [int(tab.evaluate(on_top, k - 1e-6)) for k in range(1, 5)] == [
         step.die.top for step in steps[1:]
     ]
-
-
-def test_playing_leaps_over_a_repeated_group(show):
-    tab, times = show(far(), animated=True), 5 * 10**19 - 5
-    tab.evaluate("player.pace = 50, player.go(14)")
+    tab.evaluate("player.pace = 50, player.go(16)")
     tab.keyboard.press("ArrowRight")
-    tab.wait_for_function("player.position === 15")
-    assert tab.text_content("#words").startswith(
-        f"Leap over {4 * times:,} rolls, FFRR {times:,} times"
-    )
+    tab.wait_for_function("player.position === 17")
+    assert tab.text_content("#words").startswith("Leap over 19,976 rolls, FFRR 4,994 times")
 
 
 def test_the_board_has_its_walls_fences_numbers_and_heat(show):

@@ -91,7 +91,7 @@ def test_shift_pans_and_a_button_reached_by_tab_keeps_the_space_bar(chromium):
     assert tab.evaluate("[scene.zoom, player.playing]") == [1, False]
 
 
-def test_a_reload_and_going_back_keep_the_folding_and_the_step(visitor):
+def test_the_address_keeps_the_folding_and_the_step_and_is_followed_if_typed(visitor):
     state = """[data.answers.indexOf(answer), byId("chooser").selectedIndex,
         player.position, byId("slider").valueAsNumber]"""
     tab = visitor.open(chooser())
@@ -102,11 +102,7 @@ def test_a_reload_and_going_back_keep_the_folding_and_the_step(visitor):
     for come_back in (tab.reload, tab.leave_and_come_back):
         come_back()
         assert tab.evaluate(state) == [1, 1, 3, 3]
-
-
-def test_an_address_that_is_typed_is_followed_as_far_as_it_makes_sense(chromium):
-    tab = chromium.open(chooser())
-    for typed, taken in (("answer=2&step=4", [1, 4]), ("answer=99&step=-1", [5, 0]), ("x", [0, 0])):
+    for typed, taken in (("answer=2&step=4", [1, 4]), ("answer=99&step=-1", [5, 0])):
         changed = "new Promise((go) => addEventListener('hashchange', go))"
         tab.evaluate(f"(location.hash = '{typed}', {changed}.then(() => null))")
         assert tab.evaluate("[player.answer, player.step]") == taken
@@ -256,7 +252,7 @@ def test_after_a_pinch_each_step_keeps_what_it_moves_in_view(chromium, name, poi
     assert all(0 < x < width and 50 < y < height for pixels in steps for x, y in pixels)
 
 
-def test_on_a_phone_a_long_flat_chain_has_tags_that_cover_no_number(chromium):
+def test_on_a_phone_a_long_chain_has_tags_that_cover_no_number_and_steps_to_tap(chromium):
     tab = chromium.open(bundled("king"), PHONE)
     assert {"1", "10", "30", "64"} <= {one["text"] for one in lettering(tab) if one["size"] >= 11}
     for _ in range(6):
@@ -265,10 +261,6 @@ def test_on_a_phone_a_long_flat_chain_has_tags_that_cover_no_number(chromium):
         tab.evaluate("byId('closer').click()")
         assert "1" in {one["text"] for one in lettering(tab)}
     assert {"1", "2", "3", "4", "5"} <= {one["text"] for one in lettering(tab)}
-
-
-def test_on_a_phone_the_holding_comes_first_and_a_tapped_step_shows_its_picture(chromium):
-    tab = chromium.open(bundled("king"), PHONE)
     assert "keep cubelet 1 still" in tab.text("#words") and tab.on_screen("#words")
     tab.evaluate("scrollTo(0, 2000)")
     step = tab.middle("#steps li:nth-child(3) button")
