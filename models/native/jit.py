@@ -29,6 +29,9 @@ Signature = tuple[Any, ...]
 TESTED = (0, 62) <= numba.version_info.short <= (0, 68)
 """Whether this release of numba is known to have the private names. Others go without them."""
 
+# Kernels are made of LLVM's own operations, which Python can't run under NUMBA_DISABLE_JIT.
+numba.config.DISABLE_JIT = False
+
 
 def _njit(*signature: Signature, **options: bool) -> Any:
     """Compiled code counts no references, which would cost more than a small step itself."""

@@ -92,6 +92,12 @@ def test_each_width_has_files_of_its_own_and_is_loaded_again(tiny, monkeypatch, 
     assert len(tiny.files("nbi")) == len(tiny.files("1.nbc")) == len(tiny.files("nbc")) == 2
 
 
+def test_kernels_are_compiled_though_numba_is_told_not_to(tiny):
+    program = "from tiny.kernel import bits, members; print(members(bits.pack([7], 64)))"
+    settings = {"cwd": tiny.folder.parent, "env": os.environ | {"NUMBA_DISABLE_JIT": "1"}}
+    assert subprocess.check_output([sys.executable, "-c", program], **settings).split() == [b"3"]
+
+
 def test_first_compiles_that_overlap(tiny, monkeypatch):
     """The narrow one has written its index, and the wide one does all its work before the rest."""
     narrow, wide = tiny.start().kernel, tiny.start().kernel
