@@ -85,7 +85,8 @@ def __dir__() -> list[str]:
 def load(source: _Source) -> _Loaded:
     """A puzzle from a path, a bundled puzzle's name, a mapping of a file's fields, a row of a
     DataFrame, or a bare chain. Wherever a puzzle is wanted, any of these will do."""
-    return objects.load(source, warnings.warn)  # type: ignore[return-value]
+    puzzle = objects.load(source, warnings.warn)
+    return FAMILIES[puzzle.kind].amended(puzzle, Search())  # type: ignore[no-any-return]
 
 
 def load_all(source: _Source) -> list[_Loaded]:
@@ -227,9 +228,10 @@ def check(
     Ctrl-C comes before there is a verdict, it raises `TimeoutError` or `KeyboardInterrupt`.
     """
     options = Options(method=os.fspath(method), time_limit=time_limit)
+    loaded = objects.load(puzzle, warnings.warn)
     with Monitor().catching_ctrl_c() as monitor:
         try:
-            return _runner.judge(load(puzzle), objects.answer(answer), options, monitor)
+            return _runner.judge(loaded, objects.answer(answer), options, monitor)
         except Stopped as stop:
             ending = KeyboardInterrupt if monitor.interrupt.is_set() else TimeoutError
             raise ending(str(stop)) from None
@@ -237,7 +239,7 @@ def check(
 
 def broken_rule(puzzle: _Source, answer: Sequence[Any]) -> str | None:
     """Our own checker: the first rule that a folding's cells or a route's rolls break, in words."""
-    loaded = objects.load(puzzle, warnings.warn)
+    loaded = load(puzzle)
     return FAMILIES[loaded.kind].broken_rule(loaded, answer)
 
 

@@ -24,7 +24,7 @@ from cubeworks.models.errors import Breakdown, InputError, Stopped, Unsolvable, 
 from cubeworks.models.families import FAMILIES
 from cubeworks.models.family import Method
 from cubeworks.models.inputs import objects, values
-from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, only_entry
+from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, load
 from cubeworks.models.model_file import describe
 from cubeworks.models.options import Options
 from cubeworks.models.released import run_script as run_script
@@ -57,6 +57,9 @@ def app() -> None:
 
     Exit status: 0 solved, 1 unsolvable, 2 bad input, 3 stopped, 4 our own failure.
     """
+
+
+app.command_class = declared.Command
 
 
 def _exiting(command: Callable[..., Status]) -> Callable[..., NoReturn]:
@@ -132,7 +135,7 @@ def snake(chain: Sequence[str], **given: Any) -> Status:
 
     options, outputs = declared.solving(given)
     fields = {key: given[key] for key in ("box", "loop", "notation")}
-    text = " ".join(chain).replace(declared.NO_OPTION, "") if chain else None
+    text = " ".join(chain) if chain else None
     return _solve([typed_snake(text, fields, terminal)], options, outputs)
 
 
@@ -140,7 +143,7 @@ def snake(chain: Sequence[str], **given: Any) -> Status:
 @_exiting
 def roll(map: str | None, rule: Sequence[str], **given: Any) -> Status:
     """Solve a typed rolling cube."""
-    from cubeworks.models.inputs.rolling.typed import typed_fields
+    from cubeworks.models.inputs.rolling.fields import typed_fields
 
     options, outputs = declared.solving(given)
     fields = {key: given[key] for key in ("die", "start", "goal", "board")}
@@ -216,7 +219,7 @@ def check(puzzle: str, answer: Sequence[str], **given: Any) -> Status:
     """
     from cubeworks.models.inputs.answers import answer_text
 
-    loaded, text = only_entry(puzzle, terminal.complain).puzzle(), answer_text(" ".join(answer))
+    loaded, text = load(puzzle, terminal.complain), answer_text(" ".join(answer))
     options, outputs = declared.solving(given)
     with watching() as monitor:
         if options.method != "auto":
@@ -378,7 +381,7 @@ def main(command: click.Command | None = None) -> NoReturn:
     # Start-up makes many objects and little garbage.
     gc.set_threshold(200_000)
     # On Windows, click expands *.toml only in what it reads from here itself.
-    sys.argv[1:] = list(map(declared.shielded, sys.argv[1:])) or ["--help"]
+    sys.argv[1:] = sys.argv[1:] or ["--help"]
     try:
         status = (command or app)(standalone_mode=False)
     except click.ClickException as error:

@@ -120,8 +120,26 @@ def test_a_crash_is_status_4_and_the_rest_is_still_attempted(cli, monkeypatch):
     assert [record["status"] for record in ran.records] == ["error", "invalid", "solved"]
 
 
-def test_bad_input_gives_its_json_line_with_suggestions(cli):
-    ran = cli("snake", "3333223322323223", "--box", 3, "--json", "--time-limit", 0.1)
+@pytest.mark.parametrize("typo", ["--COUNT", "--ALL", "--cuont", "--SEED=3", "-count", "--zzz"])
+def test_a_mistyped_option_is_no_part_of_a_chain(cli, typo):
+    ran = cli("snake", CLASSIC, typo)
+    assert (ran.status, "No such option" in ran.err) == (2, True)
+
+
+def test_an_argument_may_start_with_a_dash(cli):
+    for symbols in ("-.", "-L", "-h", "-="):
+        chain = f"S{CLASSIC}S".translate(str.maketrans("ST", symbols))
+        assert cli("snake", "--seed", 1, chain, "--json").record["chain"] == CLASSIC
+    Path("p.toml").write_text("start = [-1, 0]\ngoal = [-2, -1]\ndie = { top = 1, front = 2 }")
+    assert cli("check", "p.toml", "-1,0", "-2,0", "--json", "-2,-1").record["legal"]
+    assert "begins at (-1, 0)" in cli("check", "dice", "-1,0", "0,0").out
+    assert cli("solve", "tiny", "--csv", "-out.csv").status == 0 and Path("-out.csv").exists()
+    assert "requires an argument" in cli("solve", "tiny", "--csv").err
+
+
+def test_bad_input_gives_its_json_line_with_suggestions(cli, monkeypatch):
+    monkeypatch.setattr("cubeworks.models.snake.advice.suggestions.EFFORT", 0)
+    ran = cli("snake", "3333223322323223", "--box", 3, "--json")
     assert (ran.status, ran.record["status"]) == (2, "invalid")
     assert ran.record["suggestions"][0]["chain"] == CLASSIC
     assert "26 cubelets, but the 3x3x3 box needs 27" in ran.err
@@ -225,7 +243,7 @@ def test_help_bad_input_and_small_puzzles_import_no_solver():
         command = [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments]
         imported = subprocess.run(command, capture_output=True, text=True).stderr
         assert "click" in imported
-        assert not re.search(r"\| +(numpy|numba|ortools|networkx|pandas)\n", imported)
+        assert not re.search(r"\| +(numpy|numba|ortools|networkx|pandas|bs4)\n", imported)
 
 
 def test_a_closed_pipe_is_quiet():

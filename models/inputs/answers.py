@@ -2,19 +2,20 @@
 
 import os
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, tables, values
-from cubeworks.models.inputs.documents import parse_json
+from cubeworks.models.inputs.documents import is_json, json_records, parse_json
 from cubeworks.models.inputs.source import read_file
 
 _WORDS = r"(?:FORWARD|BACKWARD)S?|FRONT|BACK|LEFT|RIGHT|UP|DOWN|NORTH|EAST|SOUTH|WEST"
 _VERB = r"(?:(?:MOVE|ROLL|STEP|GO)\s*)?"
 _NUMBER = re.compile(rf"(?<![^\s,;]){_VERB}[#(]?(\d{{1,9}})[ \t]*[-.):]?[ \t]*{_VERB}(?=[A-Z(\[])")
 _COUNTED = re.compile(r"(\D)(\d+)")
-BETWEEN = r"""[\s,;/\->\u2192.\[\]"']+"""
+BETWEEN = r"""[\s,;/\->\u2192.\[\]{}"']+"""
 
 
 def answer_text(answer: str) -> str:
@@ -25,36 +26,24 @@ def answer_text(answer: str) -> str:
     return answer
 
 
-def is_json(text: str) -> bool:
-    return text.lstrip().startswith("{")
-
-
-def records_in(text: str, name: str, key: str) -> list[dict[str, Any]]:
-    """The one answer in the output, or of several, those under this puzzle's name."""
-    try:
-        documents = [parse_json(text)]
-    except InputError:
-        documents = [parse_json(line) for line in text.split("\n") if line.strip()]
-    return _named([d for d in documents if isinstance(d, dict)], name, key)
-
-
-def rows_in(text: str, name: str, *keys: str) -> list[dict[str, Any]]:
-    """Likewise the rows of a table that has one of these columns. None, of any other text."""
-    if not (header := tables.find_header(text, keys, ["name", *keys])) or len(header.columns) < 2:
+def records_in(text: str, name: str, *keys: str) -> list[dict[str, Any]]:
+    """The records or rows that have one of the keys, if the text is our JSON or a table. Of those
+    for several puzzles, only those under this name."""
+    if is_json(text):
+        records = [parse_json(r) if at == "line" else r for at, _, r in json_records(text)]
+    elif (header := tables.find_header(text, keys, ["name", *keys])) and header.columns[1:]:
+        records = []
+        for line, row in tables.read_rows(text, header):
+            if isinstance(row, InputError):
+                raise InputError(f"line {line}: {row}")
+            records.append(row)
+    else:
         return []
-    rows = []
-    for line, row in tables.read_rows(text, header):
-        if isinstance(row, InputError):
-            raise InputError(f"line {line}: {row}")
-        rows.append(row)
-    return _named(rows, name, next(key for key in keys if key in header.columns))
-
-
-def _named(records: list[dict[str, Any]], name: str, key: str) -> list[dict[str, Any]]:
+    records = [record for record in records if isinstance(record, dict)]
     if any(record.get("name") != records[0].get("name") for record in records):
         records = [record for record in records if record.get("name") == name]
-    if not (records := [record for record in records if key in record]):
-        raise InputError(f"the answer has no '{key}' for {values.shown(name)} to check")
+    if not (records := [record for record in records if record.keys() & keys]):
+        raise InputError(f"the answer has no '{keys[0]}' for {values.shown(name)} to check")
     return records
 
 
@@ -62,10 +51,10 @@ def runs_of(rows: list[dict[str, Any]], key: str) -> list[list[dict[str, Any]]]:
     """The rows of each answer. The next begins where the numbers under `key` start again."""
     runs: list[list[dict[str, Any]]] = []
     for row in rows:
-        if not runs or row[key] == rows[0][key]:
+        if not runs or row.get(key) == rows[0][key]:
             runs.append([])
         runs[-1].append(row)
-    return [sorted(run, key=lambda row: values.integer(row[key])) for run in runs]
+    return [sorted(run, key=lambda row: values.integer(row.get(key))) for run in runs]
 
 
 def tidy(text: str) -> str:
@@ -85,20 +74,33 @@ def _unnumbered(text: str) -> str:
     return _NUMBER.sub(" ", text) if numbers[0] <= 1 else text
 
 
-def numbers_in(text: str) -> list[int]:
-    """The numbers of a text that has nothing else but brackets and separators."""
-    if re.search(r"[^-\d\s,;()\[\]>\u2192]", text):
+def cells_in(text: str, axes: int) -> list[tuple[int, ...]]:
+    """The cells of a text that has nothing but numbers, brackets and separators."""
+    if re.search(r"[^-\d\s,;()\[\]{}>\u2192]", text):
         return []
-    numbers = (found[0] for found in re.finditer(r"(?:(?<![\d)])-)?\d+", text))
-    return [int(number) if len(number) < 10 else values.integer(number) for number in numbers]
+    found = re.findall(r"(?:(?<![\d)])-)?\d+", text)
+    numbers = [int(number) if len(number) < 10 else values.integer(number) for number in found]
+    if len(numbers) % axes:
+        raise InputError(f"{len(numbers)} numbers can't be cells of {axes} numbers each")
+    return list(zip(*[iter(numbers)] * axes, strict=True))
+
+
+def refuse_jumps(*walks: Sequence[tuple[int, ...]]) -> None:
+    """If many steps are jumps, the numbers must mean something other than cells."""
+    for cells in walks:
+        if len(gaps := values.gaps(cells)) > max(2, len(cells) // 4):
+            raise InputError(
+                f"can't read these numbers as a cell for each step: {cells[gaps[0]]} isn't next to "
+                f"{cells[gaps[0] - 1]}, and there are {len(gaps)} such jumps"
+            )
 
 
 def groups_in(text: str, alphabet: str) -> list[tuple[str, int]]:
     """Letters and bracketed groups of letters, each perhaps with a count after it."""
-    text = re.sub(BETWEEN, " ", text)
-    if re.search(r"\d +\d", text):
-        raise InputError(f"can't read {values.shown(text)}: two counts follow each other")
-    text = text.replace(" ", "")
+    if values.has_signs(text) or (re.search(r"\w'", text) and not re.search(r"(?<!\w)'\w", text)):
+        raise InputError(f"can't read {values.shown(text)}: a sign on a move has no meaning here")
+    # A space is left between two counts, where it stops the reading.
+    text = re.sub(r"(?<!\d) | (?!\d)", "", re.sub(BETWEEN, " ", text))
     letter, count = f"[{alphabet}]", r"(?:[X*×^]?(\d{1,30}))?"
     plain = rf"({letter}+)(?![X*×^\d])"
     group = re.compile(rf"\(((?:{letter}\d{{0,3}})++)\){count}|{plain}|({letter}){count}")
@@ -114,8 +116,6 @@ def groups_in(text: str, alphabet: str) -> list[tuple[str, int]]:
         room -= len(letters) + sum(int(n) - len(n) - 1 for _, n in counts)
         if times > limits.REPEATS or room < 0:
             raise InputError(f"a count in {values.shown(found[0])} is past the limit")
-        groups.append(
-            (_COUNTED.sub(lambda m: m[1] * int(m[2]), letters) if counts else letters, times)
-        )
+        groups.append((_COUNTED.sub(lambda m: m[1] * int(m[2]), letters), times))
         at = found.end()
     return groups

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import tomli
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.inputs import limits
+from cubeworks.models.inputs import limits, tables
 
 _ODD_SPACE = re.compile('("[^"\n]*")|[\u00a0\u2000-\u200a\u202f\u3000]')
 """Outside quotes."""
@@ -27,12 +28,27 @@ def parse_json(text: str) -> Any:
     return _parse("JSON", lambda text: json.loads(text, object_pairs_hook=_object), text)
 
 
+def is_json(text: str) -> bool:
+    """Whether it starts as an object or a list of them does. Braces may hold a chain, too."""
+    return bool(re.match(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:', text))
+
+
+def json_records(text: str, by_line: bool = False) -> Iterator[tuple[str, int, Any]]:
+    """Each record after its place, which is a `line` or an `item` and its number, unless it is
+    the whole document. A line is left as text, so that a bad one spoils no other."""
+    if by_line or re.match(r'\s*\{\s*".*\}[ \t]*\n\s*\{', text):
+        return (
+            ("line", n, line) for n, line in enumerate(tables.lines_of(text), 1) if line.strip()
+        )
+    if isinstance(document := parse_json(text), list):
+        return (("item", n, item) for n, item in enumerate(document, 1))
+    return iter([("", 1, document)])
+
+
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise InputError(f"the key {key[:50]!r} is given twice")
-        found[key] = value
+    if len(found := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"the key {key[:50]!r} is given twice")
     return found
 
 

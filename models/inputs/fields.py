@@ -7,7 +7,7 @@ and importing pydantic would take a fifth of the second that a whole solve is al
 import json
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from cubeworks.models.data import Data
 from cubeworks.models.errors import LEFT_OUT, InputError, did_you_mean
@@ -18,27 +18,17 @@ FORMAT = 1
 Readers = Mapping[str, Callable[[Any], Any]]
 
 
-class Ambiguous(InputError):
-    """Typed text may follow any author's habits, but a puzzle file follows the manual. There,
-    `usual` takes the place of the fields that are in doubt."""
+class Place(NamedTuple):
+    """Where a puzzle's fields were found, and the name that serves if they have none."""
 
-    def __init__(self, message: str, usual: Mapping[str, object]) -> None:
-        super().__init__(message)
-        self.usual = usual
-
-
-def current(fields: object) -> dict[str, object]:
-    """A puzzle's fields, without their `format`. A later one may have keys that we don't know."""
-    found = table(fields)
-    version = section({"format": found.pop("format", None)}, {"format": values.positive})
-    if version.get("format", FORMAT) != FORMAT:
-        raise InputError(f"format {version['format']} needs a newer Cubeworks; this reads {FORMAT}")
-    return found
+    name: str
+    origin: str = ""
+    file: str | None = None
 
 
-def common(fields: Mapping[str, object], key: str) -> str | None:
+def common(fields: Mapping[str, object], key: str) -> Any:
     """One of the values that both kinds of puzzle have."""
-    return section({key: fields.get(key)}, COMMON).get(key)
+    return section({key: fields[key]}, COMMON).get(key) if key in fields else None
 
 
 def table(fields: object) -> dict[str, object]:
@@ -63,21 +53,30 @@ def section(
     In TOML a key belongs to the last [table] above it. `homes` says where a stray one should be.
     """
     found = {}
-    for key, value in table(fields).items():
+    # A later format may have keys that we don't know, so it is named first.
+    for key, value in sorted(table(fields).items(), key=lambda pair: pair[0] != "format"):
         if key not in readers:
             belongs = (f"it belongs {home}" for home, keys in (homes or {}).items() if key in keys)
             advice = next(belongs, None) or did_you_mean(key[:50], readers)
             raise InputError(f"unknown key {values.shown(key)}; {advice}")
-        try:
-            if value == LEFT_OUT:
-                raise InputError("it was too long to repeat here, so use the puzzle's own file")
-            if value is not None:
-                found[key] = readers[key](value)
-        except InputError as error:
-            raise InputError(f"{key}: {error}") from None
+        if value is not None:
+            with values.within(key):
+                found[key] = readers[key](whole(value))
     if missing := [key for key in required if key not in found]:
         raise InputError(f"the key '{missing[0]}' is missing")
     return found
+
+
+def whole(value: object) -> object:
+    if value == LEFT_OUT:
+        raise InputError("it was too long to repeat in our output, so use the original")
+    return value
+
+
+def _format(value: object) -> int:
+    if (version := values.positive(value)) != FORMAT:
+        raise InputError(f"{version} needs a newer Cubeworks; this one reads {FORMAT}")
+    return version
 
 
 def _data(value: object) -> Data:
@@ -85,7 +84,7 @@ def _data(value: object) -> Data:
     if not isinstance(value, Mapping):
         raise InputError(f"{values.shown(value)} is not a table of keys and values")
     try:
-        return Data(json.loads(json.dumps(value, default=_datum)))
+        return Data(json.loads(json.dumps(dict(value), default=_datum)))
     except (TypeError, ValueError) as error:
         raise InputError(f"it must be something that a file could hold: {error}") from None
 
@@ -96,6 +95,7 @@ def _datum(value: Any) -> object:
 
 COMMON: Readers = {
     "kind": partial(values.choice, choices=("snake", "rolling")),
+    "format": _format,
     "name": values.text,
     "source": values.text,
     "data": _data,

@@ -11,8 +11,7 @@ from cubeworks.models.puzzles import Puzzle
 
 class Kind(NamedTuple):
     name: str
-    read: Callable[[Mapping[str, object], str], Puzzle]
-    """From a file's fields, and the name that serves if they have none."""
+    read: Callable[[Mapping[str, object], fields.Place], Puzzle]
     columns: Sequence[str]
     """What a table may say of a puzzle."""
     keys: Sequence[str]

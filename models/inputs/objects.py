@@ -9,7 +9,7 @@ from typing import Any
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import answers, rows, tables, values
-from cubeworks.models.inputs.files import Entry, Inputs, is_known, only_entry
+from cubeworks.models.inputs.files import Entry, Inputs, is_known, only
 from cubeworks.models.inputs.rows import Warn
 from cubeworks.models.inputs.snake.fields import read_box, read_target
 from cubeworks.models.inputs.source import read_file
@@ -27,13 +27,8 @@ def is_source(given: object) -> bool:
 def load(source: object, warn: Warn) -> Puzzle:
     if isinstance(source, Puzzle):
         return source
-    found = entries(source, warn)
-    first = next(found, None)
-    if first is None or next(found, None):
-        what = source if isinstance(source, str | os.PathLike) else "this"
-        how_many = "several" if first else "no"
-        raise InputError(f"{what} holds {how_many} puzzles, where one is needed")
-    return first.puzzle()
+    what = source if isinstance(source, str | os.PathLike) else "this"
+    return only(entries(source, warn), what).puzzle()
 
 
 def entries(source: Any, warn: Warn) -> Iterator[Entry]:
@@ -46,7 +41,12 @@ def entries(source: Any, warn: Warn) -> Iterator[Entry]:
         yield Entry("puzzle", "", _plain(source))
     elif hasattr(source, "columns"):
         read = rows.row_reader(list(map(tables.title, source.columns)), warn)
-        for label, row in zip(source.index, source.to_dict("records"), strict=True):
+        # A gap makes pandas hold a column of whole numbers as floats.
+        gapped = source.loc[:, source.isna().any()].select_dtypes(float)
+        whole = dict.fromkeys(
+            gapped.columns[((gapped.fillna(0) % 1 == 0) & ~(gapped.abs() > 2**53)).all()], "Int64"
+        )
+        for label, row in zip(source.index, source.astype(whole).to_dict("records"), strict=True):
             yield Entry(f"puzzle-{label}", f"row {label}", read(_cells(row)))
     elif (row := _as_row(source)) is not None:
         yield Entry("puzzle", "", rows.row_reader(list(map(tables.title, row)), warn)(_cells(row)))
@@ -73,7 +73,9 @@ def target(given: object) -> tuple[Shape, bool]:
     if isinstance(given, str | os.PathLike):
         name = os.fspath(given)
         if not re.fullmatch(r"[-\d\s,;xX×*()\[\]]+", name) or Path(name).is_file():
-            return only_entry(name).read(read_target)
+            entry = only(Inputs([name]), name)
+            with values.within(entry.origin):
+                return read_target(entry.fields())
     return box(given), False
 
 

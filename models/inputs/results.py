@@ -5,8 +5,8 @@ from dataclasses import fields
 from typing import Any
 
 from cubeworks.models.errors import LEFT_OUT, InputError
-from cubeworks.models.inputs import tables
-from cubeworks.models.inputs.documents import parse_json
+from cubeworks.models.inputs import values
+from cubeworks.models.inputs.documents import json_records, parse_json
 from cubeworks.models.inputs.fields import table
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.inputs.source import read_file
@@ -29,16 +29,12 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 
 def read_results(name: str) -> list[Result]:
     """From an object on each line, or from one document that is an object or a list of them."""
-    text = read_file(name)
-    try:
-        document = parse_json(text)
-        found = list(enumerate(document if isinstance(document, list) else [document], 1))
-    except InputError:
-        found = [(n, line) for n, line in enumerate(tables.lines_of(text), 1) if line.strip()]
-    results = []
-    for number, record in found:
+    text, results = read_file(name), []
+    with values.within(name):
+        records = json_records(text, by_line=not text.strip())
+    for place, number, record in records:
         try:
-            results.append(result_of(parse_json(record) if isinstance(record, str) else record))
+            results.append(result_of(parse_json(record) if place == "line" else record))
         except (ValueError, TypeError) as error:
             raise InputError(f"{name}, result {number}: {error}") from None
     return results

@@ -1,12 +1,12 @@
 """A row as a puzzle, whether it comes from a file, from pandas or from our own output."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields as fields_of
 from difflib import get_close_matches
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.inputs import tables, values
+from cubeworks.models.inputs import fields, tables, values
 from cubeworks.models.inputs.documents import parse_json, parse_toml
 from cubeworks.models.inputs.kinds import KINDS
 from cubeworks.models.result import Result
@@ -17,8 +17,8 @@ Fields = dict[str, object] | InputError
 KEYS = {key: family for family in KINDS.values() for key in family.keys}
 """The columns that show a table to hold puzzles of a family."""
 COLUMNS = dict.fromkeys(column for family in KINDS.values() for column in family.columns)
-OWN = {"file", "segments", "straights", *(field.name for field in fields(Result))}
-"""What a summary, a census or `--json` holds beside the puzzle."""
+_RESULT = {field.name for field in fields_of(Result)}
+_CENSUS = {"segments", "straights", "count", "distinct"}
 
 
 def find_header(text: str) -> tables.Header | None:
@@ -41,10 +41,10 @@ def row_reader(columns: Sequence[str], warn: Warn) -> Callable[[Mapping[str, obj
         keys = " or a ".join(repr(family.keys[0]) for family in KINDS.values())
         raise InputError(f"no header row has a {keys} column. The columns are, for {needs}")
     known = [column for family in families.values() for column in family.columns]
-    if twice := [column for column in known if columns.count(column) > 1]:
+    data = {column: _datum_name(column) for column in columns if column.startswith(tables.DATA)}
+    if twice := [column for column in (*known, *data) if columns.count(column) > 1]:
         raise InputError(f"the column '{twice[0]}' is there twice")
-    data = [column for column in columns if column.startswith(tables.DATA)]
-    ours = {*OWN, *data, *(COLUMNS if "status" in columns else ())}
+    ours = {"kind", *data, *_results_among(set(columns))}
     unused = [column for column in known if column not in columns]
     if others := [_with_hint(c, unused) for c in columns if c not in ("", *known, *ours)]:
         warn(f"skipping the column{'s' * (len(others) > 1)} {', '.join(others)}")
@@ -56,8 +56,11 @@ def row_reader(columns: Sequence[str], warn: Warn) -> Callable[[Mapping[str, obj
             key = KINDS[kind].columns[0]
             return InputError(f"it is a {kind} cube, but there is no '{key}' column to rebuild it")
         family = families.get(kind) or next(iter(families.values()))
-        own = {key.removeprefix(tables.DATA): _datum(cells[key]) for key in data if key in cells}
+        for column in known:
+            if column in cells and column not in family.columns:
+                warn(f"skipping the column '{column}' in the rows of {family.name} cubes")
         try:
+            own = {name: _datum(cells[key]) for key, name in data.items() if key in cells}
             found = family.fields_of({key: cells[key] for key in cells if key in family.columns})
             return found | ({"data": own} if own else {})
         except InputError as error:
@@ -68,10 +71,17 @@ def row_reader(columns: Sequence[str], warn: Warn) -> Callable[[Mapping[str, obj
 
 def _datum(cell: object) -> object:
     """A number, a list or the like if it is spelt as in JSON or TOML, and otherwise text."""
-    for parse in (parse_json, lambda text: parse_toml(f"cell = {text}")["cell"]):
+    if isinstance(cell := fields.whole(cell), str):
         with suppress(InputError):
-            return parse(cell) if isinstance(cell, str) else cell
+            return parse_json(cell.lower() if cell.lower() in ("true", "false") else cell)
+        with suppress(InputError):
+            return cell if "#" in cell or "\n" in cell else parse_toml(f"cell = {cell}")["cell"]
     return cell
+
+
+def _datum_name(column: str) -> str:
+    name = column.removeprefix(tables.DATA)
+    return str(_datum(name)) if name.startswith('"') else name
 
 
 def _with_hint(column: str, unused: Collection[str]) -> str:
@@ -79,10 +89,16 @@ def _with_hint(column: str, unused: Collection[str]) -> str:
     return values.shown(column) + (f" (did you mean '{close[0]}'?)" if close else "")
 
 
+def _results_among(keys: Set[str]) -> Set[str]:
+    """What a summary, `--json` or a census holds beside the puzzle, if these keys are of one."""
+    if "status" in keys and keys & {"seconds", "reason", "puzzle"}:
+        return _RESULT | COLUMNS.keys()
+    return _CENSUS if keys >= _CENSUS - {"segments"} else set()
+
+
 def without_results(record: dict[str, object]) -> dict[str, object]:
-    """The puzzle's own fields, if the record is one of our results or a census's."""
-    if "status" not in record and "straights" not in record:
+    if not (results := _results_among(record.keys())):
         return record
     if isinstance(puzzle := record.get("puzzle"), dict):
-        return {"name": record.get("name"), **puzzle}
-    return {key: value for key, value in record.items() if key not in OWN - {"kind", *COLUMNS}}
+        return {"name": record.get("name"), **fields.table(puzzle)}
+    return {key: record[key] for key in record if key not in results - {"kind", *COLUMNS}}

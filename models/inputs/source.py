@@ -1,79 +1,58 @@
 """A file or standard input as text, in whichever encoding it was saved."""
 
+import logging
 import re
 import sys
-from dataclasses import dataclass
 from pathlib import Path
-
-import charset_normalizer
+from typing import NamedTuple
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.inputs import limits
+from cubeworks.models.inputs import limits, values
 
 _FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)
 """The lines that come along when text is copied out of Markdown."""
 
-_ENCODINGS = {"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
-"""Ranked, as a short file is sound in several, and has too few words to tell them by."""
-_MESS = 2.75
-"""A map or a drawing is a mess beside prose. This rules out only text that is half NULs."""
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     """It can be read again and again, so that a batch never has to hold all its files."""
 
     label: str
     """What messages call it."""
     path: Path | None = None
-    content: bytes = b""
-    """The bytes of a source that isn't a regular file."""
+    content: bytes | str = b""
+    """The bytes of what can be read only once, or the text of a file of our own."""
 
     @staticmethod
-    def standard_input() -> "Source":
-        content = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if sys.stdin else b""
-        return Source("standard input", content=content)
-
-    @staticmethod
-    def file(path: Path) -> "Source":
-        if path.is_file():
+    def named(name: str | Path) -> "Source":
+        if name == "-":
+            content = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if sys.stdin else b""
+            return Source("standard input", content=content)
+        if (path := Path(name)).is_file():
             return Source(str(path), path)
-        with path.open("rb") as pipe:  # it can be read only once
+        with path.open("rb") as pipe:
             return Source(str(path), content=pipe.read(limits.FILE_BYTES + 1))
 
-    @property
-    def stem(self) -> str:
-        name = self.path.stem if self.path else "stdin"
-        return name.encode(errors="replace").decode()
-
     def read(self) -> str:
-        size = self.path.stat().st_size if self.path else len(self.content)
-        if size > limits.FILE_BYTES:
+        if isinstance(self.content, str):
+            return self.content
+        if (self.path.stat().st_size if self.path else len(self.content)) > limits.FILE_BYTES:
             raise InputError(f"it is past the limit of {limits.FILE_BYTES >> 20} MB")
-        text = _decoded(self.path.read_bytes() if self.path else self.content)
-        # Old Windows programs end a file with Ctrl-Z.
-        text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+        from bs4.dammit import UnicodeDammit
+
+        content = self.path.read_bytes() if self.path else self.content
+        text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+        if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise InputError("it is a workbook or an archive; save the sheet as CSV")
+        if text is None or ("\0" in text and re.search("[\x01-\x08\x0e-\x19]", text)):
+            raise InputError("it is not text that can be read; save it as UTF-8")
+        # NUL is no character, and old Windows programs end a file with Ctrl-Z.
+        text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
         return _FENCE.sub("", text) if "```" in text else text
 
 
 def read_file(name: str) -> str:
     """The text of a file, or for `-` of standard input."""
-    try:
-        return (Source.standard_input() if name == "-" else Source.file(Path(name))).read()
-    except (OSError, InputError) as error:
-        raise InputError(f"{name}: {getattr(error, 'strerror', error)}") from None
-
-
-def _decoded(content: bytes) -> str:
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError("it is a workbook or an archive; save the sheet as CSV")
-    matches = charset_normalizer.from_bytes(
-        content,
-        threshold=_MESS,
-        cp_isolation=list(_ENCODINGS),
-        preemptive_behaviour=False,
-        enable_fallback=False,
-    )
-    if not matches:
-        raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(min(matches, key=lambda match: _ENCODINGS[match.encoding]))
+    with values.within(name):
+        return Source.named(name).read()

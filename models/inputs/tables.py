@@ -4,17 +4,17 @@ import csv
 import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.inputs import values
+from cubeworks.models.inputs import limits, values
 
 TITLE_LINES = 50
 """How far down the header may be."""
 DATA = "data."
 
 _LINE = re.compile(r".*\n|.+")
-_GUARD = re.compile(r"""^="(.*)"$|^'(?=[=+\-@])""")
+_GUARD = re.compile(r"""^="(.*)"$|^'(?=[\s"]*[=+\-@])""")
 
 
 class Header(NamedTuple):
@@ -53,40 +53,24 @@ def read_rows(text: str, header: Header) -> Iterator[tuple[int, dict[str, str] |
     # Spaces after a closing quote are harmless, but a strict reader trips on them.
     edge = rf"[^{header.delimiter}\n]"
     text = re.sub(rf'(?<!{edge})( *"(?:[^"]|"")*+") *(?!{edge})', r"\1", text)
-    lines = islice(enumerate(lines_of(text), 1), header.line, None)
-    for number, row in _records(lines, header.delimiter):
-        if isinstance(row, InputError):
-            yield number, row
-        elif "".join(row).strip() and not _repeats(row, header):
-            yield number, _cells(row, header)
-
-
-def _records(
-    lines: Iterator[tuple[int, str]], delimiter: str
-) -> Iterator[tuple[int, list[str] | InputError]]:
-    """A quoted cell may span lines, but a quote that never closes spoils only its own row."""
-    again: list[tuple[int, str]] = []
-
-    def take() -> tuple[int, str] | None:
-        return again.pop() if again else next(lines, None)
-
-    while first := take():
-        taken = [first]
-
-        def feed(taken: list[tuple[int, str]] = taken) -> Iterator[str]:
-            yield taken[0][1]
-            while len(taken) < 1000 and (more := take()):
-                taken.append(more)
-                yield more[1]
-
+    lines, at = list(lines_of(text)), header.line
+    while at < len(lines):
+        # A quoted cell may span lines, but a quote that never closes spoils only its own row.
+        ahead = map(lines.__getitem__, range(at, min(at + 1000, len(lines))))
+        reader, at = _reader(ahead, header.delimiter, strict=True), at + 1
         try:
-            yield first[0], next(_reader(feed(), delimiter, strict=True), [])
+            row = next(reader)
         except csv.Error as error:
-            again += reversed(taken[1:])
-            yield first[0], InputError(f"the row is not valid CSV; check its quotes ({error})")
+            yield at, InputError(f"the row is not valid CSV; check its quotes ({error})")
+            continue
+        repeated = row and title(row[0]) == header.columns[0] and _titles(row) == header.columns
+        if "".join(row).strip() and not repeated:
+            yield at, _cells(row, header)
+        at += reader.line_num - 1
 
 
-def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Iterator[list[str]]:
+def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
@@ -95,10 +79,6 @@ def _titles(row: list[str]) -> list[str]:
     while titles and not titles[-1]:
         titles.pop()
     return titles
-
-
-def _repeats(row: list[str], header: Header) -> bool:
-    return title(row[0]) == header.columns[0] and _titles(row) == header.columns
 
 
 def _cells(row: list[str], header: Header) -> dict[str, str] | InputError:

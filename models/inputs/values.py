@@ -1,9 +1,12 @@
 """Numbers, flags, boxes and cells, whether they come typed or from a file."""
 
+import math
 import re
 import reprlib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 
 from cubeworks.models.errors import InputError, did_you_mean
@@ -15,18 +18,42 @@ shown = reprlib.Repr().repr
 """A value for a message, cut short if it is long."""
 
 _LOOKALIKES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"))
-_INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
+_POWER = re.compile("(?<=\\d)(?=[\u00b2\u00b3\u00b9\u2070-\u208e])")
+"""A raised or lowered digit is no further digit of the number before it."""
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Says in which file, row or key the input was bad, or couldn't be read."""
+    prefix = place and f"{place}: "
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{prefix}{error.strerror}") from None
+    except InputError as error:
+        error.args = (f"{prefix}{error}",)
+        raise
 
 
 def ordinary(text: str) -> str:
-    """The text with full-width characters, odd spaces and typographic dashes made ordinary."""
+    """Without invisible marks, and with full-width characters, odd spaces and dashes made plain."""
     if text.isascii():
         return text
-    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).translate(_LOOKALIKES)
+    invisible = {ord(mark): None for mark in set(text) if unicodedata.category(mark) == "Cf"}
+    text = _POWER.sub("^", text.translate(invisible))
+    return unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
 
 
 def plain(text: str) -> str:
     return ordinary(text).strip()
+
+
+def has_signs(text: str) -> bool:
+    """Whether some entries have a + or a - before them, which can't be a bullet or a separator."""
+    signs = re.findall(r"(?<![\w+-])([+-]?)\w+", text)
+    if signs and not signs[0]:  # a separator isn't put before the first entry
+        del signs[0]
+    return len(set(signs)) > 1 and not re.search(r"\w[+-]\w", text)
 
 
 def integer(value: object, least: int = -limits.NUMBER) -> int:
@@ -43,12 +70,7 @@ def integer(value: object, least: int = -limits.NUMBER) -> int:
     return value
 
 
-def natural(value: object) -> int:
-    return integer(value, 0)
-
-
-def positive(value: object) -> int:
-    return integer(value, 1)
+natural, positive = partial(integer, least=0), partial(integer, least=1)
 
 
 def flag(value: object) -> bool:
@@ -112,10 +134,19 @@ def cell(value: object) -> tuple[int, int]:
     """`2,2`, `(2, 2)`, a list, or a chess square, where `a1` is (0, 0)."""
     if isinstance(value, str) and (square := re.fullmatch(r"([a-z])(\d+)", plain(value).lower())):
         return (ord(square[1]) - ord("a"), positive(square[2]) - 1)
-    found = parts(value)
-    if len(found) != 2:
-        raise InputError(f"{shown(value)} is not a cell; write it as 2,2 or e2")
-    return (integer(found[0]), integer(found[1]))
+    x, y = _coordinates(value, 2, "2,2 or e2")
+    return (x, y)
+
+
+def cell_in_space(value: object) -> tuple[int, int, int]:
+    x, y, z = _coordinates(value, 3, "[x, y, z]")
+    return (x, y, z)
+
+
+def _coordinates(value: object, count: int, example: str) -> list[int]:
+    if len(found := parts(value)) != count:
+        raise InputError(f"{shown(value)} is not a cell; write it as {example}")
+    return list(map(integer, found))
 
 
 def cells(value: object) -> list[object]:
@@ -125,11 +156,9 @@ def cells(value: object) -> list[object]:
     return list(re.findall(r"[-+]?\d+(?:\s*,\s*|\s+)[-+]?\d+|[^\s,;()\[\]\"']+", plain(value)))
 
 
-def cell_in_space(value: object) -> tuple[int, int, int]:
-    found = parts(value)
-    if len(found) != 3:
-        raise InputError(f"{shown(value)} is not a cell; write it as [x, y, z]")
-    return (integer(found[0]), integer(found[1]), integer(found[2]))
+def gaps(cells: Sequence[Sequence[int]]) -> list[int]:
+    """The places in a list of cells of those that aren't next to the one before."""
+    return [at for at in range(1, len(cells)) if math.dist(cells[at - 1], cells[at]) != 1]
 
 
 def lines(value: object) -> list[str]:

@@ -32,8 +32,17 @@ def solve(
     """
     method = method or chosen_method(options.method)
     method, search = method and resolved(method), Search(options, monitor)
-    result = _decide(FAMILIES[puzzle.kind].amended(puzzle, search), method, search)
-    return followed_up(result, search, method)
+    try:
+        puzzle = FAMILIES[puzzle.kind].amended(puzzle, search)
+    except Stopped as stop:
+        return unread(puzzle, stop)
+    return followed_up(_decide(puzzle, method, search), search, method)
+
+
+def unread(puzzle: Puzzle, stop: Stopped) -> Result:
+    """Without the puzzle, as it isn't yet known which one its text means."""
+    reason = f"{stop}, before it was settled how to read the puzzle"
+    return replace(Result.of(puzzle, Status.STOPPED, reason), method="auto", puzzle=None)
 
 
 def followed_up(result: Result, search: Search, method: Method | None = None) -> Result:
@@ -221,7 +230,7 @@ def judge(puzzle: Puzzle, answer: str, options: Options, monitor: Monitor) -> Ve
     """
     family, search = FAMILIES[puzzle.kind], Search(options, monitor, name="checking the answer")
     method = (chosen := chosen_method(options.method)) and resolved(chosen)
-    checker = method.checker if method else None
+    puzzle, checker = family.amended(puzzle, search), method.checker if method else None
     try:
         with method.running() if method else nullcontext():
             verdict = search.watch(lambda: family.judge(puzzle, answer, checker))

@@ -1,10 +1,10 @@
 """Walks a folding against the rules. It shares no logic with the methods."""
 
 from collections.abc import Sequence
-from itertools import accumulate, permutations, product
+from itertools import accumulate, product
 
-from cubeworks.models.snake.puzzle import SnakePuzzle
-from cubeworks.models.snake.shape import Cell, add, cross, dot, subtract
+from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
+from cubeworks.models.snake.shape import MOTIONS, Cell, Shape, add, cross, dot, move, subtract
 
 
 def fault(puzzle: SnakePuzzle, cells: Sequence[Cell]) -> str | None:
@@ -29,6 +29,17 @@ def fault(puzzle: SnakePuzzle, cells: Sequence[Cell]) -> str | None:
         return f"the first {len(made)} cubelets don't lie as they are already folded"
     if puzzle.loop:
         return _link_fault(puzzle, cells, size) or _link_fault(puzzle, cells, size + 1)
+    return None
+
+
+def fault_in_part(puzzle: SnakePuzzle, cells: Sequence[Cell]) -> str | None:
+    """Likewise for the first cubelets alone, wherever they lie."""
+    taken: dict[Cell, int] = {}
+    for cubelet, cell in enumerate(cells):
+        if cubelet and (problem := _link_fault(puzzle, cells, cubelet)):
+            return problem
+        if taken.setdefault(cell, cubelet) != cubelet:
+            return f"it runs cubelet {cubelet + 1} into cubelet {taken[cell] + 1}"
     return None
 
 
@@ -62,6 +73,17 @@ def _in_own_frame(cells: Sequence[Cell]) -> list[list[int]]:
     return [[dot(move, way) for way in frame] for move in moves]
 
 
+def moved_in(puzzle: SnakePuzzle, cells: Folding) -> Folding:
+    """Cells that stick out of the shape may count from another origin, or along other axes."""
+    inside = puzzle.shape.index.__contains__
+    if all(map(inside, cells)):
+        return cells
+    shift = subtract(puzzle.shape.corner, Shape(cells).corner)
+    turned = set_down(puzzle, list(map(subtract, cells[1:], cells)))
+    ways = cells, tuple(add(cell, shift) for cell in cells), tuple(turned)
+    return max(ways, key=lambda way: sum(map(inside, way)))
+
+
 def set_down(puzzle: SnakePuzzle, moves: Sequence[Cell]) -> list[Cell]:
     """The cells of a fold given as moves, turned or mirrored to go furthest in the shape."""
     pins, cells = dict(puzzle.pins), puzzle.shape.cells
@@ -78,7 +100,9 @@ def set_down(puzzle: SnakePuzzle, moves: Sequence[Cell]) -> list[Cell]:
         misfits = (n for n, cell in enumerate(fold) if not fits(n, add(start, cell)))
         return next(misfits, len(fold))
 
-    motions = list(product(permutations(range(3)), product((1, -1), repeat=3)))
+    # A mirror image comes last, as it can't go on from a folded part.
+    x, y, z = (1, 0, 0), (0, 1, 0), (0, 0, 1)
+    motions = sorted(MOTIONS, key=lambda m: cross(move(m, x), move(m, y)) != move(m, z))
     folds = [laid(moves[: len(cells)], *motion) for motion in motions]
     # The corners set a mark to beat, and then one cubelet rules out most other starts.
     furthest = max(1, *(reach(fold, cells[end]) for fold in folds for end in (0, -1))) - 1

@@ -1,21 +1,22 @@
 """The snake cube, as the runner sees it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from cubeworks.models.errors import InputError, Stopped
+from cubeworks.models.errors import Illegal, InputError, Stopped
 from cubeworks.models.family import Again, Family, Method, Split, Wishes
 from cubeworks.models.inputs.snake.chains import Miscopied
-from cubeworks.models.inputs.snake.folds import partly_folded, read_foldings
+from cubeworks.models.inputs.snake.folds import Judge, partly_folded, read_foldings
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.options import Options
 from cubeworks.models.outcome import Outcome
 from cubeworks.models.result import Result, Status, Suggestion, Verdict
 from cubeworks.models.search import Search
 from cubeworks.models.snake import folded
-from cubeworks.models.snake.advice import suggestions
+from cubeworks.models.snake.advice import readings, suggestions
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.explain import explained
 from cubeworks.models.snake.methods import METHODS
@@ -28,7 +29,7 @@ class SnakeFamily(Family[SnakePuzzle]):
     options = ("explain", "folded", "raw", "sieve", "trace", "twists")
 
     def amended(self, puzzle: SnakePuzzle, search: Search) -> SnakePuzzle:
-        moves = search.options.folded
+        puzzle, moves = readings.settled(puzzle, search), search.options.folded
         return puzzle if moves is None else partly_folded(puzzle, moves)
 
     def obstacle(self, puzzle: SnakePuzzle) -> str | None:
@@ -59,18 +60,18 @@ class SnakeFamily(Family[SnakePuzzle]):
         """The tally has checked them."""
         foldings = tuple(map(puzzle.folding, outcome.answers))
         fields: dict[str, Any] = {"chain": puzzle.chain, "notation": puzzle.notation}
+        if puzzle.assumed and readings.doubted(puzzle):
+            fields["assumed"] = (*puzzle.assumed, *outcome.assumed)
         if options.exhaustive and not outcome.count:
             fields["count_at_least" if outcome.stopped else "distinct"] = 0
         cells = foldings[0] if foldings else None
         return fields | {"cells": cells, "foldings": foldings if options.all else None}
 
     def judge(self, puzzle: SnakePuzzle, answer: str, checker: ModelFile | None) -> Verdict:
-        foldings = read_foldings(answer, puzzle)
-        for number, cells in enumerate(foldings, 1):
-            if problem := (checker.check if checker else fault)(puzzle, tuple(cells)):
-                reason = f"folding {number}: {problem}" if len(foldings) > 1 else problem
-                return Verdict(legal=False, reason=reason)
-        return Verdict(legal=True)
+        verdict = _verdict(puzzle, answer, checker.check if checker else fault)
+        if not (verdict or checker):
+            _refuse_if_misunderstood(puzzle, answer)
+        return verdict
 
     def split(self, puzzle: SnakePuzzle, search: Search) -> Split | None:
         options, method = search.options, METHODS["bitboard"]
@@ -98,7 +99,7 @@ class SnakeFamily(Family[SnakePuzzle]):
 
             result = with_twists(result, puzzle, search, again)
         if not (stuck or result.own_rules):
-            result = suggestions.without_guessed_verdict(result, puzzle, search)
+            result = readings.without_guessed_verdict(result, puzzle, search)
         if options.explain and result.status == Status.UNSOLVABLE:
             result = explained(result, puzzle, search, again)
         advised = options.advise and not (stuck or result.own_rules)
@@ -112,6 +113,28 @@ class SnakeFamily(Family[SnakePuzzle]):
     def advise(self, error: InputError, search: Search) -> tuple[Suggestion, ...]:
         typed = error.typed if isinstance(error, Miscopied) else None
         return suggestions.suggest(typed, search) if typed else ()
+
+
+def _verdict(puzzle: SnakePuzzle, answer: str, broken: Judge) -> Verdict:
+    foldings = read_foldings(answer, puzzle, broken)
+    for number, cells in enumerate(foldings, 1):
+        if problem := broken(puzzle, cells):
+            reason = f"folding {number}: {problem}" if len(foldings) > 1 else problem
+            return Verdict(legal=False, reason=reason)
+    return Verdict(legal=True)
+
+
+def _refuse_if_misunderstood(puzzle: SnakePuzzle, answer: str) -> None:
+    """The answer may be right for the chain as its author had it in mind."""
+    meant = {puzzle.chain[::-1]: "from its other end; write it from the first"}
+    if typed := readings.doubted(puzzle):
+        meant |= {r.chain: f"as notation {r.name} reads it; give that" for r in typed.fitting}
+    for chain in meant.keys() - {puzzle.chain}:
+        legal = False
+        with suppress(InputError, Illegal):
+            legal = _verdict(SnakePuzzle(chain, puzzle.shape, puzzle.loop), answer, fault).legal
+        if legal:
+            raise InputError(f"the answer is a folding of the chain {meant[chain]}")
 
 
 def _worth_of_a_beam(puzzle: SnakePuzzle, search: Search) -> int:

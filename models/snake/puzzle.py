@@ -38,10 +38,10 @@ class SnakePuzzle:
     name: str = "snake"
     source: str | None = None
     notation: str = "joints"
-    typed: str | None = field(default=None, compare=False, repr=False)
-    """The chain as its owner wrote it. Slips are looked for in this text."""
-    notation_given: bool = field(default=False, compare=False, repr=False)
-    """Whether the owner named the notation, or it was worked out."""
+    typed: object = field(default=None, compare=False, repr=False)
+    """The reader's record of the chain as its owner wrote it, with its other readings."""
+    assumed: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """Which reading was taken, if the text left that open, and how to ask for another."""
     folded: tuple[Cell, ...] = ()
     """The moves already made from the first end, as the owner holds the toy."""
     file: str | None = field(default=None, compare=False, repr=False)

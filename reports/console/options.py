@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from copy import copy
 from dataclasses import fields, replace
+from difflib import get_close_matches
+from itertools import islice
 from os.path import isfile
 from pathlib import Path
 from typing import Any
@@ -84,7 +86,7 @@ SNAKE: Parameters = [
     click.Argument(["chain"], nargs=-1),
     _option("--box SIDES", "Such as 4x4x4. Default: the cube that fits."),
     _LOOP,
-    _option("--notation NAME", ", ".join(NOTATIONS)),
+    _option("--notation NAME", f"{', '.join(NOTATIONS)}, or a reading such as turns-from-0."),
     *_SOLVING,
 ]
 ROLL: Parameters = [
@@ -170,11 +172,28 @@ def listed(methods: str) -> list[str]:
     return [name for part in parts for name in ([part] if isfile(part) else part.split())]  # noqa: PTH113
 
 
-NO_OPTION = "\u2060"
-"""Keeps a word from passing for an option. Unlike a space, it doesn't shift a drawing."""
+class Command(click.Command):
+    """Its arguments may start with a dash, as a chain of dashes or a negative cell does."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        declared = [p for p in self.get_params(ctx) if isinstance(p, click.Option)]
+        known = {name: option for option in declared for name in option.opts}
+        options, arguments, words = list[str](), list[str](), iter(args)
+        for word in words:
+            if word == "--":
+                arguments += words
+            elif word in known and not known[word].is_flag:
+                options += [word, *islice(words, 1)]
+                if options[-1] is word:
+                    return super().parse_args(ctx, options)  # which says that its value is missing
+            else:
+                (options if _is_option(word, known) else arguments).append(word)
+        return super().parse_args(ctx, [*options, "--", *arguments])
 
 
-def shielded(word: str) -> str:
-    """A chain may start with a dash, and so may a route through negative cells."""
-    drawn = word.startswith("-") and len(word) > 5 and len(set(re.findall("[a-z]", word))) < 3
-    return NO_OPTION + word if drawn and not re.fullmatch(r"-\d+\.?\d*", word) else word
+def _is_option(word: str, known: Collection[str]) -> bool:
+    """Perhaps a mistyped one, for click to refuse. A chain is long, and repeats a few symbols."""
+    if not (found := re.fullmatch(r"(--?[a-z][\w-]*)(=.*)?", word.lower(), re.DOTALL)):
+        return False
+    letters = set(filter(str.isalpha, found[1]))
+    return len(word) < 6 or len(letters) > 3 or bool(get_close_matches(found[1], known, cutoff=0.8))

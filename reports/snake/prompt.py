@@ -8,7 +8,9 @@ from cubeworks.models import saving
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.inputs.snake.chains import Miscopied
-from cubeworks.models.inputs.source import Source
+from cubeworks.models.inputs.source import read_file
+from cubeworks.models.search import Search
+from cubeworks.models.snake.advice.readings import settled
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.reports.console.terminal import Terminal
 from cubeworks.reports.snake.puzzle_file import snake_toml
@@ -29,7 +31,7 @@ def typed_snake(chain: str | None, fields: dict[str, object], terminal: Terminal
     """A chain from the command line, from standard input, or else from somebody at a terminal."""
     if chain is None and sys.stdin and sys.stdin.isatty():
         return _ask_for_snake(fields, terminal)
-    text = Source.standard_input().read() if chain in (None, "-") else chain
+    text = read_file("-") if chain in (None, "-") else chain
     return Entry("snake", "", {**fields, "chain": text})
 
 
@@ -41,18 +43,21 @@ def _ask_for_snake(fields: dict[str, object], terminal: Terminal) -> Entry:
         entry = Entry("snake", "", {**fields, "chain": chain})
         try:
             puzzle = entry.puzzle()
+            assert isinstance(puzzle, SnakePuzzle)
+            puzzle = settled(puzzle, Search())
         except Miscopied as error:
             if error.typed:
                 return entry  # solving it looks for the slip
             terminal.complain(str(error))
         else:
-            assert isinstance(puzzle, SnakePuzzle)
             _offer_to_save(puzzle, terminal)
             return entry
 
 
 def _offer_to_save(puzzle: SnakePuzzle, terminal: Terminal) -> None:
     terminal.aside(f"That is {len(puzzle.shape)} cubelets, for the {puzzle.shape}.")
+    for assumption in puzzle.assumed:
+        terminal.aside(assumption)
     while name := _ask("File to save it in (Enter to skip): ", terminal):
         if name.lower() in ("n", "no"):
             return

@@ -1,20 +1,23 @@
-"""The fields of a rolling cube."""
+"""The fields of a rolling cube, from a file, a row, the options of `roll` or a judge's line."""
 
-from collections.abc import Collection, Mapping
+import os
+import re
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any, get_args
 
 from cubeworks.models.data import Data
 from cubeworks.models.errors import InputError
-from cubeworks.models.inputs import limits, values
-from cubeworks.models.inputs.fields import COMMON, Readers, section, table
+from cubeworks.models.inputs import limits, tables, values
+from cubeworks.models.inputs.fields import COMMON, Place, Readers, section, table
 from cubeworks.models.inputs.rolling import maps, routes
+from cubeworks.models.inputs.source import read_file
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.die import ORIENTATIONS, SIDES, STANDARD, Cell, Die
 from cubeworks.models.rolling.puzzle import Charge, Numbers, RollingPuzzle, Rules
 
 
-def read_rolling(fields: object, name: str) -> RollingPuzzle:
+def read_rolling(fields: object, place: Place) -> RollingPuzzle:
     found = _section(fields, _ROLLING)
     board, rules = found.get("board", {}), Rules(**found.get("rules", {}))
     if "map" in board:
@@ -24,7 +27,8 @@ def read_rolling(fields: object, name: str) -> RollingPuzzle:
         raise InputError(f"the key 'start' is missing{hint}")
     return RollingPuzzle(
         *(found.get("die", STANDARD), found["start"], found.get("goal"), found.get("via", ())),
-        *(Board(**board), rules, found.get("name") or name, found.get("source")),
+        *(Board(**board), rules, found.get("name") or place.name, found.get("source")),
+        file=place.file,
         data=found.get("data", Data()),
         die_given="die" in found,
     )
@@ -41,22 +45,52 @@ def nested(flat: Mapping[str, object]) -> dict[str, object]:
     return {"kind": "rolling", **given, "rules": rules}
 
 
+def typed_fields(
+    given: Mapping[str, str | None], map: str | None, rules: Iterable[str]
+) -> dict[str, object]:
+    """`map` is a file or the map itself. A rule is `NAME=VALUE`, or just `NAME` for true."""
+    flat = {key: value for key, value in given.items() if value is not None}
+    if map is not None:
+        if "board" in flat:
+            raise InputError("a map gives its own size, so leave out --board")
+        drawn = re.fullmatch(r"[\d\s,./#*SG]+", map) and not os.path.exists(map)  # noqa: PTH110
+        flat["map"] = map if drawn else read_file(map)
+    for rule in rules:
+        name, equals, value = rule.partition("=")
+        if (key := tables.title(name)) in flat:
+            raise InputError(f"{key} is given twice")
+        flat[key] = value if equals else "true"
+    return nested(flat)
+
+
+def timus_fields(line: str) -> dict[str, object]:
+    """The form of Timus problem 1016: two squares of a chessboard, and then six faces."""
+    sides = ("front", "back", "top", "right", "bottom", "left")
+    if len(words := line.split()) != 2 + len(sides):
+        raise InputError(
+            f"a judge line has two squares and six faces ({', '.join(sides)}), as in "
+            f"'e2 e3 0 8 1 2 1 1', but this has {len(words)} words"
+        )
+    start, goal, *faces = words
+    return {"start": start, "goal": goal, "die": dict(zip(sides, faces, strict=True)), "board": 8}
+
+
 def _draw(found: dict[str, Any], board: dict[str, Any], rules: Rules) -> None:
     """Puts the map's rows and size in the board, and the stops that it marks in the fields."""
     if {"width", "height"} & set(board):
         raise InputError("board: a map gives its own size, so leave out width and height")
     stops = [*(found[key] for key in ("start", "goal") if key in found), *found.get("via", ())]
     wide, labels = any(x > 0 for x, _ in stops), rules.numbers != "weight"
-    reader = {"map": partial(maps.read_map, wide=wide, labels=labels)}
-    rows, marked = _section({"map": board.pop("map")}, reader)["map"]
+    with values.within("map"):
+        rows, marked = maps.read_map(board.pop("map"), wide, labels)
     board.update(width=len(rows[0]), height=len(rows), rows=rows)
     for role, cell in marked.items():
         if found.setdefault(role, cell) != cell:
             raise InputError(f"the {role} is {found[role]}, but the map marks it at {cell}")
 
 
-def _section(fields: object, readers: Readers, required: Collection[str] = ()) -> dict[str, Any]:
-    return section(fields, readers, required, _HOMES)
+def _section(fields: object, readers: Readers) -> dict[str, Any]:
+    return section(fields, readers, homes=_HOMES)
 
 
 def _die(value: object) -> Die:

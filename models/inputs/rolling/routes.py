@@ -1,36 +1,37 @@
 """Routes as people write them."""
 
+import math
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise, zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from cubeworks.models.errors import Illegal, InputError
 from cubeworks.models.inputs import answers, values
-from cubeworks.models.inputs.fields import section
+from cubeworks.models.inputs.fields import section, whole
+from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.die import MOVES, SIDES, Cell, Die
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 
-_ROLL_LETTERS = {**{roll: roll for roll in MOVES}, "N": "F", "E": "R", "S": "B", "W": "L"}
+_ALPHABETS = ("FRBL", "NESW", "URDL")
+"""Each names the same four rolls: as we do, by the compass, and as they look on a map."""
+_TO_ROLLS = str.maketrans("".join(_ALPHABETS), "FRBL" * 3)
 
 
-class Claim(NamedTuple):
-    route: Route
-    cost: int | None = None
-
-
-def read_claims(text: str, puzzle: RollingPuzzle) -> list[Claim]:
-    if answers.is_json(text):
-        found = answers.records_in(text, puzzle.name, "route")
-        records = [*found, *(listed for record in found for listed in _listed(record))]
-    elif not (records := answers.rows_in(text, puzzle.name, "route", "step")):
-        return [Claim(read_route(text, puzzle.start))]
-    elif "step" in records[0]:
+def read_claims(text: str, puzzle: RollingPuzzle) -> list[tuple[Route, int | None]]:
+    """Each route, with its cost if that is claimed."""
+    if not (records := answers.records_in(text, puzzle.name, "route", "step")):
+        route = read_route(text, puzzle.start, puzzle.goal)
+        if "FRONT" in text.upper() and replay(puzzle, route, every_step=False).fault:
+            raise InputError("front could be forwards, or the side nearest you; write F or B")
+        return [(route, None)]
+    if "step" in records[0] and "route" not in records[0]:
         records = list(map(_record, answers.runs_of(records, "step")))
-    return [
-        Claim(read_route(values.text(r["route"]), puzzle.start).starting(_die(r)), _cost(r))
-        for r in records
-    ]
+    records += [listed for record in records for listed in _listed(record)]
+    routes = (read_route(values.text(whole(r.get("route"))), puzzle.start) for r in records)
+    return [(route.starting(_die(r)), _cost(r)) for route, r in zip(routes, records, strict=True)]
 
 
 def _listed(record: dict[str, Any]) -> list[dict[str, Any]]:
@@ -63,54 +64,53 @@ def _cost(record: dict[str, Any]) -> int | None:
     return None if cost is None else int(str(cost).removesuffix(".0"))
 
 
-def read_route(text: str, start: Cell) -> Route:
+def read_route(text: str, start: Cell, goal: Cell | None = None) -> Route:
     """`FFRR`, `F2 R2`, `N/E/S/W`, `FR(FFRR)25F`, or the cells from the start on."""
     text = answers.tidy(text)
-    cells = _cells(text)
-    if cells is None:
+    if cells := answers.cells_in(text, 2):
+        return _through(cells, start, goal)
+    words = [word for word in re.split(answers.BETWEEN, text) if word]
+    if not words or not all(re.fullmatch(r"[A-Z][1-9]\d{0,5}", word) for word in words):
         return _rolls(text)
-    try:
-        return _through(cells, start)
-    except Illegal as illegal:
-        # Squares such as f2 and e3 could be rolls with their counts.
-        try:
+    # Squares such as f2 and e3 could be rolls with their counts.
+    squares = list(map(values.cell, words))
+    if squares[0] != start or values.gaps(squares):
+        with suppress(InputError):
             return _rolls(text)
-        except InputError:
-            raise illegal from None
+    return _through(squares, start, goal)
 
 
 def read_moves(value: object) -> frozenset[str]:
     """Some of the four rolls, as `FR`, `N, E` or `["forward", "right"]`."""
     letters = re.sub(answers.BETWEEN, "", answers.tidy(" ".join(values.lines(value))))
-    if not letters or set(letters) - set(_ROLL_LETTERS):
+    if not letters or not (rolls := frozenset(letters.translate(_TO_ROLLS))) <= set(MOVES):
         raise InputError(f"{values.shown(value)} should be some of the rolls F, R, B and L")
-    return frozenset(_ROLL_LETTERS[letter] for letter in letters)
+    return rolls
 
 
-def _cells(text: str) -> list[Cell] | None:
-    if numbers := answers.numbers_in(text):
-        if len(numbers) % 2:
-            raise InputError(f"{len(numbers)} numbers can't be cells of two numbers each")
-        return list(zip(numbers[::2], numbers[1::2], strict=True))
-    words = [word for word in re.split(answers.BETWEEN, text) if word]
-    if words and all(re.fullmatch(r"[A-Z][1-9]\d{0,5}", word) for word in words):
-        return [values.cell(word) for word in words]
-    return None
-
-
-def _through(cells: list[Cell], start: Cell) -> Route:
+def _through(cells: Sequence[tuple[int, ...]], start: Cell, goal: Cell | None) -> Route:
+    answers.refuse_jumps(cells)
     if cells[0] != start:
-        raise Illegal(f"the route begins at {cells[0]}, not at the start {start}")
+        words = f"the route begins at {cells[0]}, not at the start {start}"
+        # It may be a right route that leaves out the start, or counts its cells in another way.
+        span = math.dist(cells[0], cells[-1])
+        if not goal or cells[-1] == goal or span == math.dist(start, goal):
+            raise InputError(f"{words}; list every cell, as (x, y) counted as in the puzzle")
+        raise Illegal(words)
+    for at in values.gaps(cells):
+        raise Illegal(
+            f"roll {at} goes from {cells[at - 1]} to {cells[at]}, which are not neighbours"
+        )
     roll_for = {move: roll for roll, move in MOVES.items()}
-    rolls = []
-    for number, (a, b) in enumerate(pairwise(cells), 1):
-        if (move := (b[0] - a[0], b[1] - a[1])) not in roll_for:
-            raise Illegal(f"roll {number} goes from {a} to {b}, which are not neighbours")
-        rolls.append(roll_for[move])
-    return Route.of("".join(rolls))
+    return Route.of("".join(roll_for[b[0] - a[0], b[1] - a[1]] for a, b in pairwise(cells)))
 
 
 def _rolls(text: str) -> Route:
-    table = str.maketrans(_ROLL_LETTERS)
-    groups = answers.groups_in(text, "".join(_ROLL_LETTERS))
-    return Route.of((letters.translate(table), times) for letters, times in groups)
+    groups = answers.groups_in(text, "FRBLNESWUD")
+    used = set[str]().union(*(letters for letters, _ in groups))
+    if not any(used <= set(alphabet) for alphabet in _ALPHABETS):
+        raise InputError(
+            "the route mixes two ways of naming rolls, so some could mean spins; keep to "
+            "north/east/south/west, forward/right/back/left, or up/right/down/left"
+        )
+    return Route.of((letters.translate(_TO_ROLLS), times) for letters, times in groups)

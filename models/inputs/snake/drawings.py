@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cubeworks.models.errors import InputError
+from cubeworks.models.inputs.snake.notations import Reading
 from cubeworks.models.snake.puzzle import STRAIGHT, TURN
 
 ACROSS, DOWN = "-─━═", "|│┃║"
@@ -24,15 +25,16 @@ def joints_along(path: Sequence[Sequence[int]], loop: bool) -> str:
     )
 
 
-def drawn_chains(text: str, loop: bool) -> list[str]:
+def drawn_chains(text: str, loop: bool) -> list[Reading]:
     """The chains that the text may show, from the end nearer its top. None if it is no drawing."""
     lines = [line.rstrip() for line in text.expandtabs(4).split("\n") if line.strip()]
     if len(lines) < 3 or "," in text:
         return []
     for marks in _grids(lines):
         path = _trace(marks)
-        # With fewer corners it is a list that is wrapped over lines.
-        if path and joints_along(path, False).count(TURN) > 1:
+        # A list in a column has a corner at each end, where a bracket or a second entry stands.
+        mixed = len(set(marks.values()) - set(ACROSS + DOWN + CORNERS)) > 1
+        if path and joints_along(path, False).count(TURN) > 1 + mixed:
             if loop != (path[0] in _beside(marks, path[-1])):
                 wrong = "has two ends, so it is no loop" if loop else "is closed; say it is a loop"
                 raise InputError(f"the drawing {wrong}")
@@ -90,15 +92,15 @@ def _trace(marks: Marks) -> list[Spot]:
     return path if len(path) == len(marks) else []
 
 
-def _chains(path: list[Spot], marks: Marks, loop: bool) -> Iterator[str]:
+def _chains(path: list[Spot], marks: Marks, loop: bool) -> Iterator[Reading]:
     """Dashes and bars may be cubelets, or just the cord between them, as in `o-o-o`."""
     joints = joints_along(path, loop)
     inner = [marks[spot] for spot in (path if loop else path[1:-1])]
     corded = "".join(j for j, mark in zip(joints, inner, strict=True) if mark not in ACROSS + DOWN)
     if corded == joints or set(inner) <= set(ACROSS + DOWN + CORNERS):
-        yield joints
+        yield Reading(joints, "drawing-of-cubelets")
     if corded != joints and not {marks[path[0]], marks[path[-1]]} & set(ACROSS + DOWN):
-        yield corded
+        yield Reading(corded, "drawing-with-cord")
 
 
 def _meant_as_drawing(lines: list[str]) -> bool:

@@ -1,27 +1,32 @@
 """The fields of a snake."""
 
-from dataclasses import replace
-from functools import partial
 from math import prod
 from typing import Any
 
+from cubeworks.models.data import Data
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, values
-from cubeworks.models.inputs.fields import COMMON, Readers, section, table
-from cubeworks.models.inputs.snake.chains import TypedChain, chain_text, read_chain
+from cubeworks.models.inputs.fields import COMMON, Place, Readers, section, table
+from cubeworks.models.inputs.snake.chains import TypedChain, chain_text, legible
 from cubeworks.models.inputs.snake.folds import partly_folded
-from cubeworks.models.inputs.snake.notations import NOTATIONS
+from cubeworks.models.inputs.snake.notations import read_notation
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 
 
-def read_snake(fields: object, name: str) -> SnakePuzzle:
+def read_snake(fields: object, place: Place) -> SnakePuzzle:
+    """Where the chain is in doubt, it has the first of its readings until its family settles it."""
     found = section(fields, _SNAKE, ("chain",))
-    loop, notation, pins = found.get("loop", False), found.get("notation"), found.get("pins", ())
-    typed = TypedChain(found["chain"], _shape(found), loop, notation, pins)
-    puzzle = read_chain(typed, found.get("name") or name, found.get("source"))
-    puzzle = replace(puzzle, data=found["data"]) if "data" in found else puzzle
-    return partly_folded(puzzle, found["folded"]) if "folded" in found else puzzle
+    said = {key: found[key] for key in ("loop", "notation", "pins", "folded") if key in found}
+    typed = legible(TypedChain(found["chain"], _shape(found), origin=place.origin, **said))
+    first, name = typed.fitting[0], found.get("name") or place.name
+    puzzle = SnakePuzzle(
+        *(first.chain, typed.target(first), typed.loop, typed.pins),
+        *(name, found.get("source"), first.notation, typed),
+        file=place.file,
+        data=found.get("data", Data()),
+    )
+    return partly_folded(puzzle, typed.folded) if typed.folded and not typed.in_doubt else puzzle
 
 
 def read_target(fields: object) -> tuple[Shape, bool]:
@@ -77,10 +82,10 @@ _SNAKE: Readers = {
     "chain": chain_text,
     "box": read_box,
     "shape": read_shape,
-    "notation": partial(values.choice, choices=NOTATIONS),
+    "notation": read_notation,
     "loop": values.flag,
     "pins": _pins,
     "folded": chain_text,
 }
 
-COLUMNS = ("chain", *(key for key in _SNAKE if key not in ("chain", "kind", "source", "data")))
+COLUMNS = ("chain", "name", *(key for key in _SNAKE if key not in ("chain", *COMMON)))

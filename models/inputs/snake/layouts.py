@@ -1,7 +1,8 @@
-"""Tells what sort of text a chain is written as, before any symbol in it is given a meaning.
+"""Accounts for every character of a chain's text, before any symbol in it is given a meaning.
 
-Each sort has a function, which gives `None` for a text of another sort, and refuses a text of its
-own sort that is no chain. What is of no other sort is a plain list, perhaps wrapped over lines.
+A character is an entry, a separator, or part of a comment or of the code round the chain. What is
+none of the others is an entry, so a stray one spoils a reading and is never dropped. The entries
+are groups of cubelet numbers, a numbered column, cells, a drawing, or else a plain list.
 """
 
 import re
@@ -11,12 +12,21 @@ from typing import NamedTuple
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import values
-from cubeworks.models.inputs.rolling.mazes import refuse_maze
+from cubeworks.models.inputs.rolling.maps import refuse_maze
 from cubeworks.models.inputs.snake.drawings import drawn_chains, joints_along
-from cubeworks.models.inputs.snake.notations import Reading, Tokens
-from cubeworks.models.inputs.snake.wrappers import unwrapped
+from cubeworks.models.inputs.snake.notations import Reading, Tokens, directions
+from cubeworks.models.snake.shape import LETTERS
 
-_SEPARATORS = r"\s,;()\[\]{}'\"`‘’‚“”„′«»、"  # noqa: RUF001
+_WORD = re.compile(r"[^\s,;()\[\]{}'\"`‘’‚“”„′«»、]+")  # noqa: RUF001
+"""What stands between separators."""
+_COMMENT = re.compile(
+    r"(?m)(?:^|(?<=[\s;.]))(?:#|//|%+(?=[ \w])|-- ).*$|/\*.*?\*/|^\w+ :: .*$|, *dtype=[\w.]+"
+)
+_LABEL = re.compile(
+    r"""\s*(["'$@]?[A-Za-z_][^\n,;=(){}]{0,60}?)(:=|<-|=|:(?![^\n,(]*=)(?<!::)(?!:))"""
+)
+_CALL = re.compile(r"\s*((?:\(|\[\])?[A-Za-z_][\w .:<>!]{0,60}(?:\[\])?) *()(?=[(\[{])")
+_STRING = re.compile(r"""("{3}|'{3}|["'])(.*?)\1""", re.DOTALL)
 _NUMBERING = re.compile(
     r"(?m)(?:^[ \t|]*(?:[^\W\d]{3,} *#?)?|(?<=[{,]) ?(?=\d+:))(\d+)"
     r"(?:[.)](?=\s)| *[:|]| +(?:-+>?|=>?)(?= +\S))|\|$"
@@ -34,39 +44,94 @@ class Written(NamedTuple):
     readings: Sequence[Reading] = ()
 
 
-def take_apart(text: str, loop: bool, notation: str | None) -> Written:
-    text = values.ordinary(text)
-    if re.fullmatch(r"[ST?]*|[\d,]*", text):  # as in most rows of a long table
+def take_apart(text: str, loop: bool, notation: str) -> Written:
+    if re.fullmatch(r"[ST?]*|[\d,]*", text := values.ordinary(text)):  # as in most rows
         return _listed(text)
     refuse_maze(text)
-    text = unwrapped(text)
+    text = _unwrapped(text)
+    written = _groups(text) or _numbered(text, loop)
     # Naming a notation for lists settles that it is no picture.
-    pictures = {"cells": _cells, "drawing": _drawn}
-    sorts = [_groups, _numbered, *(sort for n, sort in pictures.items() if notation in (None, n))]
-    return next(filter(None, (sort(text, loop) for sort in sorts)), None) or _listed(text)
+    if not written and notation in ("", "cells", "directions"):
+        written = _axes(text, loop) or _cells(text, loop)
+    if not written and notation in ("", "drawing") and (drawn := drawn_chains(text, loop)):
+        written = Written(readings=drawn)
+    return written or _listed(text)
+
+
+def without_comments(text: str, comment: re.Pattern[str]) -> str:
+    """Joints may be # and the like too, but then the mark recurs among a few other symbols."""
+    rest = comment.sub("", text)
+
+    def is_comment(words: str) -> bool:
+        once = words.strip()[0] not in words.lstrip("#/%- \t\n") and re.search(r"\w\w", words)
+        foreign = rest.strip() and _letters(words) and set(re.findall(r"\w", words)) - set(rest)
+        return len(_letters(words)) > 2 or bool(once and foreign)
+
+    return comment.sub(lambda found: "" if is_comment(found[0]) else found[0], text)
+
+
+def _unwrapped(text: str) -> str:
+    """Without comments, a title, quotes, or code such as `runs = List(...)` or `toy([...]).`"""
+    text = re.sub(r"(?<=[)\]])\.\s*\Z", "", without_comments(text, _COMMENT))
+    while found := _LABEL.match(text) or _CALL.match(text):
+        name, sign, rest = _letters(found[1]), found[2], text[found.end() :]
+        # Joints may be letters, brackets and equals signs too, but only a few different ones.
+        foreign = name - _letters(rest) and (len(name) > 2 or not set(sign) & set(rest))
+        if not (foreign or (sign and re.match(r""" *[\[({"']""", rest))):
+            break
+        text = rest
+    strings = [string for _, string in _STRING.findall(text)]
+    drawn = len(strings) == 1 or any(re.match(r"[ .].", string) for string in strings)
+    if drawn and not _WORD.search(_STRING.sub("", text)):
+        text = "\n".join(strings)
+    title, _, body = text.lstrip("\n").partition("\n")
+    foreign = _letters(title) - _letters(body) if _letters(text) - set(LETTERS) else set()
+    # A list in words may wrap so that a short last line lacks many letters of the first.
+    wordy = len(foreign) > 4 and body.strip() and not re.search("[a-z]{3}", body)
+    return body if wordy or (len(foreign) > 1 and len(body) > len(title)) else text
+
+
+def _letters(text: str) -> set[str]:
+    return set(filter(str.isalpha, text.upper()))
 
 
 def table_size(text: str) -> str | None:
-    """The size in words, if the text is a block of rows and columns."""
-    rows = [re.findall(r"[^\s,;]+", line) for line in text.split("\n") if line.strip()]
-    widths = {len(row) if len(row) > 1 else len("".join(row)) for row in rows[1:]}
-    if len(rows) < 3 or len(widths) > 1 or widths == {1}:
+    """The size in words, if the text is a block of rows and columns, perhaps below its size."""
+    rows = [row for line in text.split("\n") if (row := _WORD.findall(line))]
+    widths = [len(row) if len(row) > 1 else len(row[0]) for row in rows]
+    if len(rows) < 3 or widths[1] == 1:
         return None
-    return f"{len(rows)} rows of {min(widths)}"
+    headed = widths[0] < widths[1] and "".join(rows[0]).isdecimal()
+    return f"{len(rows)} rows of {widths[1]}" if headed or len(set(widths[1:])) == 1 else None
 
 
 def _rows(text: str) -> list[list[str]]:
-    """The words in each of the innermost brackets, or else in each line or the like."""
+    """The words in each of the innermost brackets, or else in each line or the like. Between the
+    brackets may stand only what says nothing: the same each time, or their numbers."""
+    between = enumerate(_GROUP.split(text)[2:-1:2], 1)
+    said = {"".join(_WORD.findall(re.sub(rf"\b({n}|{n + 1})\b", "", gap))) for n, gap in between}
+    groups = _GROUP.findall(text) if len(said) == 1 else []
     spaced = text.split() if all("," in word.strip(",") for word in text.split()) else []
-    ways = (_GROUP.findall(text), text.split("\n"), text.split(";"), spaced, text.split(","))
+    ways = (groups, text.split("\n"), text.split(";"), spaced, text.split("|"), text.split(","))
     parts = next((way for way in ways if sum(bool(part.strip()) for part in way) > 3), [])
-    return [row for part in parts if (row := re.findall(rf"[^{_SEPARATORS}]+", part))]
+    return [row for part in parts if (row := _WORD.findall(part))]
 
 
 def _numbers(rows: list[list[str]]) -> list[tuple[int, ...]]:
     if all(re.fullmatch(r"[-+]?\d{1,9}(\.0*)?", word) for row in rows for word in row):
         return [tuple(int(float(word)) for word in row) for row in rows]
     return []
+
+
+def _groups(text: str) -> Written | None:
+    """The cubelets of each run by number, as in `{0,1,2},{2,3}`, or just its first and last."""
+    runs = _numbers(_rows(text)) if len(re.findall(r"[(\[{|]", text)) > 3 else []
+    spans = all(len(run) == 2 and run[0] < run[1] for run in runs)
+    numbers = [k for run in runs for k in run]
+    steps = [b - a for a, b in pairwise(numbers)]
+    if len(set(numbers)) < 7 or not set(steps[1::2] if spans else steps) <= {0, 1}:
+        return None
+    return Written([tuple(str(run[-1] - run[0] + 1) for run in runs)])
 
 
 def _numbered(text: str, loop: bool) -> Written | None:
@@ -79,9 +144,10 @@ def _numbered(text: str, loop: bool) -> Written | None:
         return None
     if bare := [row[0] for row in rows if len(row) == 1]:
         raise InputError(f"this looks like a numbered list, but number {bare[0]} has no entry")
+    entries = "\n".join(" ".join(row[1:]) for row in rows)
     if all(len(row) == 2 for row in rows):
-        return _listed(",".join(entry for _, entry in rows))
-    if cells := _cells("\n".join(" ".join(row[1:]) for row in rows), loop):
+        return _axes(entries, loop) or _listed(entries.replace("\n", ","))
+    if cells := _cells(entries, loop):
         return cells
     raise InputError("this looks like a table with several columns; give just that of the joints")
 
@@ -91,9 +157,28 @@ def _count_up(rows: list[list[str]]) -> bool:
     numbers = [number for (number,) in _numbers([row[:1] for row in rows])]
     slips = [(a, b) for a, b in pairwise(numbers) if b != a + 1]
     if slips and len(slips) <= len(numbers) // 8:
-        (a, b), *_ = slips
-        raise InputError(f"this looks like a numbered list, but {b} follows {a}")
+        raise InputError(
+            f"this looks like a numbered list, but {slips[0][1]} follows {slips[0][0]}"
+        )
     return len(numbers) > 3 and not slips
+
+
+def _axes(text: str, loop: bool) -> Written | None:
+    """Moves such as `+z,+x,-y`. Just two of the letters, unless they have signs, are joints."""
+    joined = "".join(_WORD.findall(re.sub(r"->|--|[|/→]|\.\s*$", " ", text.upper())))
+    if re.fullmatch(r"([XYZ][+-])+", joined):
+        joined = re.sub(r"(.)(.)", r"\2\1", joined)
+    signed = values.has_signs(text) or ("+" in joined and joined[0] in "+-")
+    if not re.fullmatch(r"([+-]?[XYZ])+", joined) or len(_letters(joined)) < (2 if signed else 3):
+        return None
+    moves = re.findall(r"(-?)([XYZ])" if signed else "()([XYZ])", joined)
+    return _moves([("LBD" if minus else "RFU")["XYZ".index(axis)] for minus, axis in moves], loop)
+
+
+def _moves(letters: list[str], loop: bool) -> Written:
+    if not (readings := list(directions(tuple(letters), loop))):
+        raise InputError("this looks like a list of moves, but one goes straight back")
+    return Written(readings=readings)
 
 
 def _cells(text: str, loop: bool) -> Written | None:
@@ -101,55 +186,38 @@ def _cells(text: str, loop: bool) -> Written | None:
     cells = _numbers(_rows(text))
     if {len(cell) for cell in cells} not in ({2}, {3}):
         return None
-    if _GROUP.search(text) and all(sum(map(abs, cell)) == 1 for cell in cells):
-        letters = ("RFU"[cell.index(1)] if 1 in cell else "LBD"[cell.index(-1)] for cell in cells)
-        return Written([tuple(letters)])
+    if re.search(r"[-(\[{]", text) and all(sum(map(abs, cell)) == 1 for cell in cells):
+        return _moves(["RFU"[c.index(1)] if 1 in c else "LBD"[c.index(-1)] for c in cells], loop)
     if loop and cells[0] == cells[-1]:
         cells.pop()
-    links = list(pairwise([*cells, cells[0]] if loop else cells))
-    gaps = [(a, b) for a, b in links if sum(abs(p - q) for p, q in zip(a, b, strict=True)) != 1]
-    if len(gaps) > len(links) // 7 * 3 or 4 * len(set(cells)) <= 3 * len(cells):
+    gaps = values.gaps(walk := [*cells, cells[0]] if loop else cells)
+    if len(gaps) > (len(walk) - 1) // 7 * 3 or 4 * len(set(cells)) <= 3 * len(cells):
         return None  # numbers in twos or threes
-    if gaps:
-        raise InputError(
-            f"this looks like a list of cells, but {gaps[0][1]} is not next to {gaps[0][0]}"
-        )
-    if len(set(cells)) < len(cells):
-        twice = next(cell for cell in cells if cells.count(cell) > 1)
-        raise InputError(f"this looks like a list of cells, but {twice} is there twice")
+    faults = [f"{walk[at]} is not next to {walk[at - 1]}" for at in gaps]
+    if faults := faults or [f"{cell} is there twice" for cell in cells if cells.count(cell) > 1]:
+        raise InputError(f"this looks like a list of cells, but {faults[0]}")
     return Written(readings=[Reading(joints_along(cells, loop), "cells")])
 
 
-def _groups(text: str, loop: bool) -> Written | None:
-    """The numbers of the cubelets in each run, as in `{0,1,2},{2,3}`. Their lengths are a list."""
-    groups = _numbers(_rows(text)) if len(_GROUP.findall(text)) > 3 else []
-    numbers = [number for group in groups for number in group]
-    if len(set(numbers)) < 7 or any(b - a not in (0, 1) for a, b in pairwise(numbers)):
-        return None
-    return Written([tuple(str(len(group)) for group in groups)])
-
-
-def _drawn(text: str, loop: bool) -> Written | None:
-    chains = drawn_chains(text, loop)
-    return Written(readings=[Reading(chain, "drawing") for chain in chains]) if chains else None
-
-
 def _listed(text: str) -> Written:
-    text = text.strip().upper()
-    variants = [text]
-    if any(character.isalnum() for character in text):
+    variants, found = [text := text.strip().upper()], []
+    if values.has_signs(text):  # as in 0, 1, -1 for straight, right and left
+        found.append(tuple(word.removeprefix("+") for word in _WORD.findall(text.rstrip("."))))
+    elif any(map(str.isalnum, text)):
         # Beside letters or digits, dashes or bars may be separators and a last dot a full stop.
-        variants.insert(0, re.sub(r"[-/|+>→]|\.$", " ", text))
-    found: dict[Tokens, None] = {}
-    for variant in dict.fromkeys(variants):
-        words = tuple(re.findall(f"[^{_SEPARATORS}]+", variant))
-        if len(words) > 3 and all(_DRESSED.fullmatch(word) for word in words):
-            words = tuple(_DRESSED.sub(r"\1\2", word) for word in words)
-        if all(word.isdecimal() for word in words):
-            found[words] = None
-        elif len(words) > 3 and len(set(words)) <= 4 and all(word.isalpha() for word in words):
-            initials = tuple(word[0] for word in words)  # straight, turn, ... or true, false, ...
-            if len(set(initials)) == len(set(words)) and re.search("[AEIOU]", variant):
-                found[initials] = None
-        found[tuple("".join(words))] = None
-    return Written([tokens for tokens in found if tokens])
+        variants = [re.sub(r"[-/|+>→]|\.$", " ", text), text.removesuffix("."), text]
+    found += [tokens for variant in dict.fromkeys(variants) for tokens in _entries(variant)]
+    return Written([tokens for tokens in dict.fromkeys(found) if tokens])
+
+
+def _entries(text: str) -> list[Tokens]:
+    """Whole numbers, or words such as straight and turn by their initials, and then each
+    character by itself."""
+    words = tuple(_WORD.findall(text))
+    if len(words) > 3 and all(_DRESSED.fullmatch(word) for word in words):
+        words = tuple(_DRESSED.sub(r"\1\2", word) for word in words)
+    joined, initials = "".join(words), tuple(word[0] for word in words)
+    worded = joined.isalpha() and len(words) > 3 and re.search("[AEIOU]", joined)
+    if worded and len(set(initials)) == len(set(words)) <= 6:
+        return [initials, tuple(joined)]
+    return [words, tuple(joined)] if joined.isdecimal() else [tuple(joined)]

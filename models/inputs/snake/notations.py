@@ -1,12 +1,14 @@
 """The notations: every way in which a list of entries can be read as joints."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from cubeworks.models.inputs import limits
+from cubeworks.models.inputs import limits, values
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN
+from cubeworks.models.snake.shape import LETTERS
 
 NOT_STRAIGHT = {"segments": (2, 2), "steps": (1, 1), "added": (2, 1), "straights": (0, 0)}
 """What a run's number counts beside its straight joints: in the first run, and in the others."""
@@ -14,49 +16,55 @@ NOT_STRAIGHT = {"segments": (2, 2), "steps": (1, 1), "added": (2, 1), "straights
 NOTATIONS = (*NOT_STRAIGHT, "joints", "turns", "directions", "pieces", "cells", "drawing")
 FOR_LOOPS = ("joints", "directions", "cells", "drawing")
 
-OPPOSITE = dict(zip("UDLRFB", "DURLBF", strict=True))
-NATIVE = {STRAIGHT, TURN, SLOT}
+_ENDS = {(0, 0): "", (1, 1): "-both-ends", (1, 0): "-first-end", (0, 1): "-last-end"}
+_SIDES = ({"L", "R"}, {"1", "-1"})
 
 Tokens = tuple[str, ...]
 
 
 class Reading(NamedTuple):
     chain: str
-    notation: str
+    name: str
+    """By which it can be asked for: a notation, and after hyphens whatever that leaves open."""
     guess: bool = False
     """Whether the text leaves so much open that a chain which doesn't fold was likely misread."""
-    detail: str = ""
-    """What was assumed beside the notation."""
+    unusual: bool = False
+    """Whether it gives way to any usual reading that folds."""
     marked_ends: int = 0
     """How many symbols were taken for end cubelets."""
-    unusual: bool = False
-    """Whether it is one that a puzzle file can mean only if no usual reading folds."""
 
     def __str__(self) -> str:
-        return f"{self.chain} (read as {self.notation}{self.detail})"
+        return f"{self.chain} (read as {self.name})"
 
-    def cubelets(self, loop: bool) -> int:
-        return len(self.chain) + (0 if loop else 2)
+    @property
+    def notation(self) -> str:
+        return self.name.partition("-")[0]
 
 
-def readings(tokens: Tokens, loop: bool, notation: str | None, volume: int | None) -> list[Reading]:
+def read_notation(value: object) -> str:
+    """A notation, or the name of one of its readings."""
+    notation, *rest = values.plain(values.text(value)).lower().replace("_", "-").split("-")
+    return "-".join([values.choice(notation, NOTATIONS), *rest])
+
+
+def asked_for(found: Sequence[Reading], name: str) -> list[Reading]:
+    """Those that go by a name. Only `joints` leaves a guess, as it doesn't say which symbol is
+    which, and it and `turns` mean their plainest reading if there is one."""
+    named = [reading for reading in found if f"{reading.name}-".startswith(f"{name}-")]
+    plain = [reading for reading in named if reading.name in ("joints", "turns-from-1")]
+    return [r._replace(guess=r.guess and name == "joints") for r in plain or named]
+
+
+def readings(tokens: Tokens, loop: bool, volume: int | None, name: str) -> Iterator[Reading]:
     """Whatever their length. `volume` serves only `turns`, which has no length of its own."""
-    found: list[Reading] = []
-    named = notation is not None
-    numeric = "".join(tokens).isdecimal() and max(map(len, tokens)) < 6
-    numbers = [int(token) for token in tokens] if numeric and not loop else []
-    for name in (notation,) if notation else NOTATIONS:
-        if name == "joints":
-            found += _joints(tokens, loop, named)
-        elif name == "directions":
-            found += _directions(tokens, loop)
-        elif numbers and name == "turns":
-            found += _turns(numbers, volume, named)
-        elif numbers and name == "pieces":
-            found += _pieces(numbers, named)
-        elif numbers and name in NOT_STRAIGHT:
-            found += _runs(numbers, name, named)
-    return found
+    numeric = not loop and "".join(tokens).isdecimal() and max(map(len, tokens)) < 6
+    if numbers := list(map(int, tokens)) if numeric else []:
+        yield from _runs(numbers)
+    if name.startswith("joints") or not (name or has_unknown_run(tokens)):
+        yield from _joints(tokens, loop)
+    if numbers and (volume or name or len(numbers) > 3):
+        yield from _turns(numbers, volume, bool(name))
+    yield from directions(tokens, loop)
 
 
 def segments_of(chain: str) -> list[int]:
@@ -64,62 +72,67 @@ def segments_of(chain: str) -> list[int]:
     return [len(run) + 2 for run in chain.split(TURN)]
 
 
-def _runs(numbers: Sequence[int], notation: str, named: bool) -> Iterator[Reading]:
-    first, others = NOT_STRAIGHT[notation]
-    straights = [numbers[0] - first, *(number - others for number in numbers[1:])]
-    if min(straights) >= 0 and sum(straights) <= 2 * limits.CUBELETS:
-        guess = not named and notation in ("added", "straights")
-        yield Reading(TURN.join(STRAIGHT * n for n in straights), notation, guess)
-
-
-def _pieces(numbers: Sequence[int], named: bool) -> Iterator[Reading]:
-    """The rows of the flat staircase. The chain runs straight down through a row of one."""
-    if min(numbers) > 0 and sum(numbers) <= 2 * limits.CUBELETS:
+def _runs(numbers: Sequence[int]) -> Iterator[Reading]:
+    if sum(numbers) > 4 * limits.CUBELETS:
+        return
+    for notation, (first, others) in NOT_STRAIGHT.items():
+        straights = [numbers[0] - first, *(number - others for number in numbers[1:])]
+        if min(straights) >= 0:
+            chain = TURN.join(STRAIGHT * n for n in straights)
+            yield Reading(chain, notation, guess=notation in ("added", "straights"))
+    if min(numbers) > 0:
+        # The rows of the flat staircase. The chain runs straight down through a row of one.
         rows = (TURN + STRAIGHT * (n - 2) + TURN if n > 1 else STRAIGHT for n in numbers)
-        yield Reading("".join(rows)[1:-1], "pieces", not named, unusual=True)
+        yield Reading("".join(rows)[1:-1], "pieces", guess=True, unusual=True)
 
 
 def _turns(numbers: Sequence[int], volume: int | None, named: bool) -> Iterator[Reading]:
-    if any(a >= b for a, b in pairwise(numbers)) or not (volume or named or len(numbers) > 3):
+    if any(a >= b for a, b in pairwise(numbers)):
         return
     turns = set(numbers)
     cubelets = volume or next(side**3 for side in count(2) if side**3 >= numbers[-1])
-    from_one = numbers[0] > 0 and numbers[-1] <= cubelets
-    # Nobody lists the last cubelet as a turn and leaves out the first.
-    from_zero = numbers[-1] < cubelets - (numbers[0] > 0) and not (named and from_one)
-    for first in [1] * from_one + [0] * from_zero:
-        inner = range(first + 1, first + min(cubelets, 2 * limits.CUBELETS) - 1)
-        chain = "".join(TURN if k in turns else STRAIGHT for k in inner)
-        yield Reading(chain, "turns", not named, f" counted from {first}", unusual=first == 0)
+    for first in (1, 0):
+        # Nobody counts from 0, and lists the last cubelet as a turn but leaves out the first.
+        last = first + cubelets - (not named and first == 0 < numbers[0])
+        if first <= numbers[0] and numbers[-1] < last:
+            inner = range(first + 1, first + min(cubelets, 2 * limits.CUBELETS) - 1)
+            chain = "".join(TURN if k in turns else STRAIGHT for k in inner)
+            yield Reading(chain, f"turns-from-{first}", guess=True, unusual=first == 0)
 
 
-def _directions(tokens: Tokens, loop: bool) -> Iterator[Reading]:
-    if set(tokens) <= set(OPPOSITE):
-        pairs = list(pairwise((tokens[-1], *tokens) if loop else tokens))
-        if all(OPPOSITE[a] != b for a, b in pairs):
+def directions(tokens: Tokens, loop: bool) -> Iterator[Reading]:
+    if set(tokens) <= set(LETTERS):
+        pairs = list(pairwise(map(LETTERS.index, (tokens[-1], *tokens) if loop else tokens)))
+        if all(a != b ^ 1 for a, b in pairs):
             yield Reading("".join(STRAIGHT if a == b else TURN for a, b in pairs), "directions")
 
 
-def _joints(tokens: Tokens, loop: bool, named: bool) -> Iterator[Reading]:
+def _joints(tokens: Tokens, loop: bool) -> Iterator[Reading]:
     """One symbol is straight and the rest are turns. Both ends may have any mark. A mark for just
     one end is the straight symbol or one that no joint has, or any slip would pass for one."""
-    if len("".join(tokens)) > len(tokens) or (not named and has_unknown_run(tokens)):
+    if any(len(token) > 1 for token in set(tokens) - {"-1"}):
         return
-    bare = loop or (named and set(tokens) <= NATIVE)
-    for first, last in [(0, 0)] if bare else [(0, 0), (1, 1), (1, 0), (0, 1)]:
+    for first, last in [(0, 0)] if loop else _ENDS:
         inner = tokens[first : len(tokens) - last]
         ends = {*tokens[:first], *tokens[len(tokens) - last :]}
         if len(tokens) < first + last or SLOT in ends:
             continue
-        native = set(inner) <= NATIVE
+        native = set(inner) <= {STRAIGHT, TURN, SLOT}
         for straight in _straight_symbols(Counter(inner)):
             turn_ends = any(end != straight and end in (TURN, *inner) for end in ends)
             if first == last or not turn_ends:
                 roles = dict.fromkeys(inner, TURN) | {straight: STRAIGHT, SLOT: SLOT}
                 chain = "".join(map(roles.__getitem__, inner))
-                detail = "" if native or straight is None else f" with {straight} straight"
+                name = "joints" if native else f"joints-straight-{_spelt(straight)}"
                 guess = not native or turn_ends or first != last
-                yield Reading(chain, "joints", guess, detail, first + last, turn_ends)
+                yield Reading(chain, name + _ENDS[first, last], guess, turn_ends, first + last)
+
+
+def _spelt(symbol: str | None) -> str:
+    """So that it needs no quotes on a command line."""
+    if symbol and len(symbol) == 1 and not symbol.isalnum():
+        symbol = unicodedata.name(symbol, "mark")
+    return (symbol or "none").lower().replace(" ", "-")
 
 
 def has_unknown_run(tokens: Tokens) -> bool:
@@ -136,13 +149,10 @@ def _straight_symbols(counts: Counter[str]) -> Iterator[str | None]:
     """
     symbols = [symbol for symbol in counts if symbol != SLOT]
     for straight in [STRAIGHT] if STRAIGHT in symbols else [*symbols, None]:
-        turns = {symbol for symbol in symbols if symbol != straight}
-        sided = turns == {"L", "R"} or (
-            straight is not None
-            and len(turns) == 2
-            and TURN not in turns
-            and not turns & {"L", "R"}
-            and min(counts[symbol] for symbol in turns) > 1
+        turns = set(symbols) - {straight}
+        paired = straight and len(turns) == 2 and not turns & {TURN, "L", "R", "-1"}
+        sided = turns in _SIDES or (
+            paired and straight != "-1" and min(map(counts.__getitem__, turns)) > 1
         )
         if straight != TURN and (len(turns) <= 1 or sided):
             yield straight

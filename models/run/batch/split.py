@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
-from cubeworks.models.errors import Stopped
+from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.families import FAMILIES
 from cubeworks.models.family import Split
 from cubeworks.models.options import Options
@@ -26,6 +26,8 @@ def solve_in_parts(
     try:
         puzzle = family.amended(puzzle, search)
         split = None if family.obstacle(puzzle) else family.split(puzzle, search)
+    except InputError:  # the plain solve says what is wrong, and looks for a slip
+        return None
     except Stopped as stop:
         if batch.output:  # so that --resume finds a run that has yet to begin
             partial_path(batch.output).touch()

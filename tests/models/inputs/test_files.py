@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -26,7 +27,7 @@ def saved(tmp_path):
     return save
 
 
-def outcomes(path, warn=None):
+def outcomes(path, warn=print):
     found = []
     for entry in Inputs([str(path)], warn=warn):
         try:
@@ -105,14 +106,36 @@ def test_tables_as_spreadsheets_save_them(saved, encoding, delimiter):
     assert [warning.split(": ")[-1] for warning in warnings] == ["skipping the column 'price'"]
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("name", ["é", "ÉÉ", "€5", "–", "Größe", "a\u00a0b"])
 def test_short_files_and_files_that_are_no_prose(saved, encoding, name):
     drawing = ".#..#.#.\n" * 900 + "........"
     for text in ('chain="TTTTTT"', f'{ROLLING}[board]\nmap="""{drawing}"""'):
         assert cubeworks.load(saved(f'name="{name}"\n{text}', encoding=encoding)).name == name
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_its_mark(saved, encoding):
+    assert cubeworks.load(saved('name="Größe"\nchain="TTTTTT"', encoding=encoding)).name == "Größe"
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        cubeworks.load(saved("\u2013..\u2013....", "a.txt", encoding))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("mark", "\u200b\u00ad\u202a\u2066")
+def test_invisible_marks(saved, encoding, mark):
+    assert cubeworks.load(saved(mark.join(CLASSIC), "a.txt", encoding)).chain == CLASSIC
+
+
+def test_an_empty_file_gets_just_one_message(process):
+    Path("a.txt").write_bytes(b"\xef\xbb\xbf")
+    assert process("solve", "a.txt").err == "cubeworks: a.txt: there is no puzzle in it\n"
+
+
+def test_a_cell_may_be_as_long_as_a_map(saved):
+    drawing = "/".join(["." * 400] * 400)
+    table = saved(f'die,start,goal,map\n"1,6,5,2,3,4",a1,b2,{drawing}', "t.csv")
+    assert cubeworks.load(table).board.height == 400
 
 
 def test_a_bad_row_is_named_by_its_line_and_stops_no_other(saved):
@@ -153,7 +176,7 @@ def test_other_files(saved, name, text, count):
     ],
 )
 def test_maps(drawing, wide, rows):
-    assert read_map(drawing, wide).rows == rows
+    assert read_map(drawing, wide)[0] == rows
 
 
 def test_a_map_as_a_list_of_long_rows(saved):
@@ -176,6 +199,10 @@ def test_odd_spaces_stay_in_a_name(saved):
     [
         ('chian = "TTTTTT"', "unknown key 'chian'; did you mean 'chain'?"),
         ('chain = "TTTTTT"\nformat = 2\nnew = 1', "needs a newer Cubeworks"),
+        ('chain = "TTTTTT"\nstraights = 0', "unknown key 'straights'"),
+        ('chain = "TTTTTT"\nmethod = "cpsat"\nstatus = "new"', "unknown key 'method'"),
+        (ROLLING.replace("[1, 0]", '"10⁹,3"'), "'10^9' is not a whole number"),
+        (ROLLING + "[board]\nmap = '2 3/1 1 1/1 1 1'", "if that row is the map's size"),
         ('chain = "TTTTTT"\nkind = "snak"', "did you mean 'snake'?"),
         ('chain = "TTTTTT"\nbox = 2\nshape = ["XX"]', "not both"),
         ('chain = "TTTTTT"\npins = { 9 = [0, 0, 0] }', "no cubelet 9"),

@@ -49,6 +49,13 @@ def test_a_table_of_both_kinds_with_rules(tmp_path, through):
     )
 
 
+def test_a_column_is_used_or_named(cli):
+    Path("t.csv").write_text("chain,method,count,start\nTTTTTT,cpsat,yes,a1\n2222222,,,a2\n")
+    ran = cli("solve", "t.csv")
+    assert (ran.status, ran.err.count("'start' in the rows of snake")) == (0, 1)
+    assert "skipping the columns 'method', 'count'" in ran.err
+
+
 def test_every_rule_is_a_column():
     assert {rule.name for rule in fields(Rules)} <= set(COLUMNS)
 
