@@ -26,8 +26,13 @@ LONGEST_CELL = 32_767
 """What Excel holds."""
 
 _FORMULA = r"""(?=[\s"]*[=+\-@])"""
-_LIKE_A_NUMBER = re.compile(r"[-+(]?\d[-+\d\s.,:/%eE)]{0,250}")
-"""Excel would make a number or a date of this text. A formula's text has up to 255 characters."""
+_LIKE_A_VALUE = re.compile(
+    r"true|false|(?=.*\d)(?:[-+\d\s.,:/%()$€£¥]|(?<=\d)[et]|[ap]m\b"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+)++",
+    re.IGNORECASE,
+)
+"""A spreadsheet would make a number, a date, a time or a truth value of this text."""
+_LONGEST_FORMULA = 255
 _EXACT = 10**15
 """Excel rounds a number with more digits."""
 
@@ -57,7 +62,9 @@ def _text(value: str, first: bool, excel: bool) -> str:
     """An apostrophe stops a formula. Where a spreadsheet parts cells at semicolons, one could begin
     after any semicolon too, except within the quotes of a row's first cell."""
     text = value if value.isprintable() else printable(value)
-    if excel and _LIKE_A_NUMBER.fullmatch(text):
+    if excel and len(text) >= LONGEST_CELL:
+        text = LEFT_OUT
+    elif excel and len(text) <= _LONGEST_FORMULA and _LIKE_A_VALUE.fullmatch(text):
         text = f'="{text}"'
     else:
         text = re.sub(("^" if first else "(?:^|(?<=;))") + _FORMULA, "'", text)
@@ -116,7 +123,7 @@ def require_puzzle(result: Result) -> None:
 def summary_table(records: Callable[[], Iterable[dict[str, Any]]]) -> tuple[Row, Iterator[Row]]:
     """The columns and rows of `--summary`, from the JSON of the results."""
     names = dict.fromkeys(name for r in records() for name in r.get("puzzle", {}).get("data", ()))
-    columns = [*SUMMARY_COLUMNS, *(DATA + name for name in names)]
+    columns = [*SUMMARY_COLUMNS, *map(_data_column, names)]
     return columns, (list(map(_summary_cells(record).get, columns)) for record in records())
 
 
@@ -137,16 +144,21 @@ def _summary_cells(record: dict[str, Any]) -> dict[str, Any]:
     cells |= {
         key: _bounded(json.dumps(record[key])) for key in ("applied", "values") if key in record
     }
-    cells |= {DATA + name: _bounded(spelt(value)) for name, value in data.items()}
+    cells |= {_data_column(name): spelt(value) for name, value in data.items()}
     return cells | {"assumed": " ".join(record.get("assumed", ())) or None}
 
 
 def spelt(value: object) -> str:
-    """As JSON, though a plain word needs no quotes."""
-    word = isinstance(value, str) and re.fullmatch(
-        r"(?!true|false|null|nan|inf)[^\W\d]\w*", value, re.I
-    )
-    return str(value) if word else json.dumps(value)
+    """As JSON, though a plain word needs no quotes. pandas takes a bare null or NA for a gap, and
+    an apostrophe would be put after a semicolon."""
+    reserved = r"(?:true|false|null|none|nan?|inf|infinity)$"
+    if isinstance(value, str) and re.fullmatch(rf"(?!{reserved})[^\W\d]\w*", value, re.IGNORECASE):
+        return value
+    return " null" if value is None else json.dumps(value).replace(";", r"\u003b")
+
+
+def _data_column(name: str) -> str:
+    return DATA + (name if re.fullmatch(r"[\w.-]+( [\w.-]+)*", name) else spelt(name))
 
 
 def _typed(value: Any) -> str:

@@ -22,7 +22,18 @@ ODD = [
     {**DIE, "goal": [0, 1], "board": {"map": "12,\n34,"}},
     {**DIE, "goal": [-3, 1], "via": [[-1, 0], [2, 1]], "board": {"height": 2}},
     {"chain": "TT", "shape": ["...\n...", ".XX\n.XX"], "pins": {1: [1, 0, 1], 4: [2, 0, 1]}},
+    {"start": [0, 0], "goal": [1, 2]},
+    {**DIE, "board": "3x3"},
+    {"board": {"map": "S.\n.#"}},
 ]
+TEXTS = ["123", "=1+1", "", "true", "TRUE", "NA", "None", "null", "word", " a ", "a;=b", "-", "'@x"]
+DATA = {
+    **{
+        f"text{number}": text for number, text in enumerate([*TEXTS, 'é "x",\ny', "May 5", "1 # 2"])
+    },
+    **{"Size": 3, "size": -4, "big": 10**20, "share": 0.25, "whole": 2.0, "Yes": True, "no": False},
+    **{"a b": [[0, 1], [], ["1", {"K k": 1.5}]], "x;=1": {}, " é.": "", "": 1, "chain": "x"},
+}
 
 
 def bare(puzzle):
@@ -55,6 +66,55 @@ def test_a_json_record_holds_its_puzzle(puzzles, tmp_path):
     path.write_text("\n".join(map(json.dumps, records(puzzles))))
     assert cubeworks.load_all(path) == list(map(bare, puzzles))
     assert [result.puzzle for result in cubeworks.read_results(path)] == list(map(bare, puzzles))
+
+
+def exactly(puzzles):
+    """With the types in their data, as 1, 1.0 and True are equal."""
+    return [(bare(puzzle), repr(sorted(puzzle.data.items()))) for puzzle in puzzles]
+
+
+@pytest.mark.parametrize("excel", [[], ["--excel"]])
+def test_data_survives_every_round_trip(cli, excel):
+    data = DATA | {"nothing": None, "long": "x" * 40_000 * (not excel)}
+    fields = [{"chain": "TTTTTT", "data": data}, {**DIE, "goal": [1, 1], "data": data}]
+    Path("in.json").write_text(json.dumps(fields))
+    Path("out.json").write_text(cli("solve", "in.json", "--json", "--summary", "s.csv", *excel).out)
+    meant = cubeworks.load_all("in.json")
+    assert repr(meant[0].data) == repr(data)
+    for source in ("out.json", "s.csv", pd.read_csv("s.csv")):
+        assert exactly(cubeworks.load_all(source)) == exactly(meant)
+    assert exactly(result.puzzle for result in cubeworks.read_results("out.json")) == exactly(meant)
+
+
+def test_data_in_a_toml_file(tmp_path):
+    puzzle = cubeworks.load({"chain": "TTTTTT", "data": DATA})
+    (path := tmp_path / "p.toml").write_text(snake_toml(puzzle), encoding="utf-8")
+    assert exactly([cubeworks.load(path)]) == exactly([puzzle])
+    path.write_text('chain = "TTTTTT"\n[data]\nDay = 2020-01-02\n[data.Deep]\nKey-One = 1')
+    assert cubeworks.load(path).data == {"Day": "2020-01-02", "Deep": {"Key-One": 1}}
+
+
+def test_data_that_only_some_rows_have(tmp_path):
+    (path := tmp_path / "t.csv").write_text(
+        "chain,Data.N,data.on,data.note\nTTTTTT,3,TRUE,5 # of 6\nTTTTTT,,,\n"
+    )
+    for source in (path, pd.read_csv(path)):
+        found = [repr(puzzle.data) for puzzle in cubeworks.load_all(source)]
+        assert found == ["{'N': 3, 'on': True, 'note': '5 # of 6'}", "{}"]
+
+
+@pytest.mark.parametrize("excel", [[], ["--excel"]])
+def test_a_puzzle_with_no_die_and_no_goal_is_solved_again_from_our_output(cli, excel):
+    cli("new", "paint")
+    model, puzzle = ("--method", "paint.py"), {"start": [0, 0], "board": "3x2"}
+    puzzle["data"] = {"paint": [[x, y] for x in range(3) for y in range(2)]}
+    Path("p.json").write_text(json.dumps(puzzle))
+    ran = cli("solve", "p.json", *model, "--json", "--summary", "s.csv", *excel)
+    Path("o.json").write_text(ran.out)
+    assert ran.status in (0, 1) and "die" not in ran.record["puzzle"]
+    for source in ("s.csv", "o.json"):
+        assert cubeworks.load(source) == cubeworks.load("p.json")
+        assert "the key 'die' is missing" in cli("solve", source).err
 
 
 def test_a_snake_file_is_its_puzzle(puzzles, tmp_path):

@@ -1,9 +1,11 @@
 """A snake as a puzzle file."""
 
 import json
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from cubeworks.models.errors import InputError
 from cubeworks.models.inputs.fields import FORMAT
 from cubeworks.models.snake.puzzle import SnakePuzzle
 
@@ -19,7 +21,18 @@ def snake_toml(puzzle: SnakePuzzle, comments: Sequence[str] = ()) -> str:
 
 def _pairs(fields: dict[str, object]) -> Iterator[str]:
     for key, value in fields.items():
-        if isinstance(value, dict):
-            yield f"{key} = {{ {', '.join(_pairs(value))} }}"
-        else:  # spelt in TOML as in JSON, except that TOML also escapes DEL
-            yield f"{key} = " + json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
+        yield f"{key if re.fullmatch('[A-Za-z0-9_-]+', key) else _spelt(key)} = {_spelt(value)}"
+
+
+def _spelt(value: object) -> str:
+    match value:
+        case None:
+            raise InputError("TOML has no null, so save this puzzle as JSON")
+        case dict():
+            return f"{{ {', '.join(_pairs(value))} }}"
+        case list():
+            return f"[{', '.join(map(_spelt, value))}]"
+        case float():
+            return repr(value)
+    # The rest is spelt as in JSON, except that TOML also escapes DEL.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")

@@ -10,6 +10,7 @@ import pytest
 
 import cubeworks
 from cubeworks.reports.frames import frame
+from cubeworks.reports.tables import write_csv
 from support.cases import ROOT
 
 FAR = ["roll", "--die", ",".join(["999999999999"] * 6), "--start", "0,0", "--goal", "0,2000000"]
@@ -76,6 +77,22 @@ def test_excel_keeps_letters_and_digits(cli):
     assert cli("census", "2x2x2", "--csv", "c.csv", "--excel").status == 0
     assert Path("c.csv").read_bytes().startswith(b"\xef\xbb\xbfname,")
     assert "goes with --csv" in cli("solve", "tiny", "--excel").err
+
+
+@pytest.mark.parametrize("name", ["Mar-1", "May 5", ".5", "$5", "12:30 PM", "1e5", "TRUE", "5 Dec"])
+def test_excel_makes_no_value_of_a_name(tmp_path, name):
+    write_csv(tmp_path / "t.csv", ["name", "chain"], [[name, "TTTTTT"], ["toy 5", "TTTTTT"]], True)
+    names = [row[0] for row in cells(tmp_path / "t.csv")[1:]]
+    assert names == [f'="{name}"', "toy 5"]
+    assert cubeworks.load_all(tmp_path / "t.csv")[0].name == name
+
+
+def test_a_route_too_long_for_excel_is_left_out_only_there(cli):
+    route = "FB" * 70_000 + "FRFFRR"
+    for excel, status in ((False, 0), (True, 2)):
+        write_csv(Path("s.csv"), ["name", "route"], [["Dice", route]], excel)
+        ran = cli("check", "dice", "s.csv")
+        assert (ran.status, "too long to repeat" in ran.err) == (status, excel)
 
 
 def test_excel_follows_a_decimal_comma(cli, monkeypatch):
