@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+import cubeworks
 from cubeworks.models import saving
 from cubeworks.models.errors import Breakdown, InputError, Stopped, Unsolvable, unwritable
 from cubeworks.models.families import FAMILIES
@@ -53,7 +54,7 @@ _HELP = {"help_option_names": ["-h", "--help"]}
 @click.group(context_settings=_HELP)
 @click.version_option(package_name="cubeworks", message="cubeworks %(version)s")
 def app() -> None:
-    """Solve snake cubes and rolling cubes exactly. Try: cubeworks solve classic dice
+    """Solve snake cubes and rolling cubes exactly. Try: cubeworks solve classic
 
     Exit status: 0 solved, 1 unsolvable, 2 bad input, 3 stopped, 4 our own failure.
     """
@@ -136,7 +137,7 @@ def snake(chain: Sequence[str], **given: Any) -> Status:
     options, outputs = declared.solving(given)
     fields = {key: given[key] for key in ("box", "loop", "notation")}
     text = " ".join(chain) if chain else None
-    return _solve([typed_snake(text, fields, terminal)], options, outputs)
+    return _solve([typed_snake(text, fields, terminal, cubeworks.load)], options, outputs)
 
 
 @app.command(params=declared.hiding(declared.ROLL, _foreign("rolling")))

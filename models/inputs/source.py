@@ -42,7 +42,7 @@ class Source(NamedTuple):
         from bs4.dammit import UnicodeDammit
 
         content = self.path.read_bytes() if self.path else self.content
-        text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+        text = UnicodeDammit(content, user_encodings=_encodings(content)).unicode_markup
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise InputError("it is a workbook or an archive; save the sheet as CSV")
         if text is None or ("\0" in text and re.search("[\x01-\x08\x0e-\x19]", text)):
@@ -50,6 +50,14 @@ class Source(NamedTuple):
         # NUL is no character, and old Windows programs end a file with Ctrl-Z.
         text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
         return _FENCE.sub("", text) if "```" in text else text
+
+
+def _encodings(content: bytes) -> list[str]:
+    """To try if there is no byte-order mark. Stored puzzles in UTF-16 without one must still open,
+    and the library would take their many NULs for UTF-8."""
+    wide = content.rstrip(b"\0").count(0) > len(content) // 8
+    unmarked = "utf-16-le" if content.find(0) % 2 else "utf-16-be"
+    return [unmarked if wide else "utf-8", "cp1252", "latin-1"]
 
 
 def read_file(name: str) -> str:

@@ -1,16 +1,16 @@
 """Asks somebody who is holding a toy for its chain."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from cubeworks.models import saving
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.inputs.snake.chains import Miscopied
 from cubeworks.models.inputs.source import read_file
-from cubeworks.models.search import Search
-from cubeworks.models.snake.advice.readings import settled
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.reports.console.terminal import Terminal
 from cubeworks.reports.snake.puzzle_file import snake_toml
@@ -27,24 +27,20 @@ That piece reads 3 2 3 2. Type the whole toy in the same way.
 """
 
 
-def typed_snake(chain: str | None, fields: dict[str, object], terminal: Terminal) -> Entry:
+def typed_snake(
+    chain: str | None, fields: dict[str, object], terminal: Terminal, load: Callable[[Any], Any]
+) -> Entry:
     """A chain from the command line, from standard input, or else from somebody at a terminal."""
-    if chain is None and sys.stdin and sys.stdin.isatty():
-        return _ask_for_snake(fields, terminal)
-    text = read_file("-") if chain in (None, "-") else chain
-    return Entry("snake", "", {**fields, "chain": text})
-
-
-def _ask_for_snake(fields: dict[str, object], terminal: Terminal) -> Entry:
+    if chain is not None or not (sys.stdin and sys.stdin.isatty()):
+        text = read_file("-") if chain in (None, "-") else chain
+        return Entry("snake", "", {**fields, "chain": text})
     terminal.aside(HOW_TO_COUNT)
     while True:
         if not (chain := _ask("The runs: ", terminal)):
             raise InputError("no chain was given")
         entry = Entry("snake", "", {**fields, "chain": chain})
         try:
-            puzzle = entry.puzzle()
-            assert isinstance(puzzle, SnakePuzzle)
-            puzzle = settled(puzzle, Search())
+            puzzle = load(entry.puzzle())
         except Miscopied as error:
             if error.typed:
                 return entry  # solving it looks for the slip

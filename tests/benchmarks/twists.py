@@ -36,8 +36,10 @@ def trial(cells):
             raise Stopped
 
     least = sum(min(angle, 4 - angle) for angle in Linkage.of(cells)[1])
+    search = Search(monitor=Monitor(on_progress=watch))
     try:
-        twists = plan(cells, Search(monitor=Monitor(on_progress=watch)))
+        if (twists := plan(cells, search, rounds=10**6)) is None:
+            raise Stopped
     except (Locked, Stopped) as end:
         verdict = "locked" if isinstance(end, Locked) else "undecided"
         return Trial(verdict, time.process_time() - started)

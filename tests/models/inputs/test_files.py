@@ -116,9 +116,11 @@ def test_short_files_and_files_that_are_no_prose(saved, encoding, name):
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_utf_16_without_its_mark(saved, encoding):
-    assert cubeworks.load(saved('name="Größe"\nchain="TTTTTT"', encoding=encoding)).name == "Größe"
-    with pytest.raises(InputError, match="save it as UTF-8"):
-        cubeworks.load(saved("\u2013..\u2013....", "a.txt", encoding))
+    name = "Größe €5 \u2013 Łódź"
+    assert cubeworks.load(saved(f'name="{name}"\nchain="TTTTTT"', encoding=encoding)).name == name
+    for marks in ("-.", "-•", "\u2014·"):
+        text = CLASSIC.translate(str.maketrans("ST", marks))
+        assert cubeworks.load(saved(text, "a.txt", encoding)).chain == CLASSIC
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -1,5 +1,4 @@
 import random
-import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -18,7 +17,7 @@ from cubeworks.models.rolling.grid import search as grid
 from cubeworks.models.rolling.plane import reach
 from cubeworks.models.rolling.puzzle import RollingPuzzle, Rules
 from cubeworks.models.search import Search
-from support.cases import ROOT, rows
+from support.cases import rows
 from support.dice import EXAMPLE, random_endless, random_rules
 
 SCALES = [[0, 1], [0, 10**12], [1, 10**6, 10**12], [10**11], [1, 10, 100], [0, 3, 30]]
@@ -201,16 +200,19 @@ def test_loads_no_solver_library():
     assert not {"numpy", "numba", "ortools", "networkx"} & set(loaded.stdout.split())
 
 
-def test_the_documented_costs_per_cell():
-    page = (ROOT / "docs" / "far-goals.md").read_text(encoding="utf-8")
-    header, _, *lines = re.search(r"^\| die \|.*?\n\n", page, re.M | re.S)[0].strip().splitlines()
-    directions = [(int(x), int(y)) for x, y in re.findall(r"\((-?\d+), (-?\d+)\)", header)]
-    assert "1,6,5,2,3,4" in lines[0]
-    for line in lines:
-        faces, *rates = line.strip("| ").split(" | ")
-        for (x, y), rate in zip(directions, rates, strict=True):
-            near, far = (
-                outcome(flow.solve, on_the_plane(map(int, faces.split(",")), (x * n, y * n)))[0]
-                for n in (12 * 10**6, 24 * 10**6)
-            )
-            assert Fraction(far - near, 12 * 10**6 * (abs(x) + abs(y))) == Fraction(rate)
+@pytest.mark.parametrize(
+    ("faces", "rates"),
+    [
+        ((1, 6, 5, 2, 3, 4), ["7/2"] * 6),
+        ((1, 1, 1000, 1000, 1, 7), ["5/2"] * 6),
+        ((0, 9, 0, 4, 0, 25), ["13/4", "29/12", "2", "29/12", "13/4", "2"]),
+    ],
+)
+def test_the_cost_per_cell_of_a_long_route(faces, rates):
+    directions = [(1, 0), (2, 1), (1, 1), (1, 2), (0, 1), (-1, 1)]
+    for (x, y), rate in zip(directions, rates, strict=True):
+        near, far = (
+            outcome(flow.solve, on_the_plane(faces, (x * n, y * n)))[0]
+            for n in (12 * 10**6, 24 * 10**6)
+        )
+        assert Fraction(far - near, 12 * 10**6 * (abs(x) + abs(y))) == Fraction(rate)
