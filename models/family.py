@@ -118,10 +118,10 @@ class Split(Protocol):
     def work(self, share: Any, search: Search) -> Any:
         """One share's result, fit for JSON."""
 
-    def is_sound(self, part: Any) -> bool:
+    def is_sound(self, found: Any) -> bool:
         """Whether a stored result that has no checksum is at least well formed."""
 
-    def total(self, parts: list[Any], stopped: str | None, search: Search) -> Outcome[Any]:
+    def total(self, results: list[Any], stopped: str | None, search: Search) -> Outcome[Any]:
         """From the shares' results, and why some are missing, if they are."""
 
 

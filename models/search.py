@@ -74,7 +74,7 @@ class Search:
         self._extent = ""
 
     def attempt(self, name: str, unit: str, effort_limit: int | None = None) -> "Search":
-        """A search for the same thing, by one method or of one part."""
+        """A search for the same thing, by one method or of one share."""
         return Search(
             self.options, self.monitor, name=name, unit=unit, effort_limit=effort_limit, within=self
         )

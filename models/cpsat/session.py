@@ -91,19 +91,19 @@ class Session(Generic[A]):
         self,
         cp: cp_model.CpModel,
         forbid: Callable[[cp_model.CpModel, Iterable[A]], None],
-        parts: Sequence[Sequence[Any]] = ((),),
+        shares: Sequence[Sequence[Any]] = ((),),
     ) -> Generator[A, None, None]:
         """Each answer once. Running out is a proof that there are no more.
 
-        CP-SAT enumerates on one thread, so a count may come in `parts`, to be solved side by side.
-        Each is some literals, and every solution must make just one part true. It also enumerates
+        CP-SAT enumerates on one thread, so a count may come in `shares`, solved side by side.
+        Each is some literals, and every solution must make just one share true. It also enumerates
         every variable, so a helper that the answer leaves free repeats that answer. Where there
         are many such, the search begins again, once `forbid` has ruled out what it has found.
         """
         seen: set[A] = set()
         while True:
             fresh, repeats = [], 0
-            with closing(self._solutions([_fixed(cp, p) for p in parts], counting=True)) as found:
+            with closing(self._solutions([_fixed(cp, p) for p in shares], counting=True)) as found:
                 for answer, _, values in found:
                     if answer not in seen:
                         seen.add(answer)

@@ -79,7 +79,7 @@ class SnakeFamily(Family[SnakePuzzle]):
         if puzzle.folded or options.twists or not plain_count or method.refusal(puzzle):
             return None
         method.load(puzzle, search)
-        from cubeworks.models.snake.bitboard.parts import SplitCount
+        from cubeworks.models.snake.bitboard.shares import SplitCount
 
         return SplitCount.planned(puzzle, search)
 

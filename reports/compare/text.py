@@ -83,12 +83,16 @@ def conclusions(family: pd.DataFrame) -> list[str]:
     who = f"Best by PAR2: {best['method']}, which" if others else best["method"]
     said = f"{who} decided {best['decided']:,} of {best['puzzles']:,}."
     if len(equal) < len(family):
-        names = list(dict.fromkeys(equal["name"]))
-        more = f" and {len(names) - NAMED:,} more" if len(names) > NAMED else ""
         every = equal["method"].nunique() == family["method"].nunique()
         who = "all the methods" if every else ", ".join(equal["method"].unique())
-        said += f" That is over the puzzles that {who} share: {', '.join(names[:NAMED])}{more}."
+        said += f" That is over the puzzles that {who} share: {_named(equal)}."
     return [printable(said)]
+
+
+def _named(runs: pd.DataFrame) -> str:
+    names = list(dict.fromkeys(runs["name"]))
+    more = f" and {len(names) - NAMED:,} more" if len(names) > NAMED else ""
+    return ", ".join(names[:NAMED]) + more
 
 
 def summary_cells(family: pd.DataFrame) -> tuple[pd.DataFrame, list[list[str]]]:
@@ -113,7 +117,7 @@ def summary_cells(family: pd.DataFrame) -> tuple[pd.DataFrame, list[list[str]]]:
 
 
 def applied(runs: pd.DataFrame) -> list[str]:
-    """What each CP-SAT model was run with, and which methods state a puzzle of their own."""
+    """What each CP-SAT model was run with, which methods have their own rules, and assumptions."""
     said = []
     for method, rows in runs[runs["applied"].notna()].groupby("method", sort=False):
         used = [json.loads(text) for text in rows["applied"]]
@@ -126,6 +130,8 @@ def applied(runs: pd.DataFrame) -> list[str]:
         )
     for method in runs[runs["checker"].notna()]["method"].unique():
         said.append(f"{method} has its own checker, and is held only against those that share it.")
+    for assumed, rows in runs.groupby("assumed", sort=False):
+        said.append(f"Assumed by {', '.join(rows['method'].unique())} on {_named(rows)}: {assumed}")
     return list(map(printable, said))
 
 

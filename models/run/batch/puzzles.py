@@ -1,4 +1,4 @@
-"""Solves the entries of a command line: one, perhaps in parts, or many as a batch."""
+"""Solves the entries of a command line: one, perhaps in shares, or many as a batch."""
 
 from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing, suppress
@@ -14,7 +14,7 @@ from cubeworks.models.options import Options, cores
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch import earlier
 from cubeworks.models.run.batch.journal import Journal, RunName
-from cubeworks.models.run.batch.split import solve_in_parts
+from cubeworks.models.run.batch.split import solve_in_shares
 from cubeworks.models.run.batch.tasks import Batch, run_batch
 from cubeworks.models.run.methods import preload
 from cubeworks.models.run.solve import failure, solve_entry
@@ -36,8 +36,8 @@ def solve_one(
     elif (batch.parallel or batch.resume) and not options.of_a_model:
         with suppress(InputError):
             puzzle = entry.puzzle()
-    in_parts = puzzle and solve_in_parts(puzzle, options, batch, monitor)
-    return in_parts or solve_entry(entry, options, monitor, method)
+    shared = puzzle and solve_in_shares(puzzle, options, batch, monitor)
+    return shared or solve_entry(entry, options, monitor, method)
 
 
 @dataclass(frozen=True)

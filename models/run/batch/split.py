@@ -17,10 +17,10 @@ from cubeworks.models.run.solve import followed_up, stamped
 from cubeworks.models.search import Monitor, Search
 
 
-def solve_in_parts(
+def solve_in_shares(
     puzzle: Puzzle, options: Options, batch: Batch, monitor: Monitor
 ) -> Result | None:
-    """`None` if the work isn't worth splitting. A stopped run's parts stay in its journal."""
+    """`None` if the work isn't worth splitting. A stopped run's shares stay in its journal."""
     family, whole = FAMILIES[puzzle.kind], Search(options, monitor)
     search = whole.attempt("bitboard", "nodes")
     try:
@@ -39,7 +39,7 @@ def solve_in_parts(
         return None
     run = RunName([split.terms], lambda _, first: first == header(1, map(ascii, hashed)))
     with batch.journal(run, len(split.shares)) as journal:
-        journal.inherit(lambda task, part: (task, part) if split.is_sound(part) else None)
+        journal.inherit(lambda task, found: (task, found) if split.is_sound(found) else None)
         resumed, quiet = journal.finished / journal.tasks, Monitor(monitor.interrupt)
         steps = run_batch(split.shares, partial(_work, split), None, journal, batch, quiet)
         journal.keep, stopped = True, None

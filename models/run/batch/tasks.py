@@ -86,7 +86,7 @@ def run_batch(
 
 
 def _fail(_task: object, reason: str) -> None:
-    raise Breakdown(f"a part of the work failed: {reason}")
+    raise Breakdown(f"a share of the work failed: {reason}")
 
 
 def _here(

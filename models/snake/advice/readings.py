@@ -73,8 +73,8 @@ def settled(puzzle: SnakePuzzle, search: Search) -> SnakePuzzle:
     with values.within(typed.origin):
         taken = _chosen(typed, search)
         others = [f"--notation {r.name} gives {r.chain}" for r in typed.fitting if r != taken]
-        ask = "; ".join(others) or f"--notation {taken.name} would confirm it"
-        assumed = (f"The chain was taken to be written as {taken.name}; {ask}.",)
+        ask = ", and ".join(others) or f"--notation {taken.name} would confirm it"
+        assumed = (f"The chain was taken to be written as {taken.name}, and {ask}.",)
         read = replace(
             puzzle,
             chain=taken.chain,

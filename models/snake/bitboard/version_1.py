@@ -19,7 +19,7 @@ from typing import Any
 from cubeworks.models.outcome import Outcome
 from cubeworks.models.search import Search
 from cubeworks.models.snake.bitboard.kernel import ALL_RULES, ALONE
-from cubeworks.models.snake.bitboard.parts import SplitCount
+from cubeworks.models.snake.bitboard.shares import SplitCount
 from cubeworks.models.snake.bitboard.tree import Share, Tree
 from cubeworks.models.snake.plans import stiffest_first
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle
@@ -49,9 +49,9 @@ class ReleasedCount(SplitCount):
             return {}
         return super().work(share, search) | {"new": True}
 
-    def total(self, parts: list[Any], stopped: str | None, search: Search) -> Outcome[Path]:
-        parts = [part for part in parts if "new" in part or not self._void]
-        return super().total(parts, stopped, search)
+    def total(self, results: list[Any], stopped: str | None, search: Search) -> Outcome[Path]:
+        sound = [found for found in results if "new" in found or not self._void]
+        return super().total(sound, stopped, search)
 
 
 def released_splits(puzzle: SnakePuzzle) -> Iterator[tuple[Sequence[object], ReleasedCount]]:

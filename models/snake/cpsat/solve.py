@@ -29,8 +29,8 @@ from cubeworks.models.snake.shape import Permutation
 from cubeworks.models.snake.symmetry import Classes, symmetries
 from cubeworks.models.snake.tally import Tally
 
-SPLIT_FROM, PARTS_PER_WORKER = 40, 4
-"""With fewer cubelets a count is over before its parts would be loaded."""
+SPLIT_FROM, SHARES_PER_WORKER = 40, 4
+"""With fewer cubelets a count is over before its shares would be loaded."""
 FIRST_BATCH, LARGEST_BATCH = 8, 128
 """Of the foldings that `--sieve` offers a model at a time."""
 
@@ -128,11 +128,11 @@ class Solving:
         yield self.session.cp
 
     def _every(self, cp: cp_model.CpModel) -> Iterator[Path]:
-        options, parts = self.search.options, [list[Any]()]
+        options, shares = self.search.options, [list[Any]()]
         shared = options.threads > 1 and not (options.log or options.sieve)
         if shared and len(self.puzzle.shape) >= SPLIT_FROM and "degrees" in self.names:
-            parts = openings(self.at, self.puzzle, self.group, PARTS_PER_WORKER * options.threads)
-        paths = self.session.every(cp, lambda cp, paths: grid.forbid(cp, self.at, paths), parts)
+            shares = openings(self.at, self.puzzle, self.group, SHARES_PER_WORKER * options.threads)
+        paths = self.session.every(cp, lambda cp, paths: grid.forbid(cp, self.at, paths), shares)
         with closing(paths):
             yield from map(self._upright, paths)
 

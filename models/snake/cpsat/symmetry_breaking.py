@@ -60,7 +60,7 @@ def break_symmetries(
 def openings(
     at: Grid, puzzle: SnakePuzzle, group: Sequence[Permutation], least: int
 ) -> list[list[cp_model.IntVar]]:
-    """Parts for a count: the ways to place the first few cubelets that `break_symmetries` might
+    """Shares of a count: the ways to place the first few cubelets that `break_symmetries` might
     keep, as literals. They take it that joined cubelets are on neighbouring cells.
 
     They take as many cubelets as it needs to have the `least` number of ways. The least symmetric

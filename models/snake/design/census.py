@@ -24,7 +24,7 @@ from cubeworks.models.snake.symmetry import Classes
 
 MOST_CELLS = 64
 MOST_NODES = 5 * 10**8
-PARTS = 64
+SHARES = 64
 PATHS_PER_MERGE = 2_000_000
 
 Table = NDArray[np.uint64]
@@ -32,11 +32,11 @@ Table = NDArray[np.uint64]
 
 
 def shares(box: Shape, loop: bool) -> list[Share]:
-    """The enumeration in parts. Raises `InputError` if it is too big to finish."""
+    """The enumeration in shares. Raises `InputError` if it is too big to finish."""
     if len(box) <= MOST_CELLS:
         estimate = _tree(box, loop).estimate(Plan(), 1024, np.random.default_rng(0))
         if estimate.nodes <= MOST_NODES:
-            return shares_of(Plan(), estimate, PARTS if estimate.nodes > 10**7 else 8)
+            return shares_of(Plan(), estimate, SHARES if estimate.nodes > 10**7 else 8)
     raise InputError(
         f"the {box} is too big for a census to finish; "
         "`cubeworks design` makes chains for it to order"

@@ -318,3 +318,9 @@ def test_the_runs_of_an_earlier_release_are_taken_over(cli, runs):
     assert {key for key, _ in pairs} < {
         json.loads(line).get("task") for line in Path("raw.csv.runs").read_text().splitlines()
     }
+
+
+def test_a_guessed_reading_is_named_in_the_text():
+    guessed = {"name": "toy", "chain": "2,3,4,5,7,8,9,10", "box": "2x2x3"}
+    words = text.comparison_text(cubeworks.compare(guessed, ["backtrack"], repeats=1))
+    assert "Assumed by backtrack on toy: The chain was taken to be" in words

@@ -101,7 +101,7 @@ def test_every_caller_comes_to_the_reading_of_a_solve(cli):
     Path("toy.toml").write_text(f"chain = {TURNS}\nbox = [2, 3, 3]")
     result = cubeworks.solve("toy.toml")
     assert (result.chain, result.notation) == (FROM_0, "turns")
-    assert "turns-from-0; --notation turns-from-1 gives" in result.assumed[0]
+    assert "turns-from-0, and --notation turns-from-1 gives" in result.assumed[0]
     puzzle = cubeworks.load("toy.toml")
     assert (puzzle.chain, puzzle.assumed) == (FROM_0, result.assumed)
     assert cubeworks.solve(puzzle, count=True).assumed == result.assumed

@@ -13,7 +13,7 @@ import cubeworks
 from cubeworks.models import saving
 from cubeworks.models.run.batch.journal import Journal, RunName
 from cubeworks.models.search import Search
-from cubeworks.models.snake.bitboard.parts import SplitCount
+from cubeworks.models.snake.bitboard.shares import SplitCount
 from support.batches import PARTIAL, finished, table
 from support.cases import ROOT
 

@@ -22,7 +22,7 @@ from support.cases import rows
 from support.snakes import random_snake
 
 FOLDS_148 = SnakePuzzle(rows("snake/4x4x4.csv")[6]["chain"], Shape.box(4, 4, 4))
-SUPPLE = rows("snake/5x5x5.csv")[0]["chain"]
+FEW_STRAIGHTS = rows("snake/5x5x5.csv")[0]["chain"]
 
 
 def classes(puzzle, paths):
@@ -80,7 +80,7 @@ def test_compact_searches_first_lose_no_folding_and_repeat_none(monkeypatch):
 
 
 def test_the_compact_part_of_a_huge_tree_soon_has_a_folding_on_any_number_of_threads():
-    one, three = (cubeworks.solve({"chain": SUPPLE}, "bitboard", workers=n) for n in (1, 3))
+    one, three = (cubeworks.solve({"chain": FEW_STRAIGHTS}, "bitboard", workers=n) for n in (1, 3))
     assert one.status == "solved" and one.effort < 3_000_000
     assert (one.cells, one.effort) == (three.cells, three.effort)
 
@@ -106,7 +106,7 @@ def test_a_stopped_count_says_what_share_it_covered():
 
     search = Search(Options(count=True, workers=1), Monitor(on_progress=interrupt))
     with pytest.raises(Stopped, match=r"with under 0\.1% of the search done"):
-        list(bitboard.foldings(SnakePuzzle(SUPPLE, Shape.box(5, 5, 5)), search))
+        list(bitboard.foldings(SnakePuzzle(FEW_STRAIGHTS, Shape.box(5, 5, 5)), search))
 
 
 @pytest.mark.parametrize(("folded", "told"), [(None, True), ("RFUL", False)])
@@ -138,8 +138,8 @@ def test_the_time_to_go_after_a_minute(monkeypatch, share, resumed, note):
     assert search.note == note
 
 
-def test_auto_gives_a_supple_chain_to_the_beam():
-    assert cubeworks.solve({"chain": SUPPLE}).method == "beam"
+def test_auto_gives_a_chain_with_few_straights_to_the_beam():
+    assert cubeworks.solve({"chain": FEW_STRAIGHTS}).method == "beam"
 
 
 def test_auto_settles_a_stiff_chain_that_has_no_folding():

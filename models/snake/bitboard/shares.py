@@ -16,8 +16,8 @@ from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle
 from cubeworks.models.snake.tally import Tally
 
-FEWEST_PARTS, NODES_PER_PART = 128, 4_000_000
-"""A part takes about a second, until there would be too many, so no worker waits long at the end.
+FEWEST_SHARES, NODES_PER_SHARE = 128, 4_000_000
+"""A share takes about a second, unless there would be too many, so no worker waits for long.
 Their number isn't tied to that of the workers, so that a count can be resumed with another."""
 
 
@@ -35,8 +35,8 @@ class SplitCount:
 
     @staticmethod
     def of(puzzle: SnakePuzzle, plan: Plan, estimate: Estimate | None) -> "SplitCount":
-        wanted = int(estimate.nodes / NODES_PER_PART) if estimate else 0
-        share = shares_of(plan, estimate, min(max(wanted, FEWEST_PARTS), MOST_SHARES))[0]
+        wanted = int(estimate.nodes / NODES_PER_SHARE) if estimate else 0
+        share = shares_of(plan, estimate, min(max(wanted, FEWEST_SHARES), MOST_SHARES))[0]
         return SplitCount(puzzle, plan, share.depth, share.parts)
 
     @property
@@ -57,24 +57,24 @@ class SplitCount:
         }
 
     def work(self, share: int, search: Search) -> dict[str, Any]:
-        tree, part = Tree(self.puzzle, self.rules), Share(self.plan, self.depth, share, self.parts)
-        paths = (tuple(path) for block in blocks(tree, search, [part]) for path in block.tolist())
+        tree, own = Tree(self.puzzle, self.rules), Share(self.plan, self.depth, share, self.parts)
+        paths = (tuple(path) for block in blocks(tree, search, [own]) for path in block.tolist())
         found = Tally(self.puzzle, search).outcome(paths)
         if found.stopped:
             raise Stopped(found.stopped)
         cells = self.puzzle.folding(found.answers[0]) if found.answers else ()
         return {"count": found.count, **found.details, "cells": cells, "effort": search.effort}
 
-    def is_sound(self, part: Any) -> bool:
-        count, distinct, effort = part["count"], part["distinct"], part["effort"]
-        cells = list(map(tuple, part.get("cells") or ()))
+    def is_sound(self, found: Any) -> bool:
+        count, distinct, effort = found["count"], found["distinct"], found["effort"]
+        cells = list(map(tuple, found.get("cells") or ()))
         return bool(0 <= distinct <= count and effort >= 0) and not (
             cells and fault(self.puzzle, cells)
         )
 
-    def total(self, parts: list[Any], stopped: str | None, search: Search) -> Outcome[Path]:
+    def total(self, results: list[Any], stopped: str | None, search: Search) -> Outcome[Path]:
         tally = Tally(self.puzzle, search)
-        for part in parts:
-            search.effort += part["effort"]
-            tally.merge(part["count"], part["distinct"], part.get("cells", ()))
+        for found in results:
+            search.effort += found["effort"]
+            tally.merge(found["count"], found["distinct"], found.get("cells", ()))
         return tally.so_far(stopped)

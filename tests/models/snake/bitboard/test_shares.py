@@ -8,8 +8,8 @@ import pytest
 from cubeworks.models.options import Options
 from cubeworks.models.run.batch.journal import header, spelt
 from cubeworks.models.search import Search
-from cubeworks.models.snake.bitboard import parts
-from cubeworks.models.snake.bitboard.parts import SplitCount
+from cubeworks.models.snake.bitboard import shares as splitting
+from cubeworks.models.snake.bitboard.shares import SplitCount
 from cubeworks.models.snake.bitboard.tree import Share, Tree
 from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import SnakePuzzle
@@ -36,7 +36,7 @@ def released(digest=RELEASED):
 def test_the_parts_have_each_folding_once_and_are_more_for_a_bigger_tree(monkeypatch):
     puzzle = SnakePuzzle(rows("snake/4x4x4.csv")[6]["chain"], Shape.box(4, 4, 4))
     assert len(SplitCount.planned(puzzle, Search()).shares) == 128
-    monkeypatch.setattr(parts, "NODES_PER_PART", 1000)
+    monkeypatch.setattr(splitting, "NODES_PER_SHARE", 1000)
     split = SplitCount.planned(puzzle, Search())
     assert len(split.shares) > 128
     results = [split.work(share, Search(Options(count=True, workers=1))) for share in split.shares]
