@@ -208,9 +208,9 @@ def _figure(panels: int, width: float, height: float, across: bool = True) -> tu
 
 
 def _log_axis(axis: Any, values: "pd.Series[Any]") -> None:
-    """It runs from one power of ten to another, so that it has at least two plain numbers."""
-    low, high = math.floor(math.log10(values.min())), math.ceil(math.log10(values.max()))
-    limits = (10.0**low / 1.3, 10.0 ** max(high, low + 1) * 1.3)
+    """It takes in two powers of ten, so that it has at least two plain numbers."""
+    power = 10.0 ** math.floor(math.log10(float(values.min()) * values.max()) / 2)
+    limits = (min(values.min(), power) / 1.4, max(values.max(), 10 * power) * 1.4)
     axis.axes.set(**{f"{axis.axis_name}scale": "log", f"{axis.axis_name}lim": limits})
     axis.set_major_locator(LogLocator(numticks=6))
     axis.set_major_formatter(
