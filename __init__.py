@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
 from cubeworks.models import released, saving
 from cubeworks.models.errors import InputError, Stopped
-from cubeworks.models.families import FAMILIES
+from cubeworks.models.families import FAMILIES, settled
 from cubeworks.models.inputs import objects, results, values
 from cubeworks.models.model_file import printing_aside
 from cubeworks.models.options import Medium, Options, as_params
@@ -85,8 +85,7 @@ def __dir__() -> list[str]:
 def load(source: _Source) -> _Loaded:
     """A puzzle from a path, a bundled puzzle's name, a mapping of a file's fields, a row of a
     DataFrame, or a bare chain. Wherever a puzzle is wanted, any of these will do."""
-    puzzle = objects.load(source, warnings.warn)
-    return FAMILIES[puzzle.kind].amended(puzzle, Search())  # type: ignore[no-any-return]
+    return cast("_Loaded", settled(objects.load(source, warnings.warn)))
 
 
 def load_all(source: _Source) -> list[_Loaded]:

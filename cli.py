@@ -19,10 +19,9 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-import cubeworks
 from cubeworks.models import saving
 from cubeworks.models.errors import Breakdown, InputError, Stopped, Unsolvable, unwritable
-from cubeworks.models.families import FAMILIES
+from cubeworks.models.families import FAMILIES, settled
 from cubeworks.models.family import Method
 from cubeworks.models.inputs import objects, values
 from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, load
@@ -137,7 +136,7 @@ def snake(chain: Sequence[str], **given: Any) -> Status:
     options, outputs = declared.solving(given)
     fields = {key: given[key] for key in ("box", "loop", "notation")}
     text = " ".join(chain) if chain else None
-    return _solve([typed_snake(text, fields, terminal, cubeworks.load)], options, outputs)
+    return _solve([typed_snake(text, fields, terminal, settled)], options, outputs)
 
 
 @app.command(params=declared.hiding(declared.ROLL, _foreign("rolling")))

@@ -28,7 +28,7 @@ That piece reads 3 2 3 2. Type the whole toy in the same way.
 
 
 def typed_snake(
-    chain: str | None, fields: dict[str, object], terminal: Terminal, load: Callable[[Any], Any]
+    chain: str | None, fields: dict[str, object], terminal: Terminal, settle: Callable[[Any], Any]
 ) -> Entry:
     """A chain from the command line, from standard input, or else from somebody at a terminal."""
     if chain is not None or not (sys.stdin and sys.stdin.isatty()):
@@ -40,7 +40,7 @@ def typed_snake(
             raise InputError("no chain was given")
         entry = Entry("snake", "", {**fields, "chain": chain})
         try:
-            puzzle = load(entry.puzzle())
+            puzzle = settle(entry.puzzle())
         except Miscopied as error:
             if error.typed:
                 return entry  # solving it looks for the slip

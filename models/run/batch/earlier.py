@@ -4,13 +4,12 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from cubeworks.models.families import FAMILIES
+from cubeworks.models.families import settled
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.options import Options
 from cubeworks.models.result import Status
 from cubeworks.models.run.batch.journal import Journal, header, spelt
-from cubeworks.models.search import Search
 
 _OPTIONS = "method time_limit seed workers spare_cores all count limit raw trace many"
 _COLUMNS = ("name", "chain", "box", "loop", "notation")
@@ -63,8 +62,7 @@ def inherit_reports(journal: Journal, entries: Iterable[Entry]) -> None:
     def renewed(task: int, report: list[Any]) -> tuple[int, Any] | None:
         entry = next(entry for number, entry in numbered if number == task)
         record, text, rows = report
-        puzzle = entry.puzzle()
-        puzzle = FAMILIES[puzzle.kind].amended(puzzle, Search())
+        puzzle = settled(entry.puzzle())
         now: dict[str, Any] = {"file": entry.file, "puzzle": puzzle.to_dict(brief=True)}
         if assumed := getattr(puzzle, "assumed", ()):
             if record["status"] == Status.UNSOLVABLE:  # which a guess at the chain can't be

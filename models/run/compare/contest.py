@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from cubeworks.models.errors import InputError, Unsupported
-from cubeworks.models.families import FAMILIES
+from cubeworks.models.families import settled
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.options import Options, cores
@@ -23,7 +23,7 @@ from cubeworks.models.run.compare.measure import Bench, Measurement
 from cubeworks.models.run.compare.runs import restored, stored
 from cubeworks.models.run.methods import METHODS, method_named, refuse, variant
 from cubeworks.models.run.solve import solve
-from cubeworks.models.search import Monitor, Search
+from cubeworks.models.search import Monitor
 
 LIBRARIES = ("cubeworks", "ortools", "networkx", "numba", "numpy", "pandas")
 
@@ -134,8 +134,7 @@ def entered(entries: Iterable[Entry], contest: Contest) -> tuple[list[Puzzle], l
     puzzles, faults = [], []
     for entry in entries:
         try:
-            puzzle = entry.puzzle()
-            if not contest.entrants(puzzle := FAMILIES[puzzle.kind].amended(puzzle, Search())):
+            if not contest.entrants(puzzle := settled(entry.puzzle())):
                 why = f", as the key '{puzzle.missing}' is missing" if puzzle.missing else ""
                 raise InputError(
                     f"{entry.origin}: none of the methods can take this {puzzle.kind} cube{why}"
