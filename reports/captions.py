@@ -24,6 +24,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def spent(effort: int, units: str) -> str:
+    """A method's effort, whose unit is named in the plural."""
+    one = "branch" if units == "branches" else units.removesuffix("s")
+    return f"{effort:,} {one if effort == 1 else units}"
+
+
 def abridged(text: str, most: int = BRIEF) -> str:
     return text if len(text) <= most else f"{text[:most]}... (abridged; --json has it all)"
 

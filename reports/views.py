@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status
-from cubeworks.reports.captions import BRIEF, abridged, counted, named
+from cubeworks.reports.captions import BRIEF, abridged, counted, named, spent
 
 P = TypeVar("P", bound=Puzzle)
 
@@ -81,7 +81,7 @@ class View(ABC, Generic[P]):
         """Who searched, and for how long. A picture leaves it out, as it varies from run to run."""
         result, stats = self.result, dict(self.result.stats or {})
         verb = {Status.SOLVED: "Solved", Status.UNSOLVABLE: "Proved"}.get(result.status, "Searched")
-        effort = f" ({result.effort:,} {result.unit}{remark})" if result.effort else ""
+        effort = f" ({spent(result.effort, result.unit)}{remark})" if result.effort else ""
         if result.seconds is not None and (effort or stats or verb != "Proved"):
             yield f"{verb} by {result.method} in {result.seconds:.3f} s{effort}."
         if stats:

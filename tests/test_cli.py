@@ -50,6 +50,11 @@ def test_counts_say_what_they_count_and_text_shows_twenty(cli):
     assert len(re.findall(r"^Folding \d+$", ran.out, re.MULTILINE)) == 20
 
 
+def test_an_effort_of_one_is_in_the_singular(cli):
+    stuck = ("snake", "STSTSTSTST", "--box", "2x2x3", "--method", "backtrack")
+    assert "(1 node visited" in cli(*stuck).out
+
+
 def test_raw_and_trace(cli):
     lines = cli("solve", "classic", "--raw", "--trace").out.splitlines()
     tree = [line for line in lines if set(line) == {"+"}]

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from cubeworks.models.run.methods import METHODS
-from cubeworks.reports.captions import counted, printable, wrapped
+from cubeworks.reports.captions import counted, printable, spent, wrapped
 from cubeworks.reports.compare.summary import (
     SIZES,
     VIRTUAL_BEST,
@@ -156,7 +156,7 @@ def time_cells(family: pd.DataFrame) -> tuple[pd.DataFrame, list[list[str]]]:
 
 def run_cells(rows: pd.DataFrame) -> pd.DataFrame:
     """The measures of one puzzle."""
-    efforts = zip(_column(rows, "effort", "{:,}"), rows["effort_unit"], strict=True)
+    efforts = zip(rows["effort"], rows["effort_unit"], strict=True)
     cells = {
         "method": [printable(method) for method in rows["method"]],
         "status": _column(rows, "status", "{}"),
@@ -167,7 +167,7 @@ def run_cells(rows: pd.DataFrame) -> pd.DataFrame:
         "agrees": ["" if pd.isna(a) else "yes" if a else "NO" for a in rows["agrees"]],
         "model": model_sizes(rows),
         "peak MB": _column(rows, "peak_mb", "{:.1f}"),
-        "effort": [n and f"{n} {unit}" for n, unit in efforts],
+        "effort": ["" if pd.isna(n) else spent(n, unit) for n, unit in efforts],
     }
     return pd.DataFrame({name: column for name, column in cells.items() if any(column)})
 

@@ -179,6 +179,6 @@ def _unreadable(typed: TypedChain, entries: Tokens) -> str:
     how = "as joints or directions, which a loop needs" if typed.loop else "in any notation"
     common = [values.shown(symbol) for symbol, _ in Counter(entries).most_common()]
     listed = ", ".join(common[:8]) + (", ..." if len(common) > 8 else "")
-    words = f"{text} can't be read {how} that {fills}; its {len(entries)} entries are {listed}"
+    words = f"{text} can't be read {how} that {fills}; its {len(entries)} entries use {listed}"
     size = layouts.table_size(typed.text)
     return f"{words}. It looks like a table or the map of a maze, with {size}" if size else words
