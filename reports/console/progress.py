@@ -12,7 +12,7 @@ from typing import Any
 
 from cubeworks.models.result import Status
 from cubeworks.models.search import Monitor, Search
-from cubeworks.reports.captions import printable
+from cubeworks.reports.captions import printable, spent
 
 PATIENCE = 0.7
 """Seconds before anything is shown."""
@@ -67,7 +67,7 @@ class _Line:
 
     def on_search(self, search: Search) -> None:
         if time.perf_counter() > self._due:
-            effort = f"{search.effort:,} {search.unit}" if search.effort else ""
+            effort = spent(search.effort, search.unit) if search.effort else ""
             self._show(printable(f"{search.name}: {effort} {search.note}".replace("  ", " ")))
 
     def on_step(self, done: int, total: int) -> None:
