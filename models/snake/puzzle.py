@@ -47,14 +47,20 @@ class SnakePuzzle:
     file: str | None = field(default=None, compare=False, repr=False)
     """What it was read from."""
     data: Data = field(default_factory=Data, hash=False)
+    spare: bool = False
+    """Whether the chain may be shorter than its shape, and leave cells empty."""
 
     def __post_init__(self) -> None:
         if set(self.chain) - {STRAIGHT, TURN, SLOT}:
             raise InputError("joints are written S (straight), T (turn) or ? (either)")
-        if len(self.joints) != len(self.shape):
+        cubelets, cells = len(self.joints), len(self.shape)
+        if self.spare and cubelets > cells:
             raise InputError(
-                f"the chain has {len(self.joints)} cubelets, "
-                f"but the {self.shape} needs {len(self.shape)}"
+                f"the chain has {cubelets} cubelets, but the {self.shape} has room for only {cells}"
+            )
+        if not self.spare and cubelets != cells:
+            raise InputError(
+                f"the chain has {cubelets} cubelets, but the {self.shape} needs {cells}"
             )
         if self.loop and len(self.joints) < 3:
             raise InputError("a loop needs at least three cubelets")
@@ -63,7 +69,7 @@ class SnakePuzzle:
         for cubelet, cell in self.pins:
             if not 0 <= cubelet < len(self.joints):
                 raise InputError(
-                    f"pins: there is no cubelet {cubelet + 1}; they run from 1 to {len(self.shape)}"
+                    f"pins: there is no cubelet {cubelet + 1}; they run from 1 to {cubelets}"
                 )
             if cell not in self.shape.index:
                 raise InputError(f"pins: {cell} is outside the {self.shape}")
@@ -79,6 +85,11 @@ class SnakePuzzle:
         cubelets = range(len(self.joints))
         return tuple(pairwise([*cubelets, 0] if self.loop else cubelets))
 
+    @property
+    def fills_shape(self) -> bool:
+        """Whether the chain has a cubelet for every cell, so that none is left empty."""
+        return len(self.joints) == len(self.shape)
+
     @cached_property
     def features(self) -> dict[str, str]:
         """The rules in play beyond an open chain in a box, with the words for each."""
@@ -86,6 +97,7 @@ class SnakePuzzle:
             ("loop", "a closed loop"): self.loop,
             ("slots", "slotted cubelets"): SLOT in self.chain,
             ("shape", "a shape other than a box"): not self.shape.is_box,
+            ("spare", "spare cells"): not self.fills_shape,
             ("pins", "a folded part"): self.folded,  # a method gets it as pins
             ("pins", "pins"): self.pins,
         }
@@ -109,6 +121,7 @@ class SnakePuzzle:
             "chain": self.chain,
             "box": shape.is_box and list(shape.size),
             "shape": not shape.is_box and shape.layers(),
+            "spare": self.spare,
             "loop": self.loop,
             "pins": {str(cubelet + 1): list(cell) for cubelet, cell in self.pins},
             "folded": lettered(self.folded),
