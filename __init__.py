@@ -11,9 +11,9 @@ import sys
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Literal, cast, overload
+from typing import TYPE_CHECKING, Any, Literal, cast
 
-from cubeworks.models import released, saving
+from cubeworks.models import saving
 from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.families import FAMILIES, settled
 from cubeworks.models.inputs import objects, results, values
@@ -75,8 +75,6 @@ Watch = Callable[["CpSolver"], "CpSolverSolutionCallback"]
 _Path = str | os.PathLike[str]
 _Source = Puzzle | _Path | Mapping[str, object] | Iterable[Any]
 
-released.install()
-
 
 def __dir__() -> list[str]:
     return __all__
@@ -110,6 +108,7 @@ def solve(
     export: _Path | None = None,
     explain: bool = False,
     sieve: bool = False,
+    relaxed: bool = False,
 ) -> Result:
     """Solve a puzzle and check the answer. Ctrl-C gives a stopped result with what had been found.
 
@@ -129,6 +128,7 @@ def solve(
         export: write the model, as it is solved, to this file.
         explain: if a snake can't be folded, find the joints that are to blame.
         sieve: let a snake's model choose among the puzzle's own foldings.
+        relaxed: report and count a model's solutions even if they break the puzzle's rules.
     """
     build, own = method if callable(method) else None, None
     options = Options(
@@ -146,6 +146,7 @@ def solve(
         export=None if export is None else saving.named(export),
         explain=explain,
         sieve=sieve,
+        relaxed=relaxed,
     )
     if objects.is_source(puzzle):
         loaded = objects.load(puzzle, warnings.warn)
@@ -293,29 +294,16 @@ def read_results(path: _Path) -> list[Result]:
     return results.read_results(os.fspath(path))
 
 
-@overload
-def build_model(
-    puzzle: SnakePuzzle | _Path | Mapping[str, object] | Iterable[Any],
-    *,
-    symmetry_breaking: bool = False,
-    strengthenings: Collection[str] | None = None,
-) -> SnakeModel: ...
-@overload
-def build_model(puzzle: RollingPuzzle) -> TourModel: ...
 def build_model(
     puzzle: _Source,
     *,
     symmetry_breaking: bool = False,
     strengthenings: Collection[str] | None = None,
-) -> SnakeModel | TourModel:
-    """A snake's unsolved CP-SAT model, with the options of `strengthen`. Given a tour, it is
-    `build_tour`."""
+) -> SnakeModel:
+    """A snake's unsolved CP-SAT model, with the options of `strengthen`."""
     from cubeworks.models.snake.cpsat.solve import for_a_program
 
-    if "tour" in (snake := load(puzzle)).features:
-        if symmetry_breaking or strengthenings:
-            raise InputError("symmetry breaking and the strengthenings are for snakes")
-        return build_tour(snake)
+    snake = load(puzzle)
     return for_a_program(
         snake, _methods.file_for("cpsat", snake), strengthenings, symmetry_breaking
     )

@@ -27,7 +27,6 @@ from cubeworks.models.inputs import objects, values
 from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, load
 from cubeworks.models.model_file import describe
 from cubeworks.models.options import Options
-from cubeworks.models.released import run_script as run_script
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch.journal import partial_path
 from cubeworks.models.run.batch.puzzles import MANY, Job, solve_all, solve_one

@@ -65,6 +65,8 @@ class Options:
     export: Path | None = None
     """Where to write the model, as it is solved."""
     sieve: bool = False
+    relaxed: bool = False
+    """Whether a model's solutions are reported and counted even if they break the rules."""
     explain: bool = False
     advise: bool = False
     """Whether to look for a slip in the puzzle. A batch and a program don't."""

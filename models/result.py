@@ -78,6 +78,8 @@ class Result:
     cells: Folding | None = None
     count: int | None = None
     distinct: int | None = None
+    placements: int | None = None
+    """Beside a count: the solutions with no images merged."""
     count_at_least: int | None = None
     foldings: tuple[Folding, ...] | None = field(default=None, repr=False)
     raw: tuple[tuple[Cell, ...], ...] | None = field(default=None, repr=False)
@@ -106,6 +108,8 @@ class Result:
     trail: tuple[dict[str, Any], ...] | None = field(default=None, repr=False)
     """Under a `checker`, for each node of the route: its `cell`, its `cells` and the `cost`."""
     assumed: tuple[str, ...] | None = None
+    broken_rule: str | None = None
+    """Under `relaxed`, a rule of the puzzle that the answer shown breaks."""
     own_rules: bool = False
     """Whether it is the verdict of a modeller's model, which may differ from the puzzle's."""
     checker: str | None = None
@@ -125,6 +129,8 @@ class Result:
     unit: str = field(default="", repr=False)
     """Nodes, states or branches, whichever the method counts as its effort."""
     nodes_by_depth: tuple[int, ...] = field(default=(), repr=False)
+    improvements: tuple[tuple[float, float], ...] = field(default=(), repr=False)
+    """The seconds at which the method found each better answer, and that answer's cost."""
     plans: dict[Folding, tuple[Twist, ...] | None] | None = field(default=None, repr=False)
     """For showing: the twists for each folding that was decided, or `None` for a locked one."""
     heat: Heat | None = field(default=None, repr=False)
@@ -157,6 +163,7 @@ class Result:
         if self.flat is not None and self.twists is not None:
             record.update(flat=_lists(self.flat), twists=[one._asdict() for one in self.twists])
         record["conflict_pins"] = list(self.conflict_pins) if self.conflict_pins else None
+        record.update(placements=self.placements, broken_rule=self.broken_rule)
         record.update(stats=self.stats, applied=self.applied, values=self.values)
         for key in ("states", "trail", "assumed"):
             record[key] = getattr(self, key) and list(getattr(self, key))

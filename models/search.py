@@ -67,6 +67,8 @@ class Search:
         """Nodes, states or branches, whichever the method counts."""
         self.nodes_by_depth: list[int] = []
         """For a snake, the nodes that had 1, 2, 3, ... cubelets placed."""
+        self.improvements: list[tuple[float, float]] = []
+        """The seconds at which each better answer was found, and its cost."""
         self.threads = 1
         """The most that the method really kept busy."""
         self.note = ""
@@ -106,6 +108,11 @@ class Search:
             raise Stopped(f"the time limit of {limit:g} s ran out{self._extent}")
         if self.effort_limit is not None and self.effort >= self.effort_limit:
             raise Stopped(f"gave up after {self.effort:,} {self.unit}")
+
+    def record_cost(self, cost: float) -> None:
+        """Notes that an answer of this cost has been found, if it is the cheapest so far."""
+        if not self.improvements or cost < self.improvements[-1][1]:
+            self.improvements.append((round(self.seconds, 6), float(cost)))
 
     def cover(self, share: float, resumed: float = 0) -> None:
         """Notes how far an exhaustive search has come, of which some may have been `resumed`."""

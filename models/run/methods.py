@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cubeworks.models import model_file, released
+from cubeworks.models import model_file
 from cubeworks.models.errors import InputError, Unsupported, did_you_mean
 from cubeworks.models.families import FAMILIES
 from cubeworks.models.family import Effort, Method
@@ -76,8 +76,7 @@ def resolved(method: Method) -> Method:
         about = str(getattr(names[builder], "__annotations__", "")).lower()
         kind = next((kind for kind in FAMILIES if f"{kind}puzzle" in about), None)
         return replace(method, kind=kind, entry=".{kind}.tally:answers", unit="steps", file=file)
-    ours = _theirs(_STANDARD[builder], method.name, file)
-    return replace(ours, entry=released.entry_for(names) or ours.entry)
+    return _theirs(_STANDARD[builder], method.name, file)
 
 
 def _theirs(ours: Method, name: str, file: ModelFile) -> Method:

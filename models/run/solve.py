@@ -196,6 +196,7 @@ def stamped(result: Result, attempt: Search, whole: Search) -> Result:
         effort=attempt.effort,
         unit=attempt.unit,
         nodes_by_depth=tuple(attempt.nodes_by_depth),
+        improvements=tuple(attempt.improvements),
     )
 
 

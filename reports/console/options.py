@@ -65,6 +65,7 @@ _SOLVING = [
     _option("--explain", "Snakes: say why the chain can't be folded."),
     _WORKERS,
     _option("--sieve", "Snakes: let the model choose among the puzzle's own foldings."),
+    _option("--relaxed", "Report a model's solutions even if they break the puzzle's rules."),
     _PARAM,
     _option("--log", "Show CP-SAT's log on standard error."),
     _option("--export FILE", "Write the model, as a text proto or GraphML.", _output),

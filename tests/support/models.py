@@ -4,20 +4,13 @@ from pathlib import Path
 
 from support.cases import ROOT
 
-SCRIPTS = {
-    ("snake", "today"): ROOT / "models/snake/model.py",
-    ("snake", "second"): ROOT / "tests/released/5db5030/snake_copy.py",
-    ("snake", "first"): ROOT / "tests/released/snake_script.py",
-    ("rolling", "today"): ROOT / "models/rolling/model.py",
-    ("rolling", "second"): ROOT / "tests/released/5db5030/rolling_copy.py",
-    ("rolling", "first"): ROOT / "tests/released/rolling_script.py",
-}
+SCRIPTS = {"snake": ROOT / "models/snake/model.py", "rolling": ROOT / "models/rolling/model.py"}
 STRENGTHEN = "cubeworks.strengthen(model, strengthenings=strengthenings)"
 
 
-def edited(kind, *lines, without=(), age="today", name="mine.py"):
+def edited(kind, *lines, without=(), name="mine.py"):
     """The lines go in just before the builder returns."""
-    text = SCRIPTS[kind, age].read_text(encoding="utf-8")
+    text = SCRIPTS[kind].read_text(encoding="utf-8")
     ending = {"snake": "    return model\n", "rolling": "    return graph\n"}[kind]
     assert text.count(ending) == 1
     text = text.replace(ending, "".join(f"    {line}\n" for line in lines) + ending)

@@ -84,13 +84,6 @@ def test_a_count_on_the_plane_widens_its_window(tmp_path, monkeypatch):
     assert cubeworks.solve(home, tmp_path / "walks.py", count=True).count == comb(10, 5) ** 2
 
 
-def test_a_copy_of_the_released_script_obeys_the_new_rules():
-    puzzle = replace(FREE, board=Board(6, 6), rules=Rules(any_start=True, moves=frozenset("FR")))
-    result = cubeworks.solve(puzzle, ROOT / "tests/released/rolling_script.py", count=True)
-    assert (result.cost, result.rolls) == brute_force(puzzle)
-    assert "doesn't count" in result.uncounted
-
-
 def test_rolls_that_cost_nothing_and_a_vast_count(cli):
     roll = ("roll", "--die", "0,0,0,0,0,0", "--start", "0,0", "--goal", "34,34", "--board", 35)
     ran = cli(*roll, "--all", "--json", "--summary", "summary.csv")

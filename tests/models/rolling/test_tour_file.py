@@ -98,7 +98,7 @@ def test_a_rule_dropped_is_named(tmp_path, rule, puzzle):
 
 
 def test_the_unsolved_model_from_python(tmp_path):
-    model = cubeworks.build_model("harris-closed")
+    model = cubeworks.build_tour("harris-closed")
     assert str(model.cp.proto) == str(cubeworks.build_tour("harris-closed").cp.proto)
     cubeworks.export(model, tmp_path / "built.txt")
     result = cubeworks.solve("harris-closed", count=True, export=tmp_path / "solved.txt")

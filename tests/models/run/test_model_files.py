@@ -21,7 +21,6 @@ from cubeworks.models.snake.cpsat.solve import Solving
 from support.cases import ROOT
 from support.models import SCRIPTS, STRENGTHEN, edited
 
-ages = pytest.mark.parametrize("age", ["today", "second", "first"])
 CORNER = "model.cp.add(model.at[0][2, 2, 2] == 1)"
 HEIGHT = "model.cp.maximize(sum(z * at for (x, y, z), at in model.at[0].items()))"
 HARD = (
@@ -48,21 +47,19 @@ def test_our_model_files_import_only_public_names(name):
     assert set(re.findall(r"\bcubeworks\.(\w+)", text)) <= set(cubeworks.__all__)
 
 
-@ages
-def test_a_rule_and_an_objective_that_are_not_symmetric(solved, age):
-    assert solved("classic", edited("snake", CORNER, age=age))["cells"][0] == [2, 2, 2]
+def test_a_rule_and_an_objective_that_are_not_symmetric(solved):
+    assert solved("classic", edited("snake", CORNER))["cells"][0] == [2, 2, 2]
     counted = solved("classic", "mine.py", "--count")
     assert (counted["method"], counted["count"], counted["cells"][0]) == ("mine", 1, [2, 2, 2])
-    best = solved("classic", edited("snake", HEIGHT, age=age))
+    best = solved("classic", edited("snake", HEIGHT))
     assert (best["cells"][0][2], best["objective"], best["bound"]) == (2, 2, 2)
 
 
-@ages
-def test_the_same_as_a_script(cli, process, age):
-    record = process("classic", "--json", script=edited("snake", CORNER, age=age)).record
+def test_the_same_as_a_script(cli, process):
+    record = process("classic", "--json", script=edited("snake", CORNER)).record
     assert record["cells"][0] == [2, 2, 2]
-    assert record["method"] == ("cpsat" if age == "first" else "mine")
-    script = edited("rolling", EDGES + "edge['cost'] *= 0.01", age=age)
+    assert record["method"] == "mine"
+    script = edited("rolling", EDGES + "edge['cost'] *= 0.01")
     record = process("chessboard", "--json", script=script).record
     cost = cubeworks.solve("chessboard").cost
     assert (record["cost"], record["objective"]) == (cost, (cost - 5) / 100)
@@ -84,8 +81,7 @@ def test_the_script_edited_in_place(cli, tmp_path):
     assert subprocess.check_output([sys.executable, "-c", program], **settings) == "[2, 2, 2]\n"
 
 
-@ages
-def test_nothing_depends_on_a_files_text(solved, age):
+def test_nothing_depends_on_a_files_text(solved):
     text = SCRIPTS["snake", age].read_text(encoding="utf-8")
     Path("copy.py").write_text(text, encoding="utf-8")
     text = text.replace("    add_pins(model)", "    add_pins(model)  # joined my note")
@@ -93,18 +89,16 @@ def test_nothing_depends_on_a_files_text(solved, age):
         "Each cubelet", "Every one"
     )
     Path("mine.py").write_text(text.replace("add_adjacency", "add_links"), newline="\r\n")
-    methods = ["copy.py", "mine.py", *["cpsat"] * (age == "today")]
+    methods = ["copy.py", "mine.py", "cpsat"]
     copy, *others = (solved("cubra-red", method, "--count") for method in methods)
     for other in (copy, *others):
         other["stats"].pop("build_seconds")
         assert (other["count"], other["applied"]["symmetries"]) == (10, 48)
         assert (other["stats"], other["applied"]) == (copy["stats"], copy["applied"])
-    bare = copy["applied"]["parameters"] == {} and copy["applied"]["strengthenings"] == []
-    assert bare == (age == "second")
 
 
 def rewritten(old, new, kind="snake"):
-    text = SCRIPTS[kind, "today"].read_text(encoding="utf-8")
+    text = SCRIPTS[kind].read_text(encoding="utf-8")
     assert text.count(old) == 1
     Path("mine.py").write_text(text.replace(old, new), encoding="utf-8")
     return "mine.py"
@@ -168,10 +162,9 @@ def test_a_strengthening_that_needs_another_says_so():
     assert cubeworks.solve(model).applied["strengthenings"] == ["degrees", "straights"]
 
 
-@ages
-def test_a_limit_gives_the_best_so_far_and_its_bound(solved, age):
+def test_a_limit_gives_the_best_so_far_and_its_bound(solved):
     Path("slots.txt").write_text("?" * 25)
-    script = edited("snake", HARD, age=age)
+    script = edited("snake", HARD)
     record = solved("slots.txt", script, "--param", "stop_after_first_solution=true", status=3)
     assert len(record["cells"]) == 27 and 0 < record["objective"] < record["bound"]
 
@@ -190,9 +183,8 @@ def test_the_time_limit_keeps_the_best_so_far_in_python(monkeypatch):
     assert result.objective < result.bound
 
 
-@ages
-def test_no_solution_is_the_models_and_gets_no_advice(cli, age):
-    ran = cli("solve", "classic", "--method", edited("snake", "model.cp.add_bool_or([])", age=age))
+def test_no_solution_is_the_models_and_gets_no_advice(cli):
+    ran = cli("solve", "classic", "--method", edited("snake", "model.cp.add_bool_or([])"))
     assert ran.status == 1 and "the model, as it is written, has no solution" in ran.words
     assert "the puzzle itself has one" in ran.words and "recount" not in ran.out
 
@@ -231,11 +223,10 @@ def test_a_cubelet_on_no_cell(cli):
     assert ran.status == 4 and "cells, not on one" in ran.err
 
 
-@ages
-def test_changed_edge_costs(solved, age):
+def test_changed_edge_costs(solved):
     record = solved(
         "chessboard",
-        edited("rolling", EDGES + "edge['cost'] += 10 * (edge['roll'] == 'R')", age=age),
+        edited("rolling", EDGES + "edge['cost'] += 10 * (edge['roll'] == 'R')"),
     )
     graph = cubeworks.build_graph("chessboard")
     exec(EDGES + "edge['cost'] += 10 * (edge['roll'] == 'R')", {"graph": graph})
@@ -253,9 +244,8 @@ def test_scaled_costs_keep_the_best_route_in_python(factor):
     assert result.objective == pytest.approx((plain.cost - plain.puzzle.start_cost) * factor)
 
 
-@ages
-def test_negative_costs_are_refused(solved, age):
-    script = edited("rolling", EDGES + "edge['cost'] -= 2", age=age)
+def test_negative_costs_are_refused(solved):
+    script = edited("rolling", EDGES + "edge['cost'] -= 2")
     assert "negative cost -1" in solved("chessboard", script, status=2)["reason"]
 
 
@@ -264,17 +254,15 @@ def test_a_rule_on_the_plane_may_reach_past_the_first_window(solved):
     assert solved("dice", edited("rolling", wall))["rolls"] >= 18
 
 
-@ages
-def test_a_wall_past_the_window_is_no_proof(solved, monkeypatch, age):
+def test_a_wall_past_the_window_is_no_proof(solved, monkeypatch):
     for module in ("plane.window", "graph.solve"):
         monkeypatch.setattr(f"cubeworks.models.rolling.{module}.OWN_MARGIN", 2)
     Path("it.toml").write_text("die = [1, 6, 5, 2, 3, 4]\nstart = [0, 0]\ngoal = [2, 0]")
     wall = "graph.remove_nodes_from([s for s in graph if s.x == 1 and abs(s.y) <= 9])"
-    record = solved("it.toml", edited("rolling", wall, age=age))
+    record = solved("it.toml", edited("rolling", wall))
     assert record["rolls"] >= 22 and "the same everywhere" in record["assumed"][0]
-    if age != "first":
-        monkeypatch.setattr("cubeworks.models.rolling.graph.solve.GRAPH_STATES", 5_000)
-        assert solved("it.toml", "mine.py", status=3)["status"] == "stopped"
+    monkeypatch.setattr("cubeworks.models.rolling.graph.solve.GRAPH_STATES", 5_000)
+    assert solved("it.toml", "mine.py", status=3)["status"] == "stopped"
 
 
 def test_the_script_shows_its_window_and_a_near_goal_assumes_nothing(solved):
@@ -358,9 +346,7 @@ def test_a_model_file_in_a_batch_and_a_comparison(cli):
 
 
 def test_a_scripts_help_lists_what_applies_to_it(process):
-    snake, rolling = (
-        process("--help", script=SCRIPTS[k, "today"]).out for k in ("snake", "rolling")
-    )
+    snake, rolling = (process("--help", script=SCRIPTS[k]).out for k in ("snake", "rolling"))
     assert all(option in snake for option in ("--param", "--explain", "--export", "--count"))
     assert "--export" in rolling and not re.search("--(param|log|explain|workers)", rolling)
     assert not re.search("--(method|raw|trace)", snake + rolling)
