@@ -379,6 +379,9 @@ def run_model(names: dict[str, Any], name: str | None = None) -> NoReturn:
 def main(command: click.Command | None = None) -> NoReturn:
     # Start-up makes many objects and little garbage.
     gc.set_threshold(200_000)
+    # A notebook names its own matplotlib backend to the commands that it starts. They may not have
+    # it, and they need none, as they draw only into files.
+    os.environ.pop("MPLBACKEND", None)
     # On Windows, click expands *.toml only in what it reads from here itself.
     sys.argv[1:] = sys.argv[1:] or ["--help"]
     try:

@@ -12,7 +12,7 @@ from cubeworks.models.inputs.kinds import KINDS
 from cubeworks.models.options import Medium, Options
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch.journal import partial_path
-from cubeworks.reports import tables, views
+from cubeworks.reports import families, tables
 from cubeworks.reports.captions import advice_lines, printable
 from cubeworks.reports.console import text
 from cubeworks.reports.packing import Packed, json_pieces, pack, unpack
@@ -99,16 +99,16 @@ class Outputs:
         if result.status in (Status.INVALID, Status.ERROR):
             lines = [printable(result.reason or ""), *advice_lines(result)]
             if result.puzzle:
-                lines += views.part(result.puzzle.kind, "text").rejected_lines(result)
+                lines += families.rejected_lines(result)
             lines += (result.traceback or "").splitlines()
             return Report(_record(result), "\n".join(lines), [])
         if self.timus and result.status == Status.SOLVED and result.puzzle:
-            words = views.part(result.puzzle.kind, "text").judge_text(views.view_of(result))
+            words = families.judge_text(result)
         elif self.brief or self.json or not result.puzzle:
             words = text.brief_text(result)
         else:
             words = text.full_text(result)
-        rows = pack(views.view(result.kind).rows(result)) if self.csv and result.kind else []
+        rows = pack(families.VIEWS[result.kind].rows(result)) if self.csv and result.kind else []
         return Report(_record(result), words, rows)
 
     def write_tables(self, reports: Callable[[], Iterable[Report]], kinds: set[str]) -> None:

@@ -1,13 +1,16 @@
 """One self-contained HTML page that shows a result."""
 
 from cubeworks.models.result import Result
-from cubeworks.reports import views
 from cubeworks.reports.captions import advice
+from cubeworks.reports.families import view_of
+from cubeworks.reports.rolling import page as rolling
+from cubeworks.reports.snake import page as snake
+from cubeworks.reports.snake.view import SnakeView
 from cubeworks.reports.templates import render
 
 
 def page(result: Result) -> str:
-    view = views.view_of(result)
+    view = view_of(result)
     particulars = {
         "Read from": result.file,
         "Threads": result.workers,
@@ -16,5 +19,6 @@ def page(result: Result) -> str:
     }
     work = [*view.work(), *view.applied()]
     work += [f"{name}: {value}" for name, value in particulars.items() if value]
-    context = views.part(kind := view.puzzle.kind, "page").context(view)
-    return render(f"{kind}/page.html", view=view, advice=advice(result), work=work, **context)
+    context = snake.context(view) if isinstance(view, SnakeView) else rolling.context(view)
+    template = f"{view.puzzle.kind}/page.html"
+    return render(template, view=view, advice=advice(result), work=work, **context)

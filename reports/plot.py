@@ -1,32 +1,25 @@
 """A still picture of a result. A family draws on its own axes, and the words go above and below."""
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable
 from io import BytesIO
-from math import inf
 from textwrap import wrap
 from typing import Any
 
-import numpy as np
 from matplotlib import style
-from matplotlib.axes import Axes
-from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.offsetbox import AnchoredOffsetbox, HPacker, OffsetBox, TextArea, VPacker
-from matplotlib.patches import Patch, PathPatch
-from matplotlib.path import Path
-from matplotlib.textpath import TextPath
-from matplotlib.transforms import Affine2D
 
 from cubeworks.models.result import Result
-from cubeworks.reports import views
 from cubeworks.reports.captions import advice, printable
+from cubeworks.reports.families import view_of
+from cubeworks.reports.patches import INK, MUTED, WIDTH
+from cubeworks.reports.rolling import plot as rolling
+from cubeworks.reports.snake import plot as snake
+from cubeworks.reports.snake.view import SnakeView
 
-WIDTH = 10
-"""In inches."""
 MOST_STEPS = 200
-INK, MUTED, PLAIN, WARNING = "#26221e", "#6b645b", "#f6f2ea", "#b3261e"
+WARNING = "#b3261e"
 STYLE: dict[Any, Any] = {
     "font.size": 9,
     "text.hinting": "no_hinting",
@@ -38,22 +31,23 @@ STYLE: dict[Any, Any] = {
     "svg.hashsalt": "cubeworks",  # with this and no date, the same result gives the same bytes
 }
 
-Point = tuple[float, float]
-
 
 def picture(result: Result, format: str) -> bytes:
     """The contents of a png or an svg file."""
-    view, output = views.view_of(result), BytesIO()
+    view, output = view_of(result), BytesIO()
     with style.context(["default", STYLE]):
         figure = Figure(layout="constrained")
-        words, steps = views.part(view.puzzle.kind, "plot").draw(figure, view)
+        if isinstance(view, SnakeView):
+            words, steps = snake.draw(figure, view)
+        else:
+            words, steps = rolling.draw(figure, view)
         heading = [
             _text([result.name[:120]], 19, weight="bold"),
             _text([view.setting()[0].upper() + view.setting()[1:] + "."], 11, MUTED),
             _text([view.verdict()], 11, WARNING, "bold"),
             _text(view.findings(), 11),
         ]
-        notes = _text([*view.rules(), *view.notes(), *view.applied()], 9, MUTED)
+        notes = _text([*view.rules(), *view.notes()], 9, MUTED)
         _attach(figure, heading, "lower left", 1)
         _attach(figure, [_text(words + advice(result), 9), _columns(steps), notes], "upper left", 0)
         undated = {"Date": None} if format == "svg" else None
@@ -88,35 +82,3 @@ def _text(
         lines += wrap(known, width, subsequent_indent=indent, break_on_hyphens=False)
     look = {"size": size, "color": colour, "weight": weight, "linespacing": 1.45}
     return TextArea("\n".join(lines), textprops=look) if lines else None
-
-
-def paint(axes: Axes, patches: Sequence[Patch], title: str = "") -> None:
-    """Later patches cover earlier ones. With a title, the axes are a bare drawing."""
-    axes.add_collection(PatchCollection(patches, match_original=True, zorder=3, joinstyle="round"))
-    if title:
-        axes.set(title=title, aspect="equal", anchor="NW", xmargin=0.01, ymargin=0.01)
-        axes.autoscale_view()
-        axes.set_axis_off()
-
-
-def lettering(
-    text: object,
-    centre: Point,
-    size: float,
-    colour: str = INK,
-    room: float = inf,
-    weight: str = "bold",
-    plane: tuple[Point, Point] = ((1, 0), (0, 1)),
-) -> Patch:
-    """Text that grows with its drawing and fits in `room`, on a plane with this right and up."""
-    outline, width = _outline(str(text), weight)
-    place = Affine2D.from_values(*plane[0], *plane[1], 0, 0).scale(min(size, room / width))
-    return PathPatch(outline.transformed(place.translate(*centre)), fc=colour, lw=0)
-
-
-@lru_cache(maxsize=4096)
-def _outline(text: str, weight: str) -> tuple[Path, float]:
-    """The text at size 1 around the origin, and its width."""
-    path = TextPath((0, 0), text, size=1, prop=FontProperties(weight=weight))
-    xs = np.concatenate(path.to_polygons())[:, 0]
-    return path.transformed(Affine2D().translate(-(xs.min() + xs.max()) / 2, -0.365)), np.ptp(xs)

@@ -17,7 +17,7 @@ from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import SCALAR_KEYS, Result
 from cubeworks.models.saving import replacing
 from cubeworks.reports.captions import printable
-from cubeworks.reports.views import view
+from cubeworks.reports.families import VIEWS
 
 _OF_A_MODEL = ("applied", "assumed", "values", "own_rules", "checker")
 _OF_PUZZLES = (column for family in KINDS.values() for column in family.columns)
@@ -86,7 +86,7 @@ def solution_table(
 ) -> tuple[Row, Iterator[Row]]:
     """The columns and rows of `--csv`, from the JSON and the rows of each result. A field of the
     `states` has a column of its own name, or `state.NAME` if that is taken."""
-    columns = (*view(kind).COLUMNS, "file")
+    columns = (*VIEWS[kind].COLUMNS, "file")
     states = (state for r, _ in solved() if r.get("kind") == kind for state in r.get("states", ()))
     fields = dict.fromkeys(chain.from_iterable(states))
 
@@ -109,7 +109,7 @@ def result_table(result: Result) -> tuple[Row, Iterator[Row]]:
         require_puzzle(result)
     kind = result.kind or "snake"
     record = {"kind": kind, "file": result.file, "states": result.states or ()}
-    return solution_table(kind, lambda: [(record, view(kind).rows(result))])
+    return solution_table(kind, lambda: [(record, VIEWS[kind].rows(result))])
 
 
 def require_puzzle(result: Result) -> None:

@@ -1,13 +1,11 @@
 """The one view of a result, which words it for the terminal, the page and the picture alike.
 
-This is the one place in `reports` that chooses by kind. A family's folder has its `view`, and lays
-that out in `text`, `page` and `plot`. Each is imported when it is first wanted.
+A family's folder has its `view`, and lays that out in `text`, `page` and `plot`.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from importlib import import_module
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from cubeworks.models.puzzles import Puzzle
@@ -21,7 +19,6 @@ class View(ABC, Generic[P]):
     COLUMNS: ClassVar[Sequence[str]]
     rows: Callable[[Result], Iterable[Sequence[Any]]]
     """What `--csv` writes under those columns."""
-    place: Callable[[P], str]
     locked = False
     """Whether the puzzle is solved on paper only."""
 
@@ -88,16 +85,3 @@ class View(ABC, Generic[P]):
             built = f"built in {stats.pop('build_seconds', 0):.3f} s"
             counts = ", ".join(f"{name} {number:,}" for name, number in stats.items())
             yield f"The model, {built}: {counts}."
-
-
-def part(kind: str, name: str) -> Any:
-    return import_module(f"cubeworks.reports.{kind}.{name}")
-
-
-def view(kind: str) -> type[View[Any]]:
-    return cast(type[View[Any]], part(kind, "view").VIEW)
-
-
-def view_of(result: Result) -> View[Any]:
-    assert result.puzzle
-    return view(result.puzzle.kind)(result)

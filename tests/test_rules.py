@@ -10,7 +10,7 @@ from cubeworks.models.families import FAMILIES
 from cubeworks.models.rolling.puzzle import Rules
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.snake.symmetry import Classes
-from cubeworks.reports.views import view_of
+from cubeworks.reports.families import view_of
 from support.shown import unsolved
 from support.snakes import placements
 

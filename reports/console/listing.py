@@ -4,9 +4,9 @@ from cubeworks.models.families import FAMILIES
 from cubeworks.models.inputs.bundled import bundled_files
 from cubeworks.models.inputs.files import load
 from cubeworks.models.run.methods import METHODS
+from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.reports.captions import printable, wrapped
 from cubeworks.reports.starters import starters
-from cubeworks.reports.views import view
 
 
 def listing() -> str:
@@ -16,7 +16,8 @@ def listing() -> str:
         for stem, path in bundled_files().items():
             if path.parent.name == kind:
                 puzzle = load(path)
-                lines.append(printable(f"  {stem:<17}{puzzle.name} ({view(kind).place(puzzle)})"))
+                place = puzzle.shape if isinstance(puzzle, SnakePuzzle) else puzzle.board
+                lines.append(printable(f"  {stem:<17}{puzzle.name} ({place})"))
         lines += ["", f"Methods for {kind} cubes"]
         lines += [f"  {m.name:<17}{m.summary}" for m in METHODS.values() if m.kind == kind]
     return "\n".join(

@@ -3,16 +3,16 @@
 import re
 
 from cubeworks.models.result import Result, Status, Verdict
-from cubeworks.reports import views
+from cubeworks.reports import families
 from cubeworks.reports.captions import advice_lines, counted, printable, wrapped
 
 
 def full_text(result: Result) -> str:
-    view = views.view_of(result)
+    view = families.view_of(result)
     words = [f"{result.name}: {view.setting()}", *view.rules(), view.verdict(), *view.work()]
     words += [*view.applied(brief=True), *view.findings(), *view.notes(brief=True)]
     lines = [line for sentence in words for line in wrapped(sentence)]
-    blocks = [lines, advice_lines(result), *views.part(view.puzzle.kind, "text").blocks(view)]
+    blocks = [lines, advice_lines(result), *families.answer_blocks(view)]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 

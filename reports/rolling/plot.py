@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from cubeworks.models.rolling.board import WALL
 from cubeworks.models.rolling.die import Cell, Die
 from cubeworks.models.rolling.frame import UNKNOWN, UNREACHABLE, Frame
-from cubeworks.reports.plot import INK, PLAIN, WIDTH, Point, lettering, paint
+from cubeworks.reports.patches import INK, PLAIN, WIDTH, Point, lettering, paint
 from cubeworks.reports.rolling.steps import Step
 from cubeworks.reports.rolling.view import COLOURS, RollingView
 

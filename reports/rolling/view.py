@@ -31,7 +31,6 @@ ROLLS = "F rolls towards +y, B towards -y, R towards +x and L towards -x."
 
 class RollingView(View[RollingPuzzle]):
     COLUMNS = ("name", "step", "roll", "repeat", "x", "y", "charged", "cost")
-    place = staticmethod(lambda puzzle: str(puzzle.board))
 
     def __init__(self, result: Result) -> None:
         super().__init__(result)
@@ -209,6 +208,3 @@ class RollingView(View[RollingPuzzle]):
 def _proved(result: Result) -> bool:
     """A count begins only once the cost is proved, so that holds though the count was stopped."""
     return result.cost is not None or bool(result.count_at_least)
-
-
-VIEW = RollingView

@@ -11,7 +11,7 @@ from matplotlib.patches import FancyArrow, Patch, Polygon, Rectangle, RegularPol
 
 from cubeworks.models.snake.puzzle import Folding
 from cubeworks.models.snake.shape import Shape, add, subtract
-from cubeworks.reports.plot import INK, MUTED, PLAIN, WIDTH, Point, lettering, paint
+from cubeworks.reports.patches import INK, MUTED, PLAIN, WIDTH, Point, lettering, paint
 from cubeworks.reports.snake.view import SnakeView, Still
 
 Look = tuple[tuple[float, float, float], str]

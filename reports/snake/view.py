@@ -37,7 +37,6 @@ class Still(NamedTuple):
 
 class SnakeView(View[SnakePuzzle]):
     COLUMNS = ("name", "folding", "cubelet", "x", "y", "z")
-    place = staticmethod(lambda puzzle: str(puzzle.shape))
 
     def __init__(self, result: Result) -> None:
         super().__init__(result)
@@ -190,6 +189,3 @@ class SnakeView(View[SnakePuzzle]):
         undone = tuple(range(self.result.keep or len(cells), len(cells)))
         undo = f": undo the marked cubelets, from {len(cells)} back to {self.result.keep}"
         return Still("The toy as it is folded" + undo * bool(undone), cells, undone)
-
-
-VIEW = SnakeView

@@ -1,5 +1,7 @@
+import os
 from dataclasses import replace
 from io import BytesIO
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,7 +11,7 @@ from matplotlib.image import imread
 import cubeworks
 from cubeworks.models.result import Status
 from cubeworks.models.rolling.board import Board
-from cubeworks.reports import plot
+from cubeworks.reports import patches
 from cubeworks.reports.plot import picture
 from cubeworks.reports.rolling import plot as rolling
 from cubeworks.reports.snake import plot as snake
@@ -41,9 +43,9 @@ def labels(monkeypatch):
     """The text, centre and colour of each piece of lettering."""
     drawn = []
 
-    def lettering(text, centre, size, colour=plot.INK, *more, **named):
+    def lettering(text, centre, size, colour=patches.INK, *more, **named):
         drawn.append((str(text), centre, colour))
-        return plot.lettering(text, centre, size, colour, *more, **named)
+        return patches.lettering(text, centre, size, colour, *more, **named)
 
     for family in (snake, rolling):
         monkeypatch.setattr(family, "lettering", lettering)
@@ -112,3 +114,13 @@ def test_the_reason_and_exact_costs_are_stated():
     assert f"{far().cost:,}" in picture_words(far())
     stopped = replace(routed(EXAMPLE, "FR"), status=Status.STOPPED, cost=None, best_cost=15)
     assert "costs 15, in 2 rolls; it isn't proved" in picture_words(stopped)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["solve tiny --plot out.svg", "compare tiny --methods backtrack --repeats 1 --html out.html"],
+)
+def test_a_command_that_a_notebook_starts_draws_without_the_notebooks_backend(process, command):
+    backend = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
+    assert process(*command.split(), env=os.environ | backend).status == 0
+    assert Path(command.split()[-1]).stat().st_size > 10_000

@@ -12,8 +12,8 @@ from cubeworks.models.result import Result, Status, Suggestion
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.route import Route
 from cubeworks.reports.console.text import brief_text
+from cubeworks.reports.families import view_of
 from cubeworks.reports.page import page
-from cubeworks.reports.views import view_of
 from support.cases import ROOT
 from support.dice import EXAMPLE
 from support.models import edited
@@ -129,11 +129,12 @@ def test_the_steps_are_the_same_in_the_terminal_on_the_page_and_in_the_picture(n
 
 def test_what_a_model_tells_is_shown_everywhere():
     result = replace(SNAKE, applied=APPLIED, values={"top": 2}, assumed=("It is so, or not.",))
-    text, *others = everywhere(replace(result, own_rules=True))
-    for words in (text, *others):
-        assert "degrees; symmetries broken: 48" in words and "top=2" in words
+    text, markup, picture = everywhere(replace(result, own_rules=True))
+    assert "degrees; symmetries broken: 48" in markup and "degrees" not in picture
+    for words in (text, markup, picture):
+        assert "top=2" in words
         assert "Assumed: It is so, or not." in words and "the model mine" in words
-        assert ("num_workers=7" in words) == (words != text)
+        assert ("num_workers=7" in words) == (words == markup)
     assert brief_text(result).endswith("(mine) [assumed: It is so]")
 
 

@@ -9,7 +9,7 @@ from cubeworks.models.rolling.die import Die
 from cubeworks.models.rolling.puzzle import RollingPuzzle, Rules
 from cubeworks.models.rolling.route import Route
 from cubeworks.reports.console.text import full_text
-from cubeworks.reports.views import view_of
+from cubeworks.reports.families import view_of
 from support.dice import EXAMPLE, random_maze
 from support.shown import everywhere, far, rolled, routed, solved
 
