@@ -133,7 +133,7 @@ def snake(chain: Sequence[str], **given: Any) -> Status:
     from cubeworks.reports.snake.prompt import typed_snake
 
     options, outputs = declared.solving(given)
-    fields = {key: given[key] for key in ("box", "loop", "notation")}
+    fields = {key: given[key] for key in ("box", "loop", "notation", "spare")}
     text = " ".join(chain) if chain else None
     return _solve([typed_snake(text, fields, terminal, settled)], options, outputs)
 

@@ -21,7 +21,10 @@ from cubeworks.reports.families import VIEWS
 
 _OF_A_MODEL = ("applied", "assumed", "values", "own_rules", "checker")
 _OF_PUZZLES = (column for family in KINDS.values() for column in family.columns)
-SUMMARY_COLUMNS = tuple(dict.fromkeys([*SCALAR_KEYS, *_OF_PUZZLES, "file", *_OF_A_MODEL]))
+_ADDED_LATER = ("spare",)
+"""These come last, so that the columns of earlier releases keep their places."""
+_ALL = dict.fromkeys([*SCALAR_KEYS, *_OF_PUZZLES, "file", *_OF_A_MODEL])
+SUMMARY_COLUMNS = (*(column for column in _ALL if column not in _ADDED_LATER), *_ADDED_LATER)
 LONGEST_CELL = 32_767
 """What Excel holds."""
 

@@ -87,6 +87,7 @@ SNAKE: Parameters = [
     click.Argument(["chain"], nargs=-1),
     _option("--box SIDES", "Such as 4x4x4. Default: the cube that fits."),
     _LOOP,
+    _option("--spare", "The chain may leave cells of the box empty."),
     _option("--notation NAME", f"{', '.join(NOTATIONS)}, or a reading such as turns-from-0."),
     *_SOLVING,
 ]

@@ -25,6 +25,7 @@ class TypedChain:
     notation: str = ""
     pins: tuple[tuple[int, Cell], ...] = ()
     folded: str = ""
+    spare: bool = False
     origin: str = ""
     """Its file and line, for messages."""
 
@@ -41,7 +42,8 @@ class TypedChain:
     def fitting(self) -> list[Reading]:
         """A reading for each chain that has the right length, those that are no guess first."""
         plain = Reading(self.text.strip(), "joints")
-        if re.fullmatch(r"[ST?]*", plain.chain) and not (self.miss(plain) or "-" in self.notation):
+        joints = re.fullmatch(r"[ST?]+" if self.spare else r"[ST?]*", plain.chain)
+        if joints and not (self.miss(plain) or "-" in self.notation):
             return [plain]  # no other reading has its length, and a table may hold thousands
         found: dict[str, Reading] = {}
         for reading in sorted(self.readings, key=lambda reading: reading.guess):
@@ -59,7 +61,8 @@ class TypedChain:
         volume, found = len(self.shape) if self.shape else None, list(also)
         for tokens in filter(None, spellings):
             found += notations.readings(tokens, self.loop, volume, self.notation)
-        return notations.asked_for(found, self.notation) if self.notation else found
+        found = notations.asked_for(found, self.notation) if self.notation else found
+        return notations.plainest(found, self.notation) if self.spare else found
 
     def cubelets(self, reading: Reading) -> int:
         return len(reading.chain) + (0 if self.loop else 2)
@@ -73,7 +76,8 @@ class TypedChain:
 
     def miss(self, reading: Reading) -> int:
         """By how many cubelets the reading is too long or too short."""
-        return abs(self.cubelets(reading) - len(self.target(reading)))
+        excess = self.cubelets(reading) - len(self.target(reading))
+        return max(0, excess) if self.spare else abs(excess)
 
     def overhang(self, reading: Reading) -> int:
         """By how many cubelets its longest run is too long."""

@@ -17,7 +17,10 @@ from cubeworks.models.snake.shape import Shape
 def read_snake(fields: object, place: Place) -> SnakePuzzle:
     """Where the chain is in doubt, it has the first of its readings until its family settles it."""
     found = section(fields, _SNAKE, ("chain",))
-    said = {key: found[key] for key in ("loop", "notation", "pins", "folded") if key in found}
+    if found.get("spare") and not _shape(found):
+        raise InputError("spare needs a box or a shape, as the chain's length doesn't give one")
+    keys = ("loop", "notation", "pins", "folded", "spare")
+    said = {key: found[key] for key in keys if key in found}
     typed = legible(TypedChain(found["chain"], _shape(found), origin=place.origin, **said))
     first, name = typed.fitting[0], found.get("name") or place.name
     puzzle = SnakePuzzle(
@@ -25,6 +28,7 @@ def read_snake(fields: object, place: Place) -> SnakePuzzle:
         *(name, found.get("source"), first.notation, typed),
         file=place.file,
         data=found.get("data", Data()),
+        spare=typed.spare,
     )
     return partly_folded(puzzle, typed.folded) if typed.folded and not typed.in_doubt else puzzle
 
@@ -36,6 +40,8 @@ def read_target(fields: object) -> tuple[Shape, bool]:
         raise InputError("it has neither a shape nor a box")
     if "pins" in found or "folded" in found:
         raise InputError("a new chain can't be designed round pins or a folded part")
+    if found.get("spare"):
+        raise InputError("a new chain is designed to fill its shape, so leave out spare")
     return shape, found.get("loop", False)
 
 
@@ -86,6 +92,7 @@ _SNAKE: Readers = {
     "loop": values.flag,
     "pins": _pins,
     "folded": chain_text,
+    "spare": values.flag,
 }
 
 COLUMNS = ("chain", "name", *(key for key in _SNAKE if key not in ("chain", *COMMON)))

@@ -55,6 +55,15 @@ def asked_for(found: Sequence[Reading], name: str) -> list[Reading]:
     return [r._replace(guess=r.guess and name == "joints") for r in plain or named]
 
 
+def plainest(found: Sequence[Reading], name: str) -> list[Reading]:
+    """Those that are left where a chain's length says nothing of how it is written. Unless a
+    notation is named, numbers are segments. No symbol is taken for an end if it can be a joint."""
+    if not name:
+        found = [r for r in found if not r.guess and r.notation != "steps"]
+    fewest = min((reading.marked_ends for reading in found), default=0)
+    return [reading for reading in found if reading.marked_ends == fewest]
+
+
 def readings(tokens: Tokens, loop: bool, volume: int | None, name: str) -> Iterator[Reading]:
     """Whatever their length. `volume` serves only `turns`, which has no length of its own."""
     numeric = not loop and "".join(tokens).isdecimal() and max(map(len, tokens)) < 6

@@ -28,7 +28,7 @@ Edit = tuple[Tokens, int, str]
 
 def with_suggestions(result: Result, puzzle: SnakePuzzle, search: Search) -> Result:
     """Adds likely corrections to a snake that doesn't fold, and to others a toy one slip away."""
-    if not isinstance(puzzle.typed, TypedChain) or search.interrupted:
+    if not isinstance(puzzle.typed, TypedChain) or puzzle.spare or search.interrupted:
         return result
     typed, toys = replace(puzzle.typed, shape=puzzle.shape), toys_for(puzzle.shape, puzzle.loop)
     if result.status in (Status.UNSOLVABLE, Status.INVALID):
@@ -41,7 +41,7 @@ def with_suggestions(result: Result, puzzle: SnakePuzzle, search: Search) -> Res
 def suggest(typed: TypedChain, search: Search, tried: str | None = None) -> tuple[Suggestion, ...]:
     """Chains that fold: the nearest toys on sale, and then others that are one slip away."""
     shape = typed.shape
-    if shape is None or len(shape) > LONGEST:
+    if shape is None or typed.spare or len(shape) > LONGEST:
         return ()
     repairs = {chain: slip for chain, slip in _repairs(typed).items() if chain != tried}
     bundled, toys = bundled_for(shape, typed.loop), toys_for(shape, typed.loop)
