@@ -23,6 +23,7 @@ from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status, Verdict
 from cubeworks.models.rolling.plane.window import Window
 from cubeworks.models.rolling.puzzle import RollingPuzzle
+from cubeworks.models.rolling.tour_model import TourModel
 from cubeworks.models.run import methods as _methods
 from cubeworks.models.run import solve as _runner
 from cubeworks.models.search import Monitor, Search
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from ortools.sat.python.cp_model import CpSolver, CpSolverSolutionCallback
 
-    from cubeworks.models.rolling.cpsat import TourModel
     from cubeworks.models.rolling.graph.paths import Graph
     from cubeworks.models.snake.cpsat.strengthenings import SnakeModel
 
@@ -47,6 +47,7 @@ __all__ = [
     "RollingPuzzle",
     "SnakePuzzle",
     "Status",
+    "TourModel",
     "Verdict",
     "Watch",
     "Window",

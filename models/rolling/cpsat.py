@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from itertools import pairwise
-from typing import Any, Protocol
+from typing import Any
 
 from ortools.sat.python import cp_model
 
@@ -11,9 +11,7 @@ from cubeworks.models.cpsat.session import Session, Value
 from cubeworks.models.errors import Illegal, InputError, Stopped
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.outcome import Outcome
-from cubeworks.models.rolling.die import MOVES, Cell, Die
-from cubeworks.models.rolling.graph.paths import Graph
-from cubeworks.models.rolling.plane.window import State
+from cubeworks.models.rolling.die import MOVES, Die
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 from cubeworks.models.rolling.tally import counted, route_of
@@ -23,19 +21,6 @@ Tour = tuple[Route, Die | None]
 """Two routes are equal as text, however their dice start."""
 
 _ROLLS = {move: roll for roll, move in MOVES.items()}
-
-
-class TourModel(Protocol):
-    """What `build_tour` gives. The model file says what each part means."""
-
-    puzzle: RollingPuzzle
-    graph: Graph
-    cp: cp_model.CpModel
-    starts: dict[State, cp_model.IntVar]
-    lands: dict[Cell, dict[State, cp_model.IntVar]]
-    rolls: dict[tuple[Cell, Cell], cp_model.IntVar]
-    parameters: dict[str, Any]
-    values: dict[str, Any]
 
 
 def solve(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> Outcome[Route]:
