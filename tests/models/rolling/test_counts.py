@@ -9,13 +9,11 @@ import pytest
 
 import cubeworks
 from cubeworks.models.rolling import costs
-from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.die import Die
 from cubeworks.models.rolling.graph import solve as graphs
 from cubeworks.models.rolling.plane import window
 from cubeworks.models.rolling.puzzle import Rules
 from cubeworks.models.search import Search
-from support.cases import ROOT
 from support.dice import EXAMPLE, best_routes, brute_force, random_endless, random_rules_mix
 
 LONGEST = 8

@@ -82,7 +82,7 @@ def test_the_script_edited_in_place(cli, tmp_path):
 
 
 def test_nothing_depends_on_a_files_text(solved):
-    text = SCRIPTS["snake", age].read_text(encoding="utf-8")
+    text = SCRIPTS["snake"].read_text(encoding="utf-8")
     Path("copy.py").write_text(text, encoding="utf-8")
     text = text.replace("    add_pins(model)", "    add_pins(model)  # joined my note")
     text = text.replace("runs straight through", "goes through").replace(
