@@ -124,8 +124,8 @@ def with_keep(
     try:
         keep = bisect_left(range(most), True, key=hopeless)
     except Stopped:
-        return replace(result, reason=f"{STUCK}; undo at least as far as cubelet {most}"), True
+        return replace(result, reason=f"{STUCK}; undo at least the cubelets after {most}"), True
     if keep:
-        return replace(result, reason=f"{STUCK}; undo it as far as cubelet {keep}", keep=keep), True
+        return replace(result, reason=f"{STUCK}; undo the cubelets after {keep}", keep=keep), True
     who = "the model has no solution" if result.own_rules else "the chain has no folding"
     return replace(result, reason=f"{who}, however far it is undone"), False

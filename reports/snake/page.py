@@ -3,9 +3,10 @@
 from itertools import islice
 
 from cubeworks.models.result import CHOICES
-from cubeworks.models.snake.puzzle import Folding
+from cubeworks.models.snake.puzzle import SLOT, Folding
 from cubeworks.models.snake.shape import Shape, subtract
 from cubeworks.models.snake.twists.linkage import segments_of
+from cubeworks.reports.snake.steps import keep_still
 from cubeworks.reports.snake.view import SnakeView, Still
 
 MOST_CUBELETS = 20_000
@@ -25,6 +26,7 @@ def context(view: SnakeView) -> dict[str, object]:
             "size": shape.size,
             "shape": [subtract(cell, shape.corner) for cell in shape.cells],
             "loop": puzzle.loop,
+            "placed": puzzle.placed,
             "pins": list(dict(puzzle.pins)),
             "answers": [*map(_still, stills), *answers],
         },
@@ -35,16 +37,21 @@ def _still(still: Still) -> dict[str, object]:
     corner = Shape.of(still.cells).corner
     lying = [subtract(cell, corner) for cell in still.cells]
     name = still.title.split(":")[0].split(",")[0]
-    return {"name": name, "start": f"{still.title}.", "lying": lying, "marked": still.marked}
+    start = f"{still.title}."
+    return {"name": name, "start": start, "lying": lying, "marked": still.marked, "cut": still.cut}
 
 
 def _folding(view: SnakeView, number: int, cells: Folding) -> dict[str, object]:
     guide = view.guide(cells)
     lying = view.flat(cells) if guide.steps else Still("The folding", cells)
+    start = guide.start or guide.caveat
+    if guide.steps and view.puzzle.placed < 2 and (view.puzzle.loop or SLOT in view.puzzle.chain):
+        start = f"{lying.title}. {keep_still(view.puzzle, cells)}"
     return _still(lying) | {
         "name": f"Folding {number} of {len(view.foldings):,}",
         "caveat": guide.caveat,
-        "start": guide.start or guide.caveat,
+        "laid": f"{lying.title}.",
+        "start": start,
         "planned": guide.planned,
         "cells": [subtract(cell, view.puzzle.shape.corner) for cell in cells],
         "frame": segments_of(cells)[0][:2],

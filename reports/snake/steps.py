@@ -50,7 +50,7 @@ class Step(NamedTuple):
     words: str
     mark: str = ""
     landmark: int | None = None
-    """A cubelet before the segment that the words name."""
+    """A cubelet before the segment that the words name. In a plan, it is the one to hold."""
 
     @property
     def marked(self) -> str:
@@ -75,11 +75,11 @@ def by_twists(
         words += f", passing {WAYS[turned(way, axis, quarters // 2)].passing}" if half else ""
         steps.append(Step(first, last, quarters, words, landmark=first - 1))
     if puzzle.placed < 2:
-        return f"Lay the chain flat as a staircase. {_from_flat(puzzle, cells)}", steps
+        return f"Lay the chain flat as a staircase. {keep_still(puzzle, cells)}", steps
     wanted = linkage.hinges_within(puzzle.placed)
     kept = next(k for k in range(wanted, -1, -1) if linkage.begun(folded, k) in passed)
     done = passed.index(halfway := linkage.begun(folded, kept)) + 1
-    undo = f", but to go on, undo them as far as cubelet {ends[kept + 2] + 1}" * (kept < wanted)
+    undo = f", but to go on, undo those after cubelet {ends[kept + 2] + 1}" if kept < wanted else ""
     start = _from_folded(puzzle, cells, undo)
     if kept < len(halfway):
         ways = (WAYS[way].pointing for way in linkage.ways(halfway, frame)[kept : kept + 2])
@@ -106,11 +106,11 @@ def by_segments(puzzle: SnakePuzzle, cells: Folding) -> tuple[str, list[Step]]:
         steps.append(Step(first, last, quarters, words, mark, other))
         first = last
     if puzzle.placed < 2:
-        return f"Lay the chain flat. {_from_flat(puzzle, cells)}", steps
+        return f"Lay the chain flat. {keep_still(puzzle, cells)}", steps
     return _from_folded(puzzle, cells), steps
 
 
-def _from_flat(puzzle: SnakePuzzle, cells: Folding) -> str:
+def keep_still(puzzle: SnakePuzzle, cells: Folding) -> str:
     where = place(puzzle.shape, cells[0])
     return f"Once you have picked it up, keep cubelet 1 still: it will be {where}."
 

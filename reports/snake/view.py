@@ -33,6 +33,8 @@ class Still(NamedTuple):
     title: str
     cells: Folding
     marked: tuple[int, ...] = ()
+    cut: bool = False
+    """Whether it is a loop, opened between its last cubelet and its first."""
 
 
 class SnakeView(View[SnakePuzzle]):
@@ -178,7 +180,7 @@ class SnakeView(View[SnakePuzzle]):
             title += ", with each slot set as this folding needs it" * (SLOT in joints)
         marked = self.blamed_joints + self.blamed_pins
         title += ", with the conflict marked" * bool(marked)
-        return Still(title, tuple(laid_flat(runs, staircase)), marked)
+        return Still(title, tuple(laid_flat(runs, staircase)), marked, self.puzzle.loop)
 
     @property
     def in_hand(self) -> Still | None:
@@ -187,5 +189,9 @@ class SnakeView(View[SnakePuzzle]):
             return None
         cells = tuple(accumulate(self.puzzle.folded, add, initial=(0, 0, 0)))
         undone = tuple(range(self.result.keep or len(cells), len(cells)))
-        undo = f": undo the marked cubelets, from {len(cells)} back to {self.result.keep}"
-        return Still("The toy as it is folded" + undo * bool(undone), cells, undone)
+        title = "The toy as it is folded"
+        if len(undone) == 1:
+            title += f": undo cubelet {len(cells)}, which is marked"
+        elif undone:
+            title += f": undo cubelets {undone[0] + 1}-{len(cells)}, which are marked"
+        return Still(title, cells, undone)

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from support.browsers import DESKTOP, PHONE, SIDEWAYS, Chromium, running_firefox
+from support.browsers import DESKTOP, PHONE, SIDEWAYS, Chromium, running_firefox, running_webkit
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 FLAGS = [
@@ -88,6 +88,14 @@ def firefox(tmp_path_factory):
     if not (program := shutil.which("firefox") or shutil.which("firefox-esr")):
         missing("Firefox isn't installed")
     with running_firefox(program, tmp_path_factory.mktemp("firefox")) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def webkit(tmp_path_factory):
+    if not all(map(shutil.which, ("WebKitWebDriver", "xvfb-run"))):
+        missing("WebKit needs the packages webkit2gtk-driver, xvfb and xauth")
+    with running_webkit(tmp_path_factory.mktemp("webkit")) as running:
         yield running
 
 

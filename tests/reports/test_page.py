@@ -156,6 +156,7 @@ def test_playing_pauses_and_runs_to_the_end(show):
     assert tab.evaluate("[player.step, player.playing]") == [1, False]
     tab.evaluate("player.pace = 30")
     press(tab, "Play")
+    press(tab, "Fast")
     tab.wait_for_function("!player.playing")
     assert_folded(tab, result.puzzle, result.cells)
 
@@ -204,7 +205,7 @@ def test_a_toy_that_is_stuck_is_shown_as_it_is_folded_with_what_to_undo(show):
     tab = show(result)
     cells = centres(tab)
     assert tuple(map(subtract, cells[1:], cells)) == result.puzzle.folded
-    assert marked(tab) == [11, 12] and "undo the marked cubelets" in tab.text_content("#words")
+    assert marked(tab) == [11, 12] and "undo cubelets 11-12, which" in tab.text_content("#words")
     assert "use --folded RRFFLLUUR" in tab.text_content("header")
 
 

@@ -13,6 +13,7 @@ from math import dist
 import pytest
 
 import cubeworks
+from cubeworks.models.result import Suggestion
 from support.browsers import LAPTOP, PHONE, SIDEWAYS
 from support.shown import page_of, ploughed, solved
 from support.snakes import placements
@@ -112,7 +113,7 @@ def assert_usable(tab):
     """The picture, all the words and the controls are on the screen, with targets for a finger."""
     assert tab.evaluate("byId('caption').scrollHeight - byId('caption').clientHeight") <= 1
     assert all(map(tab.on_screen, ("h1", "canvas", "#words", "#player")))
-    assert tab.evaluate("Math.min(scene.width, scene.height)") > 280
+    assert tab.evaluate("Math.min(scene.width, scene.height)") > 250
     assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
     targets = tab.evaluate("""[...document.querySelectorAll(".stage :is(button, input)")]
         .map((one) => one.getBoundingClientRect()).filter(({width}) => width)
@@ -216,7 +217,7 @@ def test_no_named_cubelet_fades_each_marked_one_shows_and_the_end_is_whole(chrom
     seen = """{
         words: byId("words").textContent,
         faint: scene.painted.filter((box) => box.alpha < 0.5).map((box) => box.cubelet + 1),
-        tags: scene.lettered.filter((one) => one.reach).map((one) => Number(one.text)),
+        tags: scene.lettered.filter((one) => one.reach).map((one) => +one.text.match(/\\d+/)),
         hidden: scene.painted.filter((box) => box.rim && [X, Y, Z].every((axis) => {
             const spot = plus(box.centre, axis, 0.51 * Math.sign(dot(axis, scene.near)));
             const solid = scene.painted.filter((one) => one.alpha === 1);
@@ -269,3 +270,80 @@ def test_on_a_phone_a_long_chain_has_tags_that_cover_no_number_and_steps_to_tap(
     tab.tap(step)
     assert tab.evaluate("player.step") == 3
     assert tab.on_screen("canvas") and tab.on_screen("#words")
+
+
+def test_each_step_of_the_king_snake_marks_and_tags_the_cubelet_to_hold(chromium):
+    tab = chromium.open(bundled("king"), PHONE)
+    seen = """{
+        words: byId("words").textContent,
+        rimmed: scene.painted.filter((box) => box.rim === HELD).map((box) => box.cubelet + 1),
+        tags: scene.lettered.filter(({text, pixel: [x, y]}) => text.startsWith("hold")
+            && x > 0 && x < scene.width && y > TOOLS && y < scene.height).map(({text}) => text),
+    }"""
+    twists = tab.evaluate(EVERY_STEP.format(seen))[2:-1]
+    assert len(twists) > 30
+    for step in twists:
+        hold = step["words"].split(",")[0]
+        assert step["tags"] == [hold] and step["rimmed"] == [int(hold.split()[1])]
+
+
+def test_a_half_folded_toy_opens_with_its_folded_part_marked_and_nothing_faded(chromium):
+    tab = chromium.open(bundled("classic", folded="RFLU"), PHONE)
+    assert tab.text("#words").startswith("Cubelets 1-9 are folded")
+    assert tab.evaluate("scene.painted.filter((box) => box.alpha < 0.5).length") == 0
+    rimmed = tab.evaluate("scene.painted.filter((box) => box.rim).map((box) => box.cubelet + 1)")
+    assert sorted(rimmed) == list(range(1, 10))
+
+
+def test_the_first_screen_says_where_a_loop_is_cut_and_how_the_slots_are_set(chromium):
+    tab = chromium.open(bundled("necklace"), PHONE)
+    assert "cut between cubelet 36 (a turn) and cubelet 1" in tab.text("#words")
+    assert "cut here: 36 joins 1" in [one["text"] for one in lettering(tab)]
+    tab = chromium.open(bundled("slotted"), PHONE)
+    assert "each slot set as this folding needs it" in tab.text("#words")
+
+
+def test_a_phones_first_screen_names_the_answer_and_leads_to_what_is_below(visitor):
+    tab = visitor.open(bundled("dice", all=True), PHONE)
+    assert tab.on_screen("#chooser") and tab.evaluate("byId('chooser').value") == "Route 1 of 5"
+    assert tab.on_screen("#more") and tab.text("#more").startswith("↓ Rules")
+    assert not tab.on_screen("aside section")
+    tab.click("#more")
+    assert tab.on_screen("aside section")
+
+
+def test_the_advice_on_a_miscopied_chain_is_named_on_the_first_screen(chromium):
+    slips = (Suggestion("STST", "a miscount at cubelet 3"),)
+    tab = chromium.open(page_of(replace(ploughed(2, 2, 2), suggestions=slips)), PHONE)
+    assert tab.on_screen("#more") and tab.text("#more").startswith("↓ Check the chain")
+
+
+def test_a_swipe_up_scrolls_the_page_and_turns_nothing(chromium):
+    tab = chromium.open(chooser(), PHONE)
+    (x, y), view = tab.middle("canvas"), tab.evaluate("[scene.yaw, scene.pitch]")
+    tab.touch([(x + by / 10, y - by) for by in range(0, 150, 10)])
+    assert tab.evaluate("scrollY") > 50 and tab.evaluate("[scene.yaw, scene.pitch]") == view
+
+
+def test_play_leaves_time_to_read_each_step_unless_it_is_fast(chromium):
+    tab = chromium.open(bundled("classic"))
+    pause = """(() => {
+        const waits = [];
+        window.setTimeout = (_, milliseconds) => waits.push(milliseconds);
+        player.go(2), player.setPlaying(true), player.linger(byId("words").textContent);
+        return player.pace + waits.at(-1);
+    })()"""
+    assert tab.evaluate(pause) >= 250 * len(tab.text("#words").split()) > 3000
+    tab.press("q")
+    assert tab.evaluate(pause) < 1000
+
+
+def test_no_range_breaks_across_lines(chromium):
+    tab = chromium.open(bundled("classic", folded="RFLU"), PHONE)
+    broken = """[...document.querySelectorAll("#words, #steps button")].flatMap((one) => {
+        one.style.width = "1px";
+        const spans = [...one.querySelectorAll("span")];
+        return spans.map((span) => [span.textContent, span.getClientRects().length]);
+    })"""
+    lines = dict(tab.evaluate(broken))
+    assert {"1-9", "3-5", "5-27"} <= lines.keys() and set(lines.values()) == {1}

@@ -122,7 +122,7 @@ def test_the_steps_are_the_same_in_the_terminal_on_the_page_and_in_the_picture(n
     guide = view_of(shown(result)).guide(result.cells)
     assert guide.planned == (name == "classic") and len(guide.steps) > 15
     for words in everywhere(result):
-        assert guide.start in words and guide.caveat in words
+        assert guide.start.removeprefix("Lay the chain flat. ") in words and guide.caveat in words
         for step in guide.steps:
             words = words[words.index(step.marked) + len(step.marked) :]
 

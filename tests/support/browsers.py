@@ -1,14 +1,20 @@
-"""Chromium and Firefox behind the same few actions, each sent as real input.
+"""Chromium, Firefox and WebKit behind the same few actions, each sent as real input.
 
 Playwright drives only its own builds of Firefox, so an installed one gets plain WebDriver BiDi.
+WebKit, which is the nearest thing to an iPhone's browser, gets classic WebDriver.
 """
 
 import json
 import re
+import socket
 import subprocess
-from contextlib import contextmanager
+import time
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 from itertools import count
 from threading import Thread
+
+import psutil
 
 DESKTOP, LAPTOP = {"width": 920, "height": 540}, {"width": 1366, "height": 625}
 PHONE, SIDEWAYS = {"width": 360, "height": 640}, {"width": 640, "height": 360}
@@ -104,8 +110,8 @@ class Chromium(Visitor):
 
 
 class Firefox(Visitor):
-    def __init__(self, socket, file):
-        self._socket, self._file, self._ids = socket, file, count()
+    def __init__(self, connection, file):
+        self._socket, self._file, self._ids = connection, file, count()
         self.complaints = []
         self._send("session.new", capabilities={})
         self._send("session.subscribe", events=["log.entryAdded"])
@@ -186,7 +192,65 @@ def running_firefox(program, folder):
         try:
             address = next(line.split()[-1] for line in process.stderr if "BiDi listening" in line)
             Thread(target=process.stderr.read, daemon=True).start()  # a full pipe would stall it
-            with connect(f"{address}/session", proxy=None, max_size=None) as socket:
-                yield Firefox(socket, folder / "page.html")
+            with connect(f"{address}/session", proxy=None, max_size=None) as connection:
+                yield Firefox(connection, folder / "page.html")
         finally:
             process.terminate()
+
+
+class WebKit(Visitor):
+    """Its window can't be as narrow as a phone, so the page is in a frame of the screen's size."""
+
+    def __init__(self, port, folder):
+        self._port, self._folder, self._ids = port, folder, count()
+        self._session = ""
+        self._session = "/" + self._send("", capabilities={})["sessionId"]
+
+    def open(self, html, screen=DESKTOP):
+        number = next(self._ids)
+        page, outer = (self._folder / f"{name}-{number}.html" for name in ("page", "outer"))
+        watch = "<script>faults = []; onerror = (fault) => faults.push(fault)</script>"
+        page.write_text(html.replace("<head>", f"<head>{watch}", 1), encoding="utf-8")
+        size = f"width={screen['width']} height={screen['height']}"
+        outer.write_text(f"<body style='margin: 0'><iframe src={page.name} {size} frameborder=0>")
+        self._send("/url", url=outer.as_uri())
+        self._send("/frame", id=0)
+        return self
+
+    def evaluate(self, script):
+        return self._send("/execute/sync", script=f"return ({script})", args=[])
+
+    def click(self, selector):
+        (found,) = self._send("/element", using="css selector", value=selector).values()
+        self._send(f"/element/{found}/click")
+
+    def _send(self, command, **params):
+        with closing(HTTPConnection("127.0.0.1", self._port, timeout=60)) as connection:
+            connection.request("POST", f"/session{self._session}{command}", json.dumps(params))
+            reply = connection.getresponse()
+            value = json.load(reply)["value"]
+        assert reply.status == 200, value
+        return value
+
+
+@contextmanager
+def running_webkit(folder):
+    """WebKit needs a screen, which xvfb-run stands in for."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = ["xvfb-run", "--auto-servernum", "WebKitWebDriver", f"--port={port}"]
+    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield _connected_webkit(port, folder)
+        finally:
+            for child in process.children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    child.terminate()
+
+
+def _connected_webkit(port, folder):
+    for _ in range(300):
+        with suppress(ConnectionRefusedError):
+            return WebKit(port, folder)
+        time.sleep(0.1)
+    raise TimeoutError("WebKitWebDriver didn't start")

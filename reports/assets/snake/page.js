@@ -1,6 +1,7 @@
 // The snake's page: draws the chain as it folds, and connects the controls.
 
 const MARK = [40, 135, 255];
+const HELD = [20, 150, 80];
 const CORD = [150, 142, 130];
 const FAINT = 0.08;
 const NUMBERED = 16; // the pixels that a cubelet needs to bear its number
@@ -26,19 +27,28 @@ function draw() {
   const tall = scene.canvas.clientHeight > 0.6 * scene.canvas.clientWidth;
   scene.begin((tall ? 0.85 : 0.6) * (1 - lifted), tall ? -0.5 * (1 - lifted) : 0);
   const marked = markedAt(step);
-  const minded = step === 0 ? [0] : marked.length ? marked : [...pose.keys()];
+  const held = heldAt(step);
+  const minded = step === 0 ? [0] : marked.length ? [...held, ...marked] : [...pose.keys()];
   const kept = around(minded.map((k) => pose[k].centre));
   const [from, to] = [Math.max(0, step - 1), step].map(view);
   scene.look(between(from.focus, to.focus, t), kept, from, to, t);
   if (position > 0) drawFloor(data.shape.map(spread), lifted);
-  const { faint, hidden } = sight(step, marked);
+  const { faint, hidden } = sight(step, [...held, ...marked]);
   const tagged = isOn("numbers") && scene.scale < NUMBERED;
-  const cubelets = boxes(pose, { marked, faint, lifted, numbered: isOn("numbers") && !tagged });
+  const numbered = isOn("numbers") && !tagged;
+  const cubelets = boxes(pose, { marked, held, faint, lifted, numbered });
   scene.paint([...cubelets, ...cords(pose, faint)]);
-  const ghost = (k) => ({ centre: pose[k].centre, size: [1, 1, 1], colour: MARK, alpha: 0.6 });
+  const ghost = (k) => ({
+    centre: pose[k].centre,
+    size: [1, 1, 1],
+    colour: held.includes(k) ? HELD : MARK,
+    alpha: 0.6,
+  });
   if (t === 1) scene.paint(hidden.map(ghost));
   if (step > stepsDone() && isOn("clear")) drawSwing(scene, chain, step, spread);
+  for (const cubelet of held) drawHold(scene, pose, cubelet, tagged ? 0.6 * scene.scale + 12 : 0);
   if (t === 1) drawTags(scene, pose, hidden, 0);
+  if (position === 0 && answer.cut) drawCut(scene, pose);
   const fifths = [...pose.keys()].filter((cubelet) => cubelet % 5 === 4);
   const more = step === 0 ? [pose.length - 1, ...fifths] : [];
   if (tagged) drawTags(scene, pose, [...marked, 0, ...more], 0.6 * scene.scale + 12);
@@ -46,8 +56,20 @@ function draw() {
 
 const around = (points) => points.flatMap((point) => corners([point], 0.75));
 
+/** Whether this step shows a half-folded toy as its owner has it. */
+const inHand = (step) => step > 0 && step === stepsDone();
+
+/** The cubelets that a step's words name. */
+const spanAt = (step) => (inHand(step) ? [0, data.placed - 1] : chain.span(step));
+
+/** The cubelet that a step of a plan says to hold, if it has one. */
+function heldAt(step) {
+  const landmark = chain.steps[step - 1]?.landmark ?? null;
+  return answer.planned && landmark !== null && !inHand(step) ? [landmark] : [];
+}
+
 function markedAt(step) {
-  const [first, last] = chain.span(step);
+  const [first, last] = spanAt(step);
   return step ? Array.from({ length: last + 1 - first }, (_, k) => first + k) : answer.marked;
 }
 
@@ -66,7 +88,8 @@ function view(step) {
 /** The cubelets that turn `faint`, which the words never name, and the marked ones that are still
  * `hidden`, which show as ghosts. Without a plan the tail is faint, as it may pass through. */
 function sight(step, marked) {
-  const { first = 0, last = -1, landmark } = chain.steps[step - 1] ?? {};
+  const [first, last] = spanAt(step);
+  const landmark = chain.steps[step - 1]?.landmark;
   const centres = chain.rests[step].map(spread);
   const all = [...centres.keys()];
   const faint = new Set(last < 0 || answer.planned ? [] : all.slice(last + 1));
@@ -102,7 +125,7 @@ function drawFloor(target, alpha) {
   }
 }
 
-function boxes(pose, { marked, faint, lifted, numbered }) {
+function boxes(pose, { marked, held, faint, lifted, numbered }) {
   const still = (cubelet) => !pose[cubelet].axes && !faint.has(cubelet);
   const taken = new Set(pose.filter((_, k) => still(k)).map(({ centre }) => String(centre)));
   return pose.map((one, cubelet) => ({
@@ -111,7 +134,7 @@ function boxes(pose, { marked, faint, lifted, numbered }) {
     cubelet,
     size: [1, 1, 1],
     alpha: faint.has(cubelet) ? 1 - (1 - FAINT) * lifted : 1,
-    rim: marked.includes(cubelet) ? MARK : undefined,
+    rim: marked.includes(cubelet) ? MARK : held.includes(cubelet) ? HELD : undefined,
     label: (axis) => numbered && !faint.has(cubelet) && (lifted || axis === 2) && `${cubelet + 1}`,
     covered: (axis, sign) =>
       still(cubelet) && taken.has(String(plus(one.centre, [X, Y, Z][axis], sign))),
@@ -143,9 +166,9 @@ function cord(a, b) {
 
 /** The words for a toy that is partly folded come at the last step that is done. */
 function announce(step) {
-  panel?.mark(step, chain.span(step), chain.rests[step]);
+  panel?.mark(step, spanAt(step), heldAt(step), chain.rests[step]);
   if (step === stepsDone()) return answer.start;
-  return chain.steps[step - 1]?.words ?? "The chain laid flat, before it was folded.";
+  return chain.steps[step - 1]?.words ?? answer.laid;
 }
 
 const stepsDone = () => [...chain.steps, {}].findIndex(({ mark }) => mark !== "done");

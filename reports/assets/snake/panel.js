@@ -15,12 +15,11 @@ class SnakePanel {
     this.cells = folding.cells;
     this.planned = folding.planned;
     this.steps = steps.map((step, index) =>
-      element("button", {
-        textContent: `${index + 1}. ${step.words}`,
-        className: step.mark,
-        tabIndex: -1,
-        onclick: () => go(index + 1),
-      }),
+      element(
+        "button",
+        { className: step.mark, tabIndex: -1, onclick: () => go(index + 1) },
+        unbroken(`${index + 1}. ${step.words}`),
+      ),
     );
     const layers = Array.from({ length: data.size[2] }, () =>
       element("div", { className: "layer" }),
@@ -46,12 +45,13 @@ class SnakePanel {
   }
 
   /** Marks a step, its segment, and the cubelets that are in their places for good or for now. */
-  mark(step, [first, last], cells) {
+  mark(step, [first, last], held, cells) {
     const astray = cells.findIndex((cell, cubelet) => distance(cell, this.cells[cubelet]) > 0);
     const placed = astray < 0 ? cells.length : step && this.planned ? astray : last + 1;
     this.cubelets.forEach((square, cubelet) => {
       square.classList.toggle("placed", cubelet < placed);
       square.classList.toggle("current", first <= cubelet && cubelet <= last);
+      square.classList.toggle("held", held.includes(cubelet));
     });
     this.steps.forEach((button, index) => {
       button.setAttribute("aria-current", index + 1 === step ? "step" : "false");

@@ -41,6 +41,25 @@ function drawTags(scene, pose, cubelets, above) {
   }
 }
 
+/** Tags the cubelet that is held, so far `above` it in pixels. */
+function drawHold(scene, pose, cubelet, above) {
+  const style = { size: 11, colour: "#fff", ground: "#0d6e3a", force: true };
+  const pixel = minus(scene.pixel(pose[cubelet].centre), [0, above]);
+  if (above) scene.path([pose[cubelet].centre, scene.ground(pixel)], { stroke: style.ground });
+  scene.label(`hold ${cubelet + 1}`, pixel, style);
+}
+
+/** The link that closes a loop, as a dashed line between the two ends of the flat chain. */
+function drawCut(scene, pose) {
+  const [first, last] = [pose[0].centre, pose.at(-1).centre];
+  const aside = scaled(cross(Z, minus(last, first)), -0.3);
+  const bend = (t) => plus(between(first, last, t), aside, 4 * t * (1 - t));
+  const arc = Array.from({ length: 39 }, (_, k) => bend((k + 1) / 40));
+  scene.path(arc, { stroke: themed("--ink"), width: 2, dashes: [4, 6] });
+  const style = { size: 11, colour: themed("--card"), ground: themed("--ink"), force: true };
+  scene.label(`cut here: ${pose.length} joins 1`, scene.pixel(bend(0.5)), style);
+}
+
 /** An arrow along the swing of a step's segment, so that a still picture shows the way round. */
 function drawSwing(scene, chain, number, place) {
   const { first, last, axis, angle } = chain.steps[number - 1];

@@ -21,7 +21,9 @@ function orbit(scene, draw, lowestPitch) {
 
   const held = new Map();
   const at = ({ offsetX, offsetY }) => [offsetX, offsetY];
+  let before;
   canvas.addEventListener("pointerdown", (event) => {
+    before = { yaw: scene.yaw, pitch: scene.pitch };
     held.set(event.pointerId, at(event));
     canvas.setPointerCapture(event.pointerId);
   });
@@ -35,8 +37,16 @@ function orbit(scene, draw, lowestPitch) {
       zoom(times, between(from, other, 0.5), between(to, other, 0.5));
     } else (event.shiftKey ? pan : turn)(minus(to, from));
   });
-  for (const end of ["pointerup", "pointercancel"])
-    canvas.addEventListener(end, (event) => held.delete(event.pointerId));
+  canvas.addEventListener("pointerup", (event) => held.delete(event.pointerId));
+  // The browser takes over a swipe up or down to scroll the page, so its start must turn nothing.
+  canvas.addEventListener("pointercancel", (event) => {
+    held.delete(event.pointerId);
+    Object.assign(scene, before);
+    draw();
+  });
+  canvas.addEventListener("touchmove", (event) => {
+    if (event.touches.length > 1 && event.cancelable) event.preventDefault();
+  });
   canvas.addEventListener("wheel", (event) => {
     if (!event.ctrlKey) return; // a touchpad's pinch comes as the wheel with Ctrl
     event.preventDefault();

@@ -1,8 +1,19 @@
 // Chooses an answer, and steps or plays through it. `position` runs from 0 to `last`, and is
 // fractional while a step is under way; `step` is the whole number that it is heading for.
 
+const READING = 300; // the milliseconds that play allows for each word of a step
+
 /** On a phone the cards are below the picture, which may have scrolled out of sight. */
 const showStage = () => document.querySelector(".stage").scrollIntoView({ block: "nearest" });
+
+/** The button at the foot of a phone's first screen names the cards that are below it. */
+function offerMore() {
+  const titles = [...document.querySelectorAll("aside section:not([hidden]) > h2")];
+  const names = titles.map((title) => title.firstChild.textContent.trim());
+  byId("more").textContent = `↓ ${names.join(" · ")}`;
+  byId("more").onclick = () => document.querySelector("aside").scrollIntoView();
+}
+offerMore();
 
 class Player {
   /** The page's `choose` takes up an answer, and gives its `first` and `last` steps and the `pace`
@@ -16,11 +27,11 @@ class Player {
     onPress("play", [" "], () => (this.playing ? this.setPlaying(false) : this.play()));
     onPress("next", ["ArrowRight"], () => this.go(this.step + 1));
     onPress("last", ["End"], () => this.go(this.last));
+    onSwitch("fast", "q", () => this.playing && this.position === this.step && this.advance());
     byId("slider").addEventListener("input", ({ target }) => this.go(target.valueAsNumber));
     // A finished answer gives way to a finished one, so that answers are easy to compare.
     byId("chooser").addEventListener("change", ({ target }) => {
       this.load(target.selectedIndex, this.step > 0 && this.step === this.last ? Infinity : NaN);
-      showStage();
     });
     addEventListener("hashchange", () => this.followAddress());
   }
@@ -73,7 +84,8 @@ class Player {
     this.cancel();
     this.step = byId("slider").value = step;
     byId("counter").textContent = this.last ? `${step} / ${this.last}` : "";
-    const words = (byId("words").textContent = this.page.announce(step));
+    const words = this.page.announce(step);
+    byId("words").replaceChildren(...unbroken(words));
     byId("words").classList.toggle("long", words.length > 110);
     this.scene.minding = true;
     this.writeAddress();
@@ -81,8 +93,16 @@ class Player {
     this.cancel = animate(
       this.pace,
       (t) => show(from + (step - from) * t),
-      () => this.advance(),
+      () => this.linger(words),
     );
+  }
+
+  /** Leaves time to read a step's words before the next one is played. */
+  linger(words) {
+    if (!this.playing || this.step === this.last) return this.setPlaying(false);
+    const reading = isOn("fast") ? 0 : READING * words.split(" ").length;
+    const timer = setTimeout(() => this.advance(), reading - this.pace);
+    this.cancel = () => clearTimeout(timer);
   }
 
   setPlaying(playing) {
@@ -91,6 +111,7 @@ class Player {
     byId("play")
       .querySelector("path")
       .setAttribute("d", this.icons[playing ? "pause" : "play"]);
+    byId("fast").hidden = !playing;
     byId("words").setAttribute("aria-live", playing ? "off" : "polite");
   }
 }

@@ -62,7 +62,7 @@ def test_the_steps_that_are_done_leave_the_toy_as_the_words_describe_it(moves):
     cells = lifted(result.flat, first.words)
     for step in (step for step in steps if step.mark):
         cells, _ = follow(cells, step.words)
-    undo = re.search(r"undo them as far as cubelet (\d+)", start)
+    undo = re.search(r"undo those after cubelet (\d+)", start)
     kept = int(undo[1]) if undo else moves + 1
     assert cells[:kept] == from_first(whole)[:kept] and kept >= min(moves, 18)
     if rest := re.search(r"From cubelet (\d+) on, .* point (.+) and (.+) by turns", start):
