@@ -1,8 +1,11 @@
 """Fractional costs as whole multiples of one unit, so that sums which should tie do tie."""
 
+import math
 from collections.abc import Collection
+from decimal import Decimal
 from fractions import Fraction
 from math import gcd, lcm
+from numbers import Rational
 from typing import Any, NamedTuple
 
 NOISE = Fraction(4, 10**15)
@@ -10,6 +13,36 @@ NOISE = Fraction(4, 10**15)
 ROUNDED = (
     "The model's costs are no simple fractions, so they were rounded before they were compared."
 )
+
+
+LAST_PLACES = 2
+"""How many units in its last place a float may be off, after the few operations that made it."""
+
+
+def exactly(cost: Any) -> Fraction:
+    """The value of a finite number of any type, numpy's included."""
+    if isinstance(cost, Rational):
+        return Fraction(int(cost.numerator), int(cost.denominator))
+    return Fraction(*cost.as_integer_ratio())
+
+
+def rounding_of(cost: Any) -> Fraction:
+    """How far a cost may be from the number that was meant. Only a float can be off at all."""
+    if isinstance(cost, Rational | Decimal) or cost == 0:
+        return Fraction(0)
+    if isinstance(cost, float):
+        return LAST_PLACES * exactly(math.ulp(cost))
+    import numpy as np  # it is one of numpy's floats, such as a float32
+
+    return LAST_PLACES * exactly(np.spacing(abs(cost)))
+
+
+def costs_tie(a: Any, b: Any, terms: int = 1) -> bool:
+    """Whether two finite costs are equal, but for the rounding of any that is a float.
+
+    A float that was added up from many `terms` has been rounded once for each of them.
+    """
+    return abs(exactly(a) - exactly(b)) <= max(terms, 1) * (rounding_of(a) + rounding_of(b))
 
 
 class Units(NamedTuple):
