@@ -13,7 +13,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal, cast
 
-from cubeworks.models import saving
+from cubeworks.models import overwriting, saving
 from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.families import FAMILIES, settled
 from cubeworks.models.inputs import objects, results, values
@@ -160,7 +160,7 @@ def solve(
             raise InputError(f"this model is solved by {own.name}, not by {method}")
         if explain:
             raise InputError("explain builds the model again and again, so it needs a builder")
-    saving.check_outputs([options.export])
+    overwriting.check_named(options.export, overwriting.MODEL)
     with Monitor().catching_ctrl_c() as monitor:
         return _runner.solve(loaded, options, monitor, own)
 
@@ -362,7 +362,9 @@ def export(what: SnakeModel | TourModel | Graph | Result, path: _Path) -> None:
     file = saving.named(path)
     if isinstance(what, Result):
         write_result(_illustrated(what, MEDIA.get(file.suffix.lower())), file)
-    elif _methods.puzzle_of(what) and hasattr(what, "cp"):
+        return
+    overwriting.check_named(file, overwriting.MODEL)
+    if _methods.puzzle_of(what) and hasattr(what, "cp"):
         saving.write_model(file, str(what.cp.proto), saving.PROTO)
     else:
         from cubeworks.models.rolling.graph.nodes import graphml

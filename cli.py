@@ -146,6 +146,8 @@ def roll(map: str | None, rule: Sequence[str], **given: Any) -> Status:
 
     options, outputs = declared.solving(given)
     fields = {key: given[key] for key in ("die", "start", "goal", "board")}
+    if map:
+        outputs.check([Path(map)])
     return _solve([Entry("roll", "", typed_fields(fields, map, list(rule)))], options, outputs)
 
 
@@ -171,7 +173,7 @@ def _solve(
     inputs = entries.paths if isinstance(entries, Inputs) else []
     model = method and method.file and method.file.path
     outputs.check(
-        [*inputs, model] if model else inputs, outputs.beside_a_batch() if count > 1 else ()
+        [*inputs, model] if model else inputs, outputs.beside_a_batch(entries) if count > 1 else ()
     )
     if options.trace and batch.parallel:
         raise InputError("--trace can't be combined with --jobs or --scheduler")
@@ -252,12 +254,11 @@ def _compare(names: Sequence[str], contest: "Contest", outputs: Outputs, resume:
     from cubeworks.models.run.compare.contest import Comparison, entered
     from cubeworks.models.run.compare.measure import Bench
     from cubeworks.models.run.compare.runs import kept_beside, kept_runs, runs_path
-    from cubeworks.reports.compare.outputs import show, write
+    from cubeworks.reports.compare.outputs import chart_files, show, write
 
     inputs, kept = _inputs(names), kept_beside(outputs.files)
-    outputs.check(
-        [*inputs.paths, *contest.paths], [partial_path(kept), runs_path(kept)] if kept else ()
-    )
+    journals = [partial_path(kept), runs_path(kept)] if kept else []
+    outputs.check([*inputs.paths, *contest.paths], [*journals, *chart_files(outputs)])
     with watching() as monitor, Bench(monitor) as bench:
         contest.resolve(bench)
         puzzles, faults = entered(inputs, contest)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import sys
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
@@ -19,9 +20,14 @@ _OTHERS = (
     "mps lp cnf wcnf dimacs opb smt2 fzn mzn nl pb bin gml gexf dot gv net "
     "json csv toml py gz zip html png svg pdf"
 )
+MODEL_SUFFIXES = {
+    **dict.fromkeys([".pbtxt", ".textproto", ".txtpb"], PROTO),
+    ".graphml": GRAPHML,
+}
 _FORMATS = {
-    **dict.fromkeys([".pbtxt", ".textproto", ".txtpb", ".proto"], PROTO),
-    **dict.fromkeys([".graphml", ".xml"], GRAPHML),
+    **MODEL_SUFFIXES,
+    ".proto": PROTO,
+    ".xml": GRAPHML,
     **{f".{suffix}": suffix for suffix in _OTHERS.split()},
 }
 
@@ -34,7 +40,11 @@ def named(name: str | os.PathLike[str]) -> Path:
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path] = ()) -> None:
-    taken = {}
+    """Refuses an output that can't be written, or that is an input or another output."""
+    taken: dict[object, str] = {}
+    with suppress(OSError, ValueError, AttributeError):  # there may be no standard input
+        redirected = os.fstat(sys.stdin.fileno())
+        taken[redirected.st_dev, redirected.st_ino] = "the standard input"
     for path in inputs:
         with suppress(OSError):  # reading it will say what is wrong
             taken[_identity(path)] = "an input"

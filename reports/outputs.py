@@ -1,13 +1,15 @@
 """Where the results of a solve go, and each result in the forms that those places need."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cubeworks.models import saving
+from cubeworks.models import overwriting, saving
 from cubeworks.models.errors import InputError
+from cubeworks.models.inputs.files import Entry
 from cubeworks.models.inputs.kinds import KINDS
 from cubeworks.models.options import Medium, Options
 from cubeworks.models.result import Result, Status
@@ -77,8 +79,11 @@ class Outputs:
         stepless = self.json or options.raw or (options.count and not options.all)
         return "page" if self.html else "picture" if self.plot else None if stepless else "text"
 
-    def check(self, inputs: Iterable[Path] = (), beside: Iterable[Path] = ()) -> None:
-        """Refuses, before any work, what couldn't be written: these, or the files `beside` them."""
+    def check(self, inputs: Iterable[Path] = (), beside: Sequence[Path] = ()) -> None:
+        """Refuses, before any work, an output that can't be written or would destroy a file.
+
+        `beside` are further outputs, whose names the user didn't choose.
+        """
         if self.excel and not (self.csv or self.summary or self.out):
             raise InputError(
                 "--excel says how to write a table, so it goes with --csv or --summary"
@@ -88,11 +93,22 @@ class Outputs:
         if self.out:
             saving.make_folder(self.out)
         saving.check_outputs([*self.files, *beside], inputs)
+        overwriting.check_named(self.summary, overwriting.TABLE)
+        overwriting.check_named(self.csv, overwriting.TABLE)
+        overwriting.check_named(self.html, overwriting.PAGE)
+        overwriting.check_named(self.export, overwriting.MODEL)
+        for path in [self.out / "README.md", *beside] if self.out else beside:
+            overwriting.check_unnamed(path)
 
-    def beside_a_batch(self) -> list[Path]:
+    def beside_a_batch(self, entries: Iterable[Entry] = ()) -> list[Path]:
+        """The files that a batch writes without being told their names."""
         if self.html or self.plot or self.export:
             raise InputError("--html, --plot and --export show one puzzle, and there are several")
-        by_kind = (path for path in self._by_kind(KINDS).values() if path != self.csv)
+        by_kind = [path for path in self._by_kind(KINDS).values() if path != self.csv]
+        # Only a batch of both kinds writes these, and it takes a pass over the entries to tell.
+        if any(map(os.path.exists, by_kind)):
+            kinds = {entry.identify()[1] for entry in entries}
+            by_kind = by_kind if kinds.issuperset(KINDS) else []
         return [partial_path(self.journalled), *by_kind] if self.journalled else []
 
     def report(self, result: Result) -> Report:
@@ -149,10 +165,13 @@ def _record(result: Result) -> dict[str, Any]:
 
 def write_result(result: Result, path: Path) -> None:
     """As the option for the file's suffix would."""
+    inputs = [Path(result.file)] if result.file else []
     if path.suffix.lower() == ".csv":
+        overwriting.check_named(path, overwriting.TABLE, inputs)
         tables.write_csv(path, *tables.result_table(result))
     elif medium := MEDIA.get(path.suffix.lower()):
         tables.require_puzzle(result)
+        saving.check_outputs([path], inputs)
         (Outputs(html=path) if medium == "page" else Outputs(plot=path)).write_pictures(result)
     else:
         raise InputError(f"a result is written as .csv, .html, .png or .svg, not as {path}")

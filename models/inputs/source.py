@@ -39,25 +39,23 @@ class Source(NamedTuple):
             return self.content
         if (self.path.stat().st_size if self.path else len(self.content)) > limits.FILE_BYTES:
             raise InputError(f"it is past the limit of {limits.FILE_BYTES >> 20} MB")
-        from bs4.dammit import UnicodeDammit
-
         content = self.path.read_bytes() if self.path else self.content
-        text = UnicodeDammit(content, user_encodings=_encodings(content)).unicode_markup
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise InputError("it is a workbook or an archive; save the sheet as CSV")
-        if text is None or ("\0" in text and re.search("[\x01-\x08\x0e-\x19]", text)):
-            raise InputError("it is not text that can be read; save it as UTF-8")
-        # NUL is no character, and old Windows programs end a file with Ctrl-Z.
-        text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+        if "\0" in (text := decode(content)):
+            raise InputError(
+                "it has NUL characters, so it is not text, or is UTF-16 with no byte-order mark; "
+                "save it as UTF-8"
+            )
+        # Old Windows programs end a file with Ctrl-Z.
+        text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
         return _FENCE.sub("", text) if "```" in text else text
 
 
-def _encodings(content: bytes) -> list[str]:
-    """To try if there is no byte-order mark. Stored puzzles in UTF-16 without one must still open,
-    and the library would take their many NULs for UTF-8."""
-    wide = content.rstrip(b"\0").count(0) > len(content) // 8
-    unmarked = "utf-16-le" if content.find(0) % 2 else "utf-16-be"
-    return [unmarked if wide else "utf-8", "cp1252", "latin-1"]
+def decode(content: bytes) -> str:
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def read_file(name: str) -> str:

@@ -36,7 +36,7 @@ class _Shown(Figure):
 
 def png(figure: Figure) -> bytes:
     image, dpi = io.BytesIO(), 170 if figure.get_figwidth() <= NARROW else 120
-    figure.savefig(image, format="png", dpi=dpi, metadata={"Software": None})
+    figure.savefig(image, format="png", dpi=dpi, metadata={"Software": "Cubeworks"})
     return image.getvalue()
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cubeworks.models import saving
+from cubeworks.models import overwriting, saving
 from cubeworks.reports.compare.charts import png
 from cubeworks.reports.templates import render
 
@@ -53,7 +53,8 @@ def write_markdown(
             rows = [list(table.columns), ["---"] * len(table.columns), *table.to_numpy().tolist()]
             blocks.append("\n".join(f"| {' | '.join(map(_plain, row))} |" for row in rows))
         for chart in section.charts:
-            saving.write(folder / f"{chart.name}.png", png(chart.figure))
+            overwriting.check_unnamed(picture := folder / f"{chart.name}.png")
+            saving.write(picture, png(chart.figure))
             data = chart.caption if chart.data is None else f"[{chart.name}.csv]({chart.name}.csv)"
             blocks.append(f"![{chart.caption}]({chart.name}.png)\n{data}")
     saving.write(folder / "README.md", "\n\n".join(blocks) + "\n")

@@ -1,14 +1,26 @@
 """Where a comparison goes. pandas is imported only once there is something to show."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from cubeworks.models import saving
+from cubeworks.models.inputs.kinds import KINDS
 from cubeworks.models.run.compare.contest import Contest, Row
 from cubeworks.reports.captions import counted, wrapped
 from cubeworks.reports.console.terminal import Terminal
 from cubeworks.reports.outputs import Outputs
 
 Groups = Sequence[Sequence[Row]]
+
+
+def chart_files(outputs: Outputs) -> list[Path]:
+    """The pictures that may be written in the folder of `--out`."""
+    if not outputs.out:
+        return []
+    from cubeworks.reports.compare.page import CAPTIONS
+    from cubeworks.reports.compare.summary import SIZES
+
+    return [outputs.out / f"{kind}-{name}.png" for kind in KINDS for name in (*CAPTIONS, *SIZES)]
 
 
 def write(groups: Groups, contest: Contest, outputs: Outputs) -> None:

@@ -95,7 +95,7 @@ def test_format_1_as_first_released(saved):
     )
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("delimiter", [",", ";", "\t"])
 def test_tables_as_spreadsheets_save_them(saved, encoding, delimiter):
     lines = ["My chains||", "", " Name |CHAIN|Box|price", "||", f"café|{CLASSIC}|3x3x3|5", ""]
@@ -115,12 +115,10 @@ def test_short_files_and_files_that_are_no_prose(saved, encoding, name):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_without_its_mark(saved, encoding):
-    name = "Größe €5 \u2013 Łódź"
-    assert cubeworks.load(saved(f'name="{name}"\nchain="TTTTTT"', encoding=encoding)).name == name
-    for marks in ("-.", "-•", "\u2014·"):
-        text = CLASSIC.translate(str.maketrans("ST", marks))
-        assert cubeworks.load(saved(text, "a.txt", encoding)).chain == CLASSIC
+def test_utf_16_without_its_mark_is_told_how_to_save(saved, encoding):
+    for name, text in (("a.toml", 'name="Größe"\nchain="TTTTTT"'), ("a.txt", CLASSIC)):
+        with pytest.raises(InputError, match="save it as UTF-8"):
+            cubeworks.load(saved(text, name, encoding))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

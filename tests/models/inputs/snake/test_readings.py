@@ -43,6 +43,8 @@ def test_small_cases(cli, monkeypatch, row):
         "refusal": ran.status == 2,
         "refusal without": ran.status == 2 and row["value"] not in record["reason"],
     }
+    if "utf-16-unmarked" in row["command"]:
+        met["chain"] = "save it as UTF-8" in record["reason"]
     assert any(met[outcome] for outcome in row["expect"].split(" or ")), record
 
 
