@@ -168,7 +168,8 @@ def _solve(
 ) -> Status:
     """The work of `solve`, `snake`, `roll` and the model scripts."""
     method, first = method or chosen_method(options.method), list(islice(entries, 2))
-    count = 1 if len(first) == 1 else sum(1 for _ in entries)
+    own_cells = [entry.own_cells for entry in (first if len(first) == 1 else entries)]
+    count = len(own_cells)
     batch = batch or Batch(output=outputs.journalled)
     inputs = entries.paths if isinstance(entries, Inputs) else []
     model = method and method.file and method.file.path
@@ -180,7 +181,7 @@ def _solve(
     if method and batch.jobs == 1:
         method = resolved(method)
     options, outputs = replace(options, many=count > MANY), replace(outputs, brief=count > MANY)
-    printer = Printer(outputs, terminal)
+    printer = Printer(replace(outputs, own_cells=own_cells), terminal)
     with watching(printer.trace) as monitor:
         if model:
             let_a_second_ctrl_c_end_it(monitor, terminal.complain)
@@ -190,7 +191,7 @@ def _solve(
         options = replace(options, shown=outputs.medium(options))
         result = solve_one(first[0], options, method, batch, monitor)
     printer.show(report := outputs.report(result))
-    outputs.write_tables(lambda: [report], printer.kinds)
+    printer.outputs.write_tables(lambda: [report], printer.kinds)
     outputs.write_pictures(result)
     return result.status
 

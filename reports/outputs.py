@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -58,6 +58,8 @@ class Outputs:
     excel: bool = False
     timus: bool = False
     brief: bool = False
+    own_cells: Sequence[Mapping[str, str]] = ({},)
+    """For each puzzle, what its row had in the user's own columns."""
 
     @property
     def journalled(self) -> Path | None:
@@ -130,7 +132,7 @@ class Outputs:
     def write_tables(self, reports: Callable[[], Iterable[Report]], kinds: set[str]) -> None:
         """`kinds` are those of the sound puzzles. If there is none, no earlier file is replaced."""
         if self.summary and (kinds or not self.summary.is_file()):
-            summary = tables.summary_table(lambda: (report.record for report in reports()))
+            summary = tables.summary_table(lambda: (r.record for r in reports()), self.own_cells)
             tables.write_csv(self.summary, *summary, self.excel)
         for kind, path in self._by_kind(sorted(kinds)).items():
             table = tables.solution_table(

@@ -5,6 +5,7 @@ import locale
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from functools import lru_cache
 from itertools import chain, repeat
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 
 from cubeworks.models.errors import LEFT_OUT, InputError
 from cubeworks.models.inputs.kinds import KINDS
-from cubeworks.models.inputs.tables import DATA
+from cubeworks.models.inputs.tables import DATA, title
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import SCALAR_KEYS, Result
 from cubeworks.models.saving import replacing
@@ -21,7 +22,7 @@ from cubeworks.reports.families import VIEWS
 
 _OF_A_MODEL = ("applied", "assumed", "values", "own_rules", "checker")
 _OF_PUZZLES = (column for family in KINDS.values() for column in family.columns)
-_ADDED_LATER = ("spare",)
+_ADDED_LATER = ("spare", "placements", "broken_rule")
 """These come last, so that the columns of earlier releases keep their places."""
 _ALL = dict.fromkeys([*SCALAR_KEYS, *_OF_PUZZLES, "file", *_OF_A_MODEL])
 SUMMARY_COLUMNS = (*(column for column in _ALL if column not in _ADDED_LATER), *_ADDED_LATER)
@@ -123,11 +124,26 @@ def require_puzzle(result: Result) -> None:
         )
 
 
-def summary_table(records: Callable[[], Iterable[dict[str, Any]]]) -> tuple[Row, Iterator[Row]]:
-    """The columns and rows of `--summary`, from the JSON of the results."""
+def summary_table(
+    records: Callable[[], Iterable[dict[str, Any]]], own_cells: Sequence[Mapping[str, str]]
+) -> tuple[Row, Iterator[Row]]:
+    """The columns and rows of `--summary`, from the JSON of each result, and from the cells that
+    each puzzle had in the user's own columns. One that has a name of ours becomes `input.NAME`."""
     names = dict.fromkeys(name for r in records() for name in r.get("puzzle", {}).get("data", ()))
-    columns = [*SUMMARY_COLUMNS, *map(_data_column, names)]
-    return columns, (list(map(_summary_cells(record).get, columns)) for record in records())
+    ours = [*SUMMARY_COLUMNS, *map(_data_column, names)]
+    theirs = dict.fromkeys(chain.from_iterable(own_cells))
+    rows = (
+        [*map(_summary_cells(record).get, ours), *(_own_value(own.get(name)) for name in theirs)]
+        for record, own in zip(records(), own_cells, strict=True)
+    )
+    return [*ours, *(f"input.{name}" if title(name) in ours else name for name in theirs)], rows
+
+
+def _own_value(cell: str | None) -> Decimal | str | None:
+    """A plain number stays a number, so it gets no apostrophe before its minus sign."""
+    if cell and len(cell) <= 15 and re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", cell):
+        return Decimal(cell)
+    return cell
 
 
 def _summary_cells(record: dict[str, Any]) -> dict[str, Any]:

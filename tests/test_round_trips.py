@@ -56,7 +56,9 @@ def records(puzzles):
 
 @pytest.mark.parametrize("excel", [False, True])
 def test_a_summary_row_is_its_puzzle(puzzles, tmp_path, excel):
-    write_csv(tmp_path / "s.csv", *summary_table(lambda: records(puzzles)), excel)
+    write_csv(
+        tmp_path / "s.csv", *summary_table(lambda: records(puzzles), [{}] * len(puzzles)), excel
+    )
     for source in (tmp_path / "s.csv", pd.read_csv(tmp_path / "s.csv")):
         assert cubeworks.load_all(source) == list(map(bare, puzzles))
 

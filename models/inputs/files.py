@@ -7,9 +7,9 @@ bad puzzle doesn't stop the others.
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -32,6 +32,7 @@ SUFFIXES = {
     **{".ndjson": "jsonl", ".tsv": "csv", ".txt": "auto"},
 }
 
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 _COMMENT_LINE = re.compile(r"(?m)^\s*#\s*[^\W\d]{2}.*$")
 
 
@@ -47,6 +48,8 @@ class Entry:
     """Its fields, text in `language`, the puzzle, or the `InputError` that stood in the way."""
     language: str | None = None
     file: str | None = None
+    own_cells: Mapping[str, str] = field(default_factory=dict)
+    """What its row has in the user's own columns, such as `owner`, by the column's name."""
 
     def fields(self) -> dict[str, object]:
         if isinstance(self.content, InputError):
@@ -56,7 +59,6 @@ class Entry:
         return rows.without_results(fields.table(found))
 
     def puzzle(self) -> Puzzle:
-        """A snake's chain may still have several readings, among which its family settles."""
         if isinstance(self.content, Puzzle):
             return self.content
         with values.within(self.origin):
@@ -80,7 +82,7 @@ class Inputs:
         self, names: Iterable[str], format: str = "auto", warn: Warn = warnings.warn
     ) -> None:
         self._format, self._warn = format, cache(warn)  # so that each thing is said once
-        self._sources = [source for name in names for source in _locate(name, format)]
+        self._sources = [source for name in names for source in _locate(name, format, self._warn)]
 
     @property
     def paths(self) -> list[Path]:
@@ -92,42 +94,48 @@ class Inputs:
                 yield source
                 continue
             stem = source.path.stem.encode(errors="replace").decode() if source.path else "stdin"
+            whole = Entry(stem, source.label, None, file=source.label)
             try:
                 entry = None
                 with values.within(""):
-                    for place, number, content, language in self._contents(source):
-                        name = f"{stem}-{number}" if place else stem
-                        origin = f"{source.label}, {place} {number}" if place else source.label
-                        yield (entry := Entry(name, origin, content, language, source.label))
+                    for entry in self._entries(source, whole):
+                        yield entry
                 if not entry:
                     raise InputError("there is no puzzle in it")
             except InputError as error:
-                yield Entry(stem, source.label, error, file=source.label)
+                yield replace(whole, content=error)
 
-    def _contents(self, source: Source) -> Iterable[tuple[str, int, object, str | None]]:
-        """Of each entry: the `line` or `item` that it is, if any, its content and its language."""
+    def _entries(self, source: Source, whole: Entry) -> Iterator[Entry]:
+        """`whole` has the name and the origin of a puzzle that fills the file."""
+
+        def part(place: str, number: int, content: object, language: str | None = None) -> Entry:
+            if not place:
+                return replace(whole, content=content)
+            origin = f"{whole.origin}, {place} {number}"
+            return Entry(f"{whole.name}-{number}", origin, content, language, whole.file)
+
+        def warn(warning: str) -> None:
+            self._warn(f"{source.label}: {warning}")
+
         format, text = self._format, source.read()
         if format == "auto" and source.path:
             format = SUFFIXES.get(source.path.suffix.lower(), "auto")
         match (_sniff(text) if format == "auto" else format) if text.strip() else None:
             case "csv":
-                table = rows.read_table(
-                    text, lambda warning: self._warn(f"{source.label}: {warning}")
-                )
-                return (("line", line, row, None) for line, row in table)
+                for line, row, own_cells in rows.read_table(text, warn):
+                    yield replace(part("line", line, row), own_cells=own_cells)
             case "json" | "jsonl":
-                records = json_records(text, by_line=format == "jsonl")
-                return ((*found, "json" if found[0] == "line" else None) for found in records)
+                for place, number, record in json_records(text, by_line=format == "jsonl"):
+                    yield part(place, number, record, "json" if place == "line" else None)
             case "timus":
                 lines = enumerate([text] if len(text.split()) == 8 else text.splitlines(), 1)
-                return (("line", n, line, "timus") for n, line in lines if line.strip())
+                yield from (part("line", n, line, "timus") for n, line in lines if line.strip())
             case "toml":
-                return [("", 1, text, "toml")]
+                yield replace(whole, content=text, language="toml")
             case "txt":
                 chain = without_comments(text, _COMMENT_LINE)
                 refuse_maze(chain, str(source.path) if source.path else None)
-                return [("", 1, {"chain": chain}, None)]
-        return []
+                yield replace(whole, content={"chain": chain})
 
 
 def _sniff(text: str) -> str:
@@ -148,11 +156,11 @@ def is_known(name: str) -> bool:
     return name == "-" or os.path.exists(name) or name.lower() in bundled_files()  # noqa: PTH110
 
 
-def _locate(name: str, format: str) -> Iterator[Source | Entry]:
+def _locate(name: str, format: str, warn: Warn) -> Iterator[Source | Entry]:
     try:
         with values.within(""):
             if os.path.isdir(name):  # noqa: PTH112 - unlike Path's, it takes any text
-                yield from map(Source.named, _files_in(Path(name)))
+                yield from map(Source.named, _files_in(Path(name), warn))
             elif name == "-" or os.path.exists(name):  # noqa: PTH110
                 yield Source.named(name)
             elif bundled := bundled_files().get(name.lower()):
@@ -165,13 +173,16 @@ def _locate(name: str, format: str) -> Iterator[Source | Entry]:
         yield Entry(name, name, error, file=name)
 
 
-def _files_in(folder: Path) -> list[Path]:
-    found = [
+def _files_in(folder: Path, warn: Warn) -> list[Path]:
+    visible = [
         path
         for path in sorted(folder.rglob("*"))
-        if path.suffix.lower() in SUFFIXES and path.is_file()
         if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
     ]
+    for path in visible:
+        if path.suffix.lower() in _WORKBOOKS:
+            warn(f"skipping {path}, which is a workbook; save its sheet as CSV")
+    found = [path for path in visible if path.suffix.lower() in SUFFIXES and path.is_file()]
     if not found:
         raise InputError(f"the folder has no puzzle files ({', '.join(SUFFIXES)})")
     return found

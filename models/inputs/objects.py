@@ -38,26 +38,22 @@ def entries(source: Any, warn: Warn) -> Iterator[Entry]:
     elif isinstance(source, os.PathLike) or (isinstance(source, str) and not _is_chain(source)):
         yield from Inputs([os.fspath(source)], warn=warn)
     elif isinstance(source, Mapping):
-        yield Entry("puzzle", "", _plain(source))
+        yield Entry("puzzle", "", _with_whole_numbers(source))
     elif hasattr(source, "columns"):
-        read = rows.row_reader(list(map(tables.title, source.columns)), warn)
-        # A gap makes pandas hold a column of whole numbers as floats.
-        gapped = source.loc[:, source.isna().any()].select_dtypes(float)
-        whole = dict.fromkeys(
-            gapped.columns[((gapped.fillna(0) % 1 == 0) & ~(gapped.abs() > 2**53)).all()], "Int64"
-        )
-        for label, row in zip(source.index, source.astype(whole).to_dict("records"), strict=True):
+        read = rows.RowReader(list(map(tables.title, source.columns)), warn).read
+        for label, row in zip(source.index, source.to_dict("records"), strict=True):
             yield Entry(f"puzzle-{label}", f"row {label}", read(_cells(row)))
     elif (row := _as_row(source)) is not None:
-        yield Entry("puzzle", "", rows.row_reader(list(map(tables.title, row)), warn)(_cells(row)))
+        reader = rows.RowReader(list(map(tables.title, row)), warn)
+        yield Entry("puzzle", "", reader.read(_cells(row)))
     elif isinstance(source, Iterable) and not isinstance(source, str | bytes):
         members = list(source)
         if members and all(map(_is_entry, members)):
             yield Entry("puzzle", "", {"chain": _plain(members)})
         else:
             yield from (entry for member in members for entry in entries(member, warn))
-    elif isinstance(source, str) or hasattr(source, "__index__"):
-        yield Entry("puzzle", "", {"chain": _plain(source)})
+    elif isinstance(source, str | float) or hasattr(source, "__index__"):
+        yield Entry("puzzle", "", _with_whole_numbers({"chain": source}))
     else:
         raise InputError(f"{values.shown(source)} is not a puzzle")
 
@@ -88,7 +84,7 @@ def answer(given: Any) -> str:
     if isinstance(given, os.PathLike):
         return read_file(os.fspath(given))
     if hasattr(given, "columns"):
-        return str(given.to_csv(index=False))
+        return str(given.convert_dtypes().to_csv(index=False))
     if not isinstance(plain := _plain(given), list | dict):
         raise InputError(f"{values.shown(given)} is not a route or a folding")
     return json.dumps(plain, default=str)
@@ -115,15 +111,30 @@ def _is_entry(member: object) -> bool:
 def _as_row(source: Any) -> dict[object, object] | None:
     """A row of `iterrows` or `itertuples`. A Series that isn't labelled by columns is a list."""
     if hasattr(source, "_asdict"):
-        return {key: cell for key, cell in source._asdict().items() if key != "Index"}
+        row = {key: cell for key, cell in source._asdict().items() if key != "Index"}
+        if renamed := [key for key in _cells(row) if re.fullmatch(r"_\d+", key)]:
+            raise InputError(
+                f"itertuples has renamed a column to {renamed[0]}, as it does if the name has a "
+                "space or a dot; use iterrows, or give the whole DataFrame to load_all"
+            )
+        return row
     labelled = hasattr(source, "keys") and set(map(tables.title, source.keys())) & set(rows.KEYS)
     return dict(source) if labelled else None
+
+
+def _with_whole_numbers(row: Mapping[Any, object]) -> dict[object, object]:
+    """A gap in another row makes pandas hold a column of whole numbers as floats."""
+    cells = dict(_plain(row))
+    for column, cell in cells.items():
+        if isinstance(cell, float) and cell.is_integer() and abs(cell) <= 2**53:
+            cells[column] = int(cell)
+    return cells
 
 
 def _cells(row: Mapping[object, object]) -> dict[str, object]:
     cells = {
         tables.title(column): tables.unguarded(cell) if isinstance(cell, str) else cell
-        for column, cell in _plain(row).items()
+        for column, cell in _with_whole_numbers(row).items()
     }
     return {column: cell for column, cell in cells.items() if cell not in (None, "")}
 
@@ -136,4 +147,5 @@ def _plain(value: Any) -> Any:
         return {key: _plain(member) for key, member in value.items()}
     if isinstance(value, list | tuple | range):
         return [member if type(member) in (int, str) else _plain(member) for member in value]
-    return None if not isinstance(value, str | int) and str(value) in ("nan", "<NA>") else value
+    is_gap = not isinstance(value, str | int) and str(value) in ("nan", "<NA>", "NaT")
+    return None if is_gap else value

@@ -1,5 +1,6 @@
 """A row as a puzzle, whether it comes from a file, from pandas or from our own output."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import fields as fields_of
@@ -8,7 +9,7 @@ from difflib import get_close_matches
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import fields, tables, values
 from cubeworks.models.inputs.documents import parse_json, parse_toml
-from cubeworks.models.inputs.kinds import KINDS
+from cubeworks.models.inputs.kinds import KINDS, Kind
 from cubeworks.models.result import Result
 
 Warn = Callable[[str], None]
@@ -20,53 +21,90 @@ COLUMNS = dict.fromkeys(column for family in KINDS.values() for column in family
 _RESULT = {field.name for field in fields_of(Result)}
 _CENSUS = {"segments", "straights", "count", "distinct"}
 
+_THOUSANDS = r"[1-9]\d{0,2}(\.\d{3})+"
+_DECIMAL_COMMA = re.compile(rf"[-+]?(\d+|{_THOUSANDS}),\d+([eE][-+]?\d+)?")
+
 
 def find_header(text: str) -> tables.Header | None:
     return tables.find_header(text, KEYS, COLUMNS)
 
 
-def read_table(text: str, warn: Warn) -> Iterator[tuple[int, Fields]]:
-    """The line number of each row, with its puzzle's fields or what is wrong with it."""
+def read_table(text: str, warn: Warn) -> Iterator[tuple[int, Fields, dict[str, str]]]:
+    """For each row: its line number, its puzzle's fields or what is wrong with them, and its cells
+    in the user's own columns."""
     header = find_header(text) or tables.Header(0, ",", [])
-    read = row_reader(header.columns, warn)
+    reader = RowReader(header.columns, warn, decimal_comma=header.delimiter == ";")
+    names = dict(zip(header.columns, header.names, strict=True))
     for line, cells in tables.read_rows(text, header):
-        yield line, cells if isinstance(cells, InputError) else read(cells)
+        if isinstance(cells, InputError):
+            yield line, cells, {}
+        else:
+            own = {names[column]: cells.get(column, "") for column in reader.own_columns}
+            yield line, reader.read(cells), own
 
 
-def row_reader(columns: Sequence[str], warn: Warn) -> Callable[[Mapping[str, object]], Fields]:
-    """Checks a table's columns once, and gives what turns a row's filled cells into fields."""
-    families = {family.name: family for key, family in KEYS.items() if key in columns}
-    if not families:
-        needs = "; ".join(f"{f.name}: {', '.join(f.columns)}" for f in KINDS.values())
-        keys = " or a ".join(repr(family.keys[0]) for family in KINDS.values())
-        raise InputError(f"no header row has a {keys} column. The columns are, for {needs}")
-    known = [column for family in families.values() for column in family.columns]
-    data = {column: _datum_name(column) for column in columns if column.startswith(tables.DATA)}
-    if twice := [column for column in (*known, *data) if columns.count(column) > 1]:
-        raise InputError(f"the column '{twice[0]}' is there twice")
-    ours = {"kind", *data, *_results_among(set(columns))}
-    unused = [column for column in known if column not in columns]
-    if others := [_with_hint(c, unused) for c in columns if c not in ("", *known, *ours)]:
-        warn(f"skipping the column{'s' * (len(others) > 1)} {', '.join(others)}")
+class RowReader:
+    """Checks a table's columns once, and then turns each row's filled cells into fields."""
 
-    def read(cells: Mapping[str, object]) -> Fields:
-        filled = (kind for kind, family in families.items() if cells.keys() & family.keys)
-        kind = next(filled, None) or str(cells.get("kind"))
-        if kind in KINDS and kind not in families:
-            key = KINDS[kind].columns[0]
-            return InputError(f"it is a {kind} cube, but there is no '{key}' column to rebuild it")
-        family = families.get(kind) or next(iter(families.values()))
-        for column in known:
-            if column in cells and column not in family.columns:
-                warn(f"skipping the column '{column}' in the rows of {family.name} cubes")
+    def __init__(self, columns: Sequence[str], warn: Warn, decimal_comma: bool = False) -> None:
+        self._warn, self._decimal_comma = warn, decimal_comma
+        self._kinds = {kind.name: kind for key, kind in KEYS.items() if key in columns}
+        if not self._kinds:
+            needs = "; ".join(f"{k.name}: {', '.join(k.columns)}" for k in KINDS.values())
+            keys = " or a ".join(repr(kind.keys[0]) for kind in KINDS.values())
+            raise InputError(f"no header row has a {keys} column. The columns are, for {needs}")
+        self._keys = [column for kind in self._kinds.values() for column in kind.columns]
+        self._data = {c: _datum_name(c) for c in columns if c.startswith(tables.DATA)}
+        results = _results_among(set(columns))
+        self._is_summary = "status" in results
+        ours = {"", "kind", *self._keys, *self._data, *results}
+        self.own_columns = [column for column in columns if column not in ours]
+        """Those that say nothing of the puzzle, such as its owner."""
+        if twice := [c for c in (*self._keys, *self._data) if columns.count(c) > 1]:
+            raise InputError(f"the column '{twice[0]}' is there twice")
+        unused = [key for key in self._keys if key not in columns]
+        for column in self.own_columns:
+            if key := _misspelt_key(column, unused):
+                shown = values.shown(column)
+                warn(f"the column {shown} is no part of the puzzle; did you mean '{key}'?")
+
+    def read(self, cells: Mapping[str, object]) -> Fields:
         try:
-            own = {name: _datum(cells[key]) for key, name in data.items() if key in cells}
-            found = family.fields_of({key: cells[key] for key in cells if key in family.columns})
-            return found | ({"data": own} if own else {})
+            kind = self._kind_of(cells)
+            for column in self._keys:
+                if column in cells and column not in kind.columns:
+                    self._warn(f"skipping the column '{column}' in the rows of {kind.name} cubes")
+            data = {
+                name: self._read_datum(column, cells[column])
+                for column, name in self._data.items()
+                if column in cells
+            }
+            found = kind.fields_of({key: cells[key] for key in cells if key in kind.columns})
         except InputError as error:
             return error
+        return found | {"data": data} if data else found
 
-    return read
+    def _kind_of(self, cells: Mapping[str, object]) -> Kind:
+        filled = (name for name, kind in self._kinds.items() if cells.keys() & kind.keys)
+        name = next(filled, None) or str(cells.get("kind"))
+        if name in KINDS and name not in self._kinds:
+            key = KINDS[name].columns[0]
+            raise InputError(f"it is a {name} cube, but there is no '{key}' column to rebuild it")
+        return self._kinds.get(name) or next(iter(self._kinds.values()))
+
+    def _read_datum(self, column: str, cell: object) -> object:
+        """Spreadsheets part cells with semicolons where the comma is the decimal mark. A dot may
+        then mark thousands, except in our own summary, whose data is always spelt as in JSON."""
+        if self._decimal_comma and isinstance(cell, str):
+            if _DECIMAL_COMMA.fullmatch(cell):
+                return float(cell.replace(".", "").replace(",", "."))
+            if re.fullmatch(rf"[-+]?{_THOUSANDS}", cell) and not self._is_summary:
+                fraction = f" or {cell.replace('.', ',')}" if cell.count(".") == 1 else ""
+                raise InputError(
+                    f"{column}: in a table with semicolons, a dot in {cell} may mark thousands; "
+                    f"write {cell.replace('.', '')}{fraction}"
+                )
+        return _datum(cell)
 
 
 def _datum(cell: object) -> object:
@@ -84,9 +122,11 @@ def _datum_name(column: str) -> str:
     return str(_datum(name)) if name.startswith('"') else name
 
 
-def _with_hint(column: str, unused: Collection[str]) -> str:
-    close = get_close_matches(column, unused, n=1)
-    return values.shown(column) + (f" (did you mean '{close[0]}'?)" if close else "")
+def _misspelt_key(column: str, unused: Collection[str]) -> str | None:
+    """The key that a column may have been meant for."""
+    if datum := re.fullmatch(r"data[_:/]+(.+)", column):
+        return tables.DATA + datum[1]
+    return next(iter(get_close_matches(column, unused, n=1, cutoff=0.65)), None)
 
 
 def _results_among(keys: Set[str]) -> Set[str]:

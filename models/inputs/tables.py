@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -21,6 +21,9 @@ class Header(NamedTuple):
     line: int
     delimiter: str
     columns: list[str]
+    """As keys, which `title` makes."""
+    names: Sequence[str] = ()
+    """As they are written."""
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -37,11 +40,11 @@ def title(cell: object) -> str:
 def find_header(text: str, keys: Collection[str], known: Collection[str]) -> Header | None:
     """The line, among those with one of the keys as a cell, that names most known columns."""
     headers = [
-        Header(number, delimiter, columns)
+        Header(number, delimiter, columns, [unguarded(name) for name in names[: len(columns)]])
         for number, line in enumerate(islice(lines_of(text), TITLE_LINES), 1)
         if len(line) < 100_000 and any(key in line.lower() for key in keys)
         for delimiter in "\t,;|"
-        if set(keys) & set(columns := _titles(next(_reader([line], delimiter))))
+        if set(keys) & set(columns := _titles(names := next(_reader([line], delimiter))))
     ]
     return max(
         headers, key=lambda h: (len(set(h.columns) & set(known)), len(h.columns)), default=None

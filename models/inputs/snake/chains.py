@@ -101,6 +101,11 @@ def chain_text(value: object) -> str:
         if all(isinstance(entry, str) for entry in value):
             return "\n".join(value)  # they may be the lines of a drawing
         return ",".join(map(_entry_text, value))
+    if isinstance(value, float) and value > 2**53:
+        raise InputError(
+            f"{value} has been rounded to a float, as pandas does in a column with a gap; "
+            "read the column as text, with dtype=str"
+        )
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise InputError(f"{values.shown(value)} is not a chain; write a list, or text in quotes")
     return str(value)

@@ -103,7 +103,7 @@ def test_tables_as_spreadsheets_save_them(saved, encoding, delimiter):
     warnings = []
     found = outcomes(saved(text, "chains.csv", encoding), warnings.append)
     assert found == [("café", CLASSIC), ("b", "TTTTTT")]
-    assert [warning.split(": ")[-1] for warning in warnings] == ["skipping the column 'price'"]
+    assert not warnings
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])

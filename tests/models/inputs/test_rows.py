@@ -15,7 +15,7 @@ from cubeworks.models.rolling.puzzle import Rules
 from support.cases import CASES
 from support.snakes import CLASSIC
 
-pytestmark = pytest.mark.filterwarnings("error:.*skipping")
+pytestmark = pytest.mark.filterwarnings("error:.*the column")
 
 SEGMENTS = [len(run) + 2 for run in CLASSIC.split("T")]
 MIXED = """\
@@ -49,11 +49,111 @@ def test_a_table_of_both_kinds_with_rules(tmp_path, through):
     )
 
 
-def test_a_column_is_used_or_named(cli):
-    Path("t.csv").write_text("chain,method,count,start\nTTTTTT,cpsat,yes,a1\n2222222,,,a2\n")
+def test_a_column_that_may_have_been_meant_for_the_puzzle_is_named(cli):
+    Path("t.csv").write_text("chain,lop,data size,owner,start\nTTTTTT,,,me,a1\n2222222,,,,a2\n")
     ran = cli("solve", "t.csv")
     assert (ran.status, ran.err.count("'start' in the rows of snake")) == (0, 1)
-    assert "skipping the columns 'method', 'count'" in ran.err
+    assert "did you mean 'loop'" in ran.err and "did you mean 'data.size'" in ran.err
+    assert "owner" not in ran.err
+
+
+@pytest.mark.parametrize("options", [[], ["--jobs", "2"]])
+def test_own_columns_come_through_to_the_summary(cli, options):
+    Path("t.csv").write_text(
+        "Toy ID,chain,Owner,count,debt\n007,TTTTTT,=me,3,-1.50\n8,TTT,you,,2\n9,2222222,,4,\n"
+    )
+    cli("solve", "classic", "t.csv", "--count", "--summary", "s.csv", *options)
+    cli("solve", "s.csv", "--count", "--summary", "again.csv")
+    for name in ("s.csv", "again.csv"):
+        table = pd.read_csv(name, dtype=str, keep_default_na=False)
+        assert list(table.columns[-4:]) == ["Toy ID", "Owner", "input.count", "debt"]
+        assert table[["count", *table.columns[-4:]]].to_numpy().tolist() == [
+            ["1", "", "", "", ""],
+            ["3", "007", "'=me", "3", "-1.50"],
+            ["", "8", "you", "", "2"],
+            ["3", "9", "", "4", ""],
+        ]
+
+
+def test_own_columns_of_a_lone_row(cli):
+    Path("t.csv").write_text("chain,owner\nTTTTTT,me\n")
+    cli("solve", "t.csv", "--summary", "s.csv")
+    assert list(pd.read_csv("s.csv")["owner"]) == ["me"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("12,5", 12.5),
+        ("-1.200,5", -1200.5),
+        ("1,5E+03", 1500),
+        ("12.5", 12.5),
+        ("0.125", 0.125),
+        ("[12,5]", [12, 5]),
+        ("1,2,3", "1,2,3"),
+    ],
+)
+def test_numbers_in_a_table_with_semicolons(tmp_path, cell, value):
+    (path := tmp_path / "t.csv").write_text(f"chain;data.weight\nTTTTTT;{cell}\n")
+    assert cubeworks.load(path).data == {"weight": value}
+
+
+def test_a_dot_that_may_mark_thousands_is_refused_unless_we_wrote_it(tmp_path):
+    (path := tmp_path / "t.csv").write_text("chain;data.weight\nTTTTTT;1.200\n")
+    with pytest.raises(InputError, match=r"line 2: data.weight: .* write 1200 or 1,200"):
+        cubeworks.load(path)
+    for text in (
+        "chain,data.weight\nTTTTTT,1.234\n",
+        'status;seconds;chain;data.weight\nsolved;0,1;TTTTTT;"=""1.234"""\n',
+    ):
+        path.write_text(text)
+        assert cubeworks.load(path).data == {"weight": 1.234}
+
+
+def test_a_folders_workbooks_are_named(cli):
+    for name in ("toys.xlsx", "~$toys.xlsx", "a.txt"):
+        Path(name).write_text("TTTTTT")
+    ran = cli("solve", ".")
+    assert (ran.status, ran.err.count("skipping")) == (0, 1) and "skipping toys.xlsx" in ran.err
+
+
+def test_spare_cells_in_a_table(tmp_path):
+    (path := tmp_path / "t.csv").write_text(
+        "chain,box,spare,data.sequence\n????,3x3x1,yes,HPPHPH\n2222,3x3x1,TRUE,\nTTTTTT,2,,\n"
+    )
+    found = [(p.chain, p.spare, dict(p.data)) for p in cubeworks.load_all(path)]
+    assert found == [
+        ("????", True, {"sequence": "HPPHPH"}),
+        ("TTT", True, {}),
+        ("TTTTTT", False, {}),
+    ]
+
+
+def test_a_column_that_itertuples_renames_is_not_skipped():
+    frame = pd.DataFrame({"start": ["a1"] * 2, "goal": ["b2"] * 2, "never top": [6, None]})
+    ruled, plain = frame.itertuples()
+    with pytest.raises(InputError, match="use iterrows"):
+        cubeworks.load(ruled)
+    assert not cubeworks.load(plain).rules.never_top
+
+
+def test_gaps_leave_whole_numbers_whole_and_dates_missing():
+    frame = pd.DataFrame(
+        {
+            "name": [12, None],
+            "chain": [2222222, None],
+            "data.length": [2, None],
+            "data.bought": pd.to_datetime([None, "2020-01-02"]),
+        }
+    )
+    for row in (frame[:1], frame.iloc[0], next(frame.iloc[:, :2].itertuples())):
+        assert (cubeworks.load(row).name, cubeworks.load(row).chain) == ("12", "TTTTTT")
+    for row in (frame[:1], frame.iloc[0]):
+        assert repr(dict(cubeworks.load(row).data)) == "{'length': 2}"
+    assert cubeworks.load(frame["chain"][0]).chain == "TTTTTT"
+    assert cubeworks.load(frame.iloc[:, :2].to_dict("records")[0]).name == "12"
+    with pytest.raises(InputError, match="dtype=str"):
+        cubeworks.load({"chain": float("33332223322323223")})
 
 
 def test_every_rule_is_a_column():
