@@ -1,9 +1,6 @@
 """Work for test batches. It is here because worker processes must be able to import it."""
 
 import os
-import time
-
-_hoard = []
 
 
 def square_or_die(number, _monitor):
@@ -18,9 +15,3 @@ def square_or_die(number, _monitor):
 def square_or_wait(number, monitor):
     """Given nothing, it works until the run is over."""
     return monitor.interrupt.wait(60) if number is None else number**2
-
-
-def grow():
-    """By enough, and for long enough, that loky takes it for a leak."""
-    _hoard.append(b"x" * 320_000_000)
-    time.sleep(1.05)

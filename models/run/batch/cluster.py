@@ -32,7 +32,8 @@ LEAVING = 2
 
 @contextmanager
 def cluster(address: str, interrupt: threading.Event) -> Iterator[Pool]:
-    client = Search(monitor=Monitor(interrupt)).watch(lambda: _connect(address))
+    """Connects to the scheduler. Ctrl-C doesn't wait for one that is slow to answer."""
+    client = Search(monitor=Monitor(interrupt)).prepare(lambda: _connect(address))
     link = _Link(client, address)
     try:
         yield Pool(link.submit, link.slots, client.id)

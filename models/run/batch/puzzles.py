@@ -18,7 +18,7 @@ from cubeworks.models.run.batch.split import solve_in_shares
 from cubeworks.models.run.batch.tasks import Batch, run_batch
 from cubeworks.models.run.methods import preload
 from cubeworks.models.run.solve import failure, solve_entry
-from cubeworks.models.search import Monitor
+from cubeworks.models.search import Monitor, Search
 
 MANY = 20
 """Past this many puzzles each gets a single line, and `auto` no longer minds start-up."""
@@ -30,8 +30,10 @@ def solve_one(
     options, puzzle = replace(options, advise=True), None
     if method and not method.ours and batch.jobs > 1:
         job = Job(options, method, lambda result: result, {}, apart=True)
-        with batch.pool(monitor.interrupt) as pool, suppress(Stopped):
-            alone: Result = pool.wait_for(monitor, job.work, entry, None)
+        from cubeworks.models.run.processes import Subprocess
+
+        with closing(Subprocess()) as worker, suppress(Stopped):
+            alone: Result = worker.call(partial(job.work, entry), Search(monitor=monitor).check)
             return alone
     elif (batch.parallel or batch.resume) and not options.of_a_model:
         with suppress(InputError):
@@ -66,12 +68,13 @@ class Job:
     def work(self, entry: Entry, monitor: Any) -> Any:
         if not self.apart:
             return self.reduce(solve_entry(entry, self.options, monitor, self.method))
-        from cubeworks.models.run.apart import apart
+        from cubeworks.models.run.processes import run_in_subprocess
 
         with suppress(InputError):
             preload(entry.puzzle())
         try:
-            return apart(partial(replace(self, apart=False).work, entry), self.options.time_limit)
+            work = partial(replace(self, apart=False).work, entry)
+            return run_in_subprocess(work, self.options.time_limit)
         except Stopped as stop:
             return self.reduce(failure(entry, Status.STOPPED, str(stop), self.method))
         except Breakdown as death:

@@ -13,13 +13,14 @@ from typing import Any, TypeVar
 
 from cubeworks.models.errors import Breakdown, InputError
 from cubeworks.models.run.batch.journal import Journal, RunName
-from cubeworks.models.run.batch.workers import Pool, interrupt_for, processes
+from cubeworks.models.run.batch.workers import Pool, interrupt_for, local_pool
 from cubeworks.models.search import Monitor
 
 Task = TypeVar("Task")
 Work = Callable[[Any, Monitor], Any]
 """Does one task. It must be picklable, and its result fit for JSON."""
 Chunk = list[tuple[int, Any]]
+"""Tasks that are sent to a worker together, each after its number."""
 
 CHUNK_SECONDS = 0.1
 """Quick tasks travel together, about this much work at a time."""
@@ -51,7 +52,7 @@ class Batch:
     def pool(self, interrupt: threading.Event) -> AbstractContextManager[Pool]:
         """Leaving the context stops whatever is still running."""
         if not self.scheduler:
-            return processes(self.jobs)
+            return local_pool(self.jobs)
         from cubeworks.models.run.batch.cluster import cluster
 
         return cluster(self.scheduler, interrupt)
@@ -78,7 +79,7 @@ def run_batch(
     if batch.parallel and not journal.complete:
         steps = _Dispatcher(todo, work, give_up or _fail, journal).run(batch, monitor)
     else:
-        steps = _here(todo, work, journal, monitor)
+        steps = _work_here(todo, work, journal, monitor)
     with closing(steps):
         for unfinished in steps:
             monitor.on_step(journal.finished, journal.tasks)
@@ -89,7 +90,7 @@ def _fail(_task: object, reason: str) -> None:
     raise Breakdown(f"a share of the work failed: {reason}")
 
 
-def _here(
+def _work_here(
     todo: Iterator[tuple[int, Any]], work: Work, journal: Journal, monitor: Monitor
 ) -> Generator[Any, None, None]:
     yield None
@@ -124,62 +125,60 @@ class _Dispatcher:
         journal: Journal,
     ) -> None:
         self._todo, self._work, self._give_up, self._journal = todo, work, give_up, journal
+        self._running: dict[Future[Any], Chunk] = {}
         self._returned: deque[tuple[int, Any]] = deque()
+        """Tasks that a worker handed back, as their chunk was taking too long."""
         self._suspects: deque[tuple[int, Any]] = deque()
         """Tasks that were in flight when a worker died. They run alone, to find the culprit."""
         self._deaths: Counter[int] = Counter()
         self._chunk_size = 1
 
     def run(self, batch: Batch, monitor: Monitor) -> Generator[Any, None, None]:
-        while not (self._journal.complete or monitor.interrupt.is_set()):
-            with batch.pool(monitor.interrupt) as pool:
-                yield from self._until_broken(pool, monitor)
-
-    def _until_broken(self, pool: Pool, monitor: Monitor) -> Iterator[None]:
-        flying: dict[Future[Any], Chunk] = {}
-        broken = False
-        while not monitor.interrupt.is_set():
-            slots = pool.slots()
-            alone = self._suspects or any(chunk[0][0] in self._deaths for chunk in flying.values())
-            room = 0 if broken else 1 if alone else 2 * slots
-            while len(flying) < room and (chunk := self._next_chunk()):
-                try:
-                    flying[pool.submit(_work_chunk, self._work, chunk, pool.run)] = chunk
-                except BrokenExecutor:
-                    self._returned += chunk
-                    broken, room = True, 0
-            if not flying:
-                if not (broken or self._journal.complete):
+        """Yields whenever it has waited for results."""
+        with batch.pool(monitor.interrupt) as pool:
+            while not (self._journal.complete or monitor.interrupt.is_set()):
+                self._send_chunks(pool)
+                if not self._running:
                     raise InputError("the inputs changed while the batch was running")
-                return
-            done = wait(flying, timeout=0.1, return_when=FIRST_COMPLETED).done
-            # Results first, so that a failure doesn't take them with it.
-            for future in sorted(done, key=lambda future: future.exception() is not None):
-                broken |= not self._land(future, flying.pop(future), monitor)
-            yield
+                done = wait(self._running, timeout=0.1, return_when=FIRST_COMPLETED).done
+                # Results come first, so that a failure doesn't take them with it.
+                for future in sorted(done, key=lambda future: future.exception() is not None):
+                    self._collect(future, monitor)
+                yield
+
+    def _send_chunks(self, pool: Pool) -> None:
+        room = 2 * pool.slots()
+        if self._suspects or any(chunk[0][0] in self._deaths for chunk in self._running.values()):
+            room = 1
+        while len(self._running) < room and (chunk := self._next_chunk()):
+            self._running[pool.submit(_work_chunk, self._work, chunk, pool.run)] = chunk
 
     def _next_chunk(self) -> Chunk:
         if self._suspects:
             return [self._suspects.popleft()]
-        chunk = [
-            self._returned.popleft() for _ in range(min(self._chunk_size, len(self._returned)))
-        ]
-        return chunk or list(islice(self._todo, self._chunk_size))
+        if self._returned:
+            size = min(self._chunk_size, len(self._returned))
+            return [self._returned.popleft() for _ in range(size)]
+        return list(islice(self._todo, self._chunk_size))
 
-    def _land(self, future: Future[Any], chunk: Chunk, monitor: Monitor) -> bool:
-        """Journals what a chunk brought. False if its worker died."""
+    def _collect(self, future: Future[Any], monitor: Monitor) -> None:
+        """Journals what a chunk brought, and sizes the next chunks by how long it took."""
+        chunk = self._running.pop(future)
         try:
             results, seconds_each = future.result()
         except BrokenExecutor:
-            for number, task in [] if monitor.interrupt.is_set() else chunk:
-                self._deaths[number] += 1
-                if self._deaths[number] < DEATHS:
-                    self._suspects.append((number, task))
-                else:
-                    self._journal.append(number, self._give_up(task, "its worker kept dying"))
-            return False
+            if not monitor.interrupt.is_set():
+                self._count_death(chunk)
+            return
         for (number, _), result in zip(chunk, results, strict=False):
             self._journal.append(number, result)
         self._returned += chunk[len(results) :]
         self._chunk_size = max(1, min(LARGEST_CHUNK, int(CHUNK_SECONDS / (seconds_each + 1e-6))))
-        return True
+
+    def _count_death(self, chunk: Chunk) -> None:
+        for number, task in chunk:
+            self._deaths[number] += 1
+            if self._deaths[number] < DEATHS:
+                self._suspects.append((number, task))
+            else:
+                self._journal.append(number, self._give_up(task, "its worker kept dying"))

@@ -5,19 +5,14 @@ something would reuse that memory unseen. So one worker only loads libraries, an
 fork of it.
 """
 
-import ctypes
 import math
 import statistics
-import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any, Self
-
-import psutil
 
 from cubeworks.models.errors import Breakdown, InputError, Stopped
 from cubeworks.models.family import Method
@@ -25,14 +20,11 @@ from cubeworks.models.model_file import describe
 from cubeworks.models.options import Options
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.apart import apart
-from cubeworks.models.run.batch.workers import Pool, processes
+from cubeworks.models.run.compare.memory import megabytes_added, memory_use
 from cubeworks.models.run.methods import preload, resolved
+from cubeworks.models.run.processes import Subprocess, run_in_subprocess
 from cubeworks.models.run.solve import solve
 from cubeworks.models.search import Monitor, Search
-
-MB = 2**20
-MADV_POPULATE_READ = 22
 
 
 @dataclass(frozen=True)
@@ -50,20 +42,20 @@ class Bench:
     """The worker. Leaving the context ends it, and whatever it is running."""
 
     def __init__(self, monitor: Monitor) -> None:
-        self._monitor, self._stack = monitor, ExitStack()
-        self._pool: Pool | None = None
+        self._monitor, self._worker = monitor, Subprocess()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stack.close()
-        self._pool = None
+        self._worker.close()
 
     def resolve(self, method: Method, limit: float | None) -> Method:
         """Finds what a modeller's file defines. If it crashes or hangs, so will its runs."""
         try:
-            found: Method = self._call(method.name, apart, lambda _: resolved(method), limit)
+            found: Method = self._call(
+                method.name, run_in_subprocess, lambda _: resolved(method), limit
+            )
         except InputError:
             raise
         except Exception:
@@ -84,9 +76,9 @@ class Bench:
             return Measurement(Result.of(puzzle, Status.ERROR, reason.splitlines()[0]))
         return replace(measured, result=replace(measured.result, puzzle=puzzle))
 
-    def _call(self, doing: str, *call: Any) -> Any:
-        self._pool = self._pool or self._stack.enter_context(processes(1))
-        return self._pool.wait_for(self._monitor, *call, doing=doing)
+    def _call(self, doing: str, function: Callable[..., Any], *arguments: Any) -> Any:
+        waiting = Search(monitor=self._monitor, name=doing)
+        return self._worker.call(lambda _: function(*arguments), waiting.check)
 
 
 def _serve(puzzle: Puzzle, method: Method, options: Options, repeats: int) -> Measurement:
@@ -96,7 +88,7 @@ def _serve(puzzle: Puzzle, method: Method, options: Options, repeats: int) -> Me
     load_seconds = time.perf_counter() - started
     work: Callable[[Monitor], Measurement] = partial(measure_here, puzzle, method, options, repeats)
     try:
-        measured = apart(work, None if method.ours else options.time_limit)
+        measured = run_in_subprocess(work, None if method.ours else options.time_limit)
     except Stopped as stop:
         stopped = Result.of(puzzle, Status.STOPPED, str(stop), seconds=options.time_limit)
         return Measurement(stopped, runs=1)
@@ -111,8 +103,9 @@ def measure_here(
     try:
         with (method := resolved(method)).running():
             method.load(puzzle, Search())
-        with _PeakMemory() as memory:
-            results = [solve(puzzle, options, monitor, method)]
+        before = memory_use()
+        results = [solve(puzzle, options, monitor, method)]
+        peak_mb = megabytes_added(before)
         while len(results) < repeats and results[0].status.decided:
             results.append(solve(puzzle, options, monitor, method))
     except InputError as error:
@@ -125,41 +118,4 @@ def measure_here(
     first = replace(results[0], puzzle=None, seconds=median)
     if first.status.decided and median > (options.time_limit or math.inf):
         first = replace(first, status=Status.STOPPED, reason="it answered after the time limit")
-    return Measurement(first, len(results), memory.added / MB)
-
-
-class _PeakMemory:
-    """Samples the resident size. Linux also keeps an exact high-water mark, which is then used."""
-
-    def __enter__(self) -> "_PeakMemory":
-        self._process, self._done = psutil.Process(), threading.Event()
-        self._exact = False
-        with suppress(OSError):
-            _map_libraries()
-            Path("/proc/self/clear_refs").write_text("5")  # resets the mark
-            self._exact = True
-        self._before = self._peak = self._process.memory_info().rss
-        if not self._exact:
-            threading.Thread(target=self._sample, daemon=True).start()
-        return self
-
-    def _sample(self) -> None:
-        while not self._done.wait(0.005):
-            self._peak = max(self._peak, self._process.memory_info().rss)
-
-    def __exit__(self, *_: object) -> None:
-        self._done.set()
-        peak = max(self._peak, self._process.memory_info().rss)
-        if self._exact:
-            status = Path("/proc/self/status").read_text()
-            peak = max(peak, 1024 * int(status.partition("VmHWM:")[2].split()[0]))
-        self.added: int = peak - self._before
-
-
-def _map_libraries() -> None:
-    """A fork maps its libraries' code in again as it goes, which would pass for memory and time."""
-    for line in Path("/proc/self/maps").read_text().splitlines():
-        if " /" in line:
-            start, end = (int(address, 16) for address in line.split()[0].split("-"))
-            span = ctypes.c_void_p(start), ctypes.c_size_t(end - start)
-            ctypes.pythonapi.madvise(*span, MADV_POPULATE_READ)
+    return Measurement(first, len(results), peak_mb)

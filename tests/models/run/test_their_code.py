@@ -8,7 +8,7 @@ import pytest
 
 import cubeworks
 from cubeworks.models.options import Options
-from cubeworks.models.run import apart
+from cubeworks.models.run import processes
 from cubeworks.models.run.compare.measure import _serve
 from cubeworks.models.run.methods import method_named, resolved
 from support.batches import table
@@ -92,7 +92,7 @@ STUCK = "re.match('(a*)*b', 'a' * 99)"  # in native code, and holding the interp
 @pytest.mark.parametrize(("line", "top"), [(STUCK, ""), ("pass", "while True: pass")])
 def test_a_process_of_its_own_keeps_the_time_limit(cli, monkeypatch, line, top):
 
-    monkeypatch.setattr(apart, "GRACE", 0.2)
+    monkeypatch.setattr(processes, "GRACE", 0.2)
     puzzle, method = cubeworks.load("tiny"), method_named(searching(line, top))
     result = _serve(puzzle, method, Options(time_limit=0.1), 1).result
     assert result.status == "stopped" and "its process was ended" in result.reason

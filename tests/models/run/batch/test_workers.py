@@ -5,15 +5,12 @@ import os
 import signal
 import sys
 import time
-import warnings
 
-import loky
 import psutil
 import pytest
+from loky.backend.process import LokyProcess
 
-from cubeworks.models.run.batch.workers import processes
 from support.processes import start, wait_until
-from support.tasks import grow
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
 
@@ -62,20 +59,11 @@ def test_a_killed_run_leaves_no_worker_and_no_warning(command):
     assert gone(children)
 
 
-def test_a_worker_that_has_grown_is_replaced_quietly():
-    with warnings.catch_warnings(record=True) as heard:
-        warnings.simplefilter("always")
-        with processes(1) as pool:
-            calls = [pool.submit(work) for work in (os.getpid, grow, os.getpid)]
-            assert calls[0].result() != calls[2].result()
-    assert not heard
-
-
 def test_workers_that_cannot_start(cli, monkeypatch):
     def refuse(*_):
         raise OSError(errno.EAGAIN, "Resource temporarily unavailable")
 
-    monkeypatch.setattr(loky.ProcessPoolExecutor, "submit", refuse)
+    monkeypatch.setattr(LokyProcess, "start", refuse)
     ran = cli("solve", "classic", "dice", "--jobs", 2)
     assert ran.status == 4
-    assert ran.err.startswith("cubeworks: can't start worker processes (2): Resource")
+    assert ran.err.startswith("cubeworks: can't start a worker process: Resource")
