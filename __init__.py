@@ -10,7 +10,6 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from cubeworks.models import overwriting, saving
@@ -27,6 +26,7 @@ from cubeworks.models.rolling.tour_model import TourModel
 from cubeworks.models.run import methods as _methods
 from cubeworks.models.run import solve as _runner
 from cubeworks.models.search import Monitor, Search
+from cubeworks.models.snake.cpsat.snake_model import SnakeModel
 from cubeworks.models.snake.puzzle import SnakePuzzle
 
 if TYPE_CHECKING:
@@ -35,7 +35,6 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpSolver, CpSolverSolutionCallback
 
     from cubeworks.models.rolling.graph.paths import Graph
-    from cubeworks.models.snake.cpsat.strengthenings import SnakeModel
 
     class _Loaded(SnakePuzzle, RollingPuzzle):
         """Only its file says which kind a puzzle is, so a type checker must allow either."""
@@ -45,6 +44,7 @@ __all__ = [
     "InputError",
     "Result",
     "RollingPuzzle",
+    "SnakeModel",
     "SnakePuzzle",
     "Status",
     "TourModel",
@@ -302,12 +302,11 @@ def build_model(
     strengthenings: Collection[str] | None = None,
 ) -> SnakeModel:
     """A snake's unsolved CP-SAT model, with the options of `strengthen`."""
-    from cubeworks.models.snake.cpsat.solve import for_a_program
+    from cubeworks.models.snake.cpsat import strengthenings as ours
 
     snake = load(puzzle)
-    return for_a_program(
-        snake, _methods.file_for("cpsat", snake), strengthenings, symmetry_breaking
-    )
+    _methods.file_for("cpsat", snake)  # refuses a puzzle that the script can't take
+    return ours.build_model(snake, strengthenings, symmetry_breaking)
 
 
 def strengthen(
@@ -315,16 +314,14 @@ def strengthen(
 ) -> SnakeModel:
     """Add redundant constraints to any snake's model that has its `puzzle`, in place.
 
-    `strengthenings` names some of "degrees", "straights" and "strategy"; the default is all. They
-    assume that the model keeps the puzzle's rules. `symmetry_breaking` assumes that every rule is
-    symmetric, and is seldom needed, as `solve` finds a model's symmetries by itself.
+    `strengthenings` names some of "degrees", "straights" and "strategy"; the default is all. The
+    first two restate the puzzle's rules, so those hold even if the model leaves one out.
+    `symmetry_breaking` assumes that every rule is symmetric, and is seldom needed, as `solve` finds
+    a model's symmetries by itself.
     """
     from cubeworks.models.snake.cpsat import strengthenings as ours
 
-    stronger = ours.strengthen(model, strengthenings, symmetry_breaking)
-    if not hasattr(model, "parameters"):
-        stronger.parameters = dict(resolve_name("cubeworks.models.snake.model:SETTINGS"))
-    return stronger
+    return ours.strengthen(model, strengthenings, symmetry_breaking)
 
 
 def build_graph(puzzle: _Source, *, margin: int | None = None, shortcuts: bool = True) -> Graph:

@@ -21,6 +21,8 @@ class Outcome(Generic[Answer]):
     """Why the method gave up."""
     proof: str | None = None
     """How it knows that there is no answer."""
+    scope: str | None = None
+    """The solutions of a model that its proof covers, as in "among ...", if that isn't all."""
     cost: Any = None
     """What it claims that the first route costs, with the start's charge."""
     count: int | None = None

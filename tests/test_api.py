@@ -9,7 +9,7 @@ import pytest
 from ortools.sat.python import cp_model
 
 import cubeworks
-from cubeworks.models.snake.cpsat.strengthenings import STRENGTHENINGS
+from cubeworks.models.snake.cpsat.snake_model import STRENGTHENINGS
 from support.cases import ROOT
 from support.snakes import brute_force, random_snake
 

@@ -164,12 +164,7 @@ def _attempt(puzzle: Puzzle, method: Method, search: Search) -> Result:
 
 
 def _no_solution(outcome: Outcome[object]) -> str:
-    if not (applied := outcome.details.get("applied")):
-        return NO_SOLUTION
-    names, group = ", ".join(applied["strengthenings"]), applied["symmetries"]
-    used = [f"the strengthenings {names}" if names else "no strengthenings"]
-    used += [f"{group} symmetries broken"] * (group > 1)
-    return f"{NO_SOLUTION} (with {' and '.join(used)})"
+    return f"the model has no solution {outcome.scope}" if outcome.scope else NO_SOLUTION
 
 
 @contextmanager

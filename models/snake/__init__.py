@@ -1,1 +1,1 @@
-"""The snake cube: fold a chain of cubelets so that it fills a shape."""
+"""The snake cube: fold a chain of cubelets so that it fits a shape."""

@@ -103,7 +103,7 @@ class Room:
 
 
 def _walks(puzzle: SnakePuzzle, room: Room, search: Search) -> Iterator[tuple[list[Cell], int]]:
-    """Every complete fold in mid-air, with the settings of the shape that it fills."""
+    """Every complete fold in mid-air, with the settings of the shape that hold it."""
     joints = puzzle.joints
     walk, taken = [ORIGIN], {ORIGIN}
     search.nodes_by_depth = by_depth = [0] * len(joints)

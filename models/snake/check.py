@@ -9,7 +9,7 @@ from cubeworks.models.snake.shape import MOTIONS, Cell, Shape, add, cross, dot, 
 
 def fault(puzzle: SnakePuzzle, cells: Sequence[Cell]) -> str | None:
     """The first rule that the folding breaks, in words, or `None` if it is legal."""
-    size = len(puzzle.shape)
+    size = len(puzzle.joints)
     if len(cells) != size:
         return f"the folding has {len(cells)} cubelets, but the chain has {size}"
     pins = dict(puzzle.pins)

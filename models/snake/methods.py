@@ -11,13 +11,17 @@ from cubeworks.models.snake import layout
 from cubeworks.models.snake.puzzle import SnakePuzzle
 
 CPSAT_CUBELETS = 256
-"""The model grows with the square of this, and CP-SAT doesn't keep to a memory limit of its own."""
+"""The longest chain that may fill its shape. The model has a Boolean for each cubelet and cell, and
+CP-SAT doesn't keep to a memory limit of its own."""
 
 
 def _model_size(puzzle: SnakePuzzle) -> str | None:
-    if len(puzzle.shape) <= CPSAT_CUBELETS:
+    most_booleans = CPSAT_CUBELETS**2
+    if len(puzzle.joints) * len(puzzle.shape) <= most_booleans:
         return None
-    return f"its model would need too much memory past {CPSAT_CUBELETS} cubelets"
+    if puzzle.fills_shape:
+        return f"its model would need too much memory past {CPSAT_CUBELETS} cubelets"
+    return f"its model would need too much memory past {most_booleans:,} pairs of cubelet and cell"
 
 
 def _bit_sets(puzzle: SnakePuzzle) -> str | None:
@@ -41,15 +45,15 @@ def _model(name: str, module: str, summary: str, takes: str) -> Method:
 # Each row lists its own rules, so that a new rule is refused until that method has learnt it.
 # fmt: off
 METHODS = {method.name: method for method in (
-    _model("cpsat", "model", "the CP-SAT model", "loop slots shape pins"),
+    _model("cpsat", "model", "the CP-SAT model", "loop slots shape pins spare"),
     _model("cpsat-integers", "formulations.integers", "the same with coordinates and AllDifferent",
-           "loop slots shape pins"),
+           "loop slots shape pins spare"),
     _model("cpsat-segments", "formulations.segments", "the same as an exact cover by segments",
-           "loop slots shape pins"),
+           "loop slots shape pins spare"),
     _model("cpsat-circuit", "formulations.circuit", "the same as a circuit through the cells",
-           "loop slots shape pins"),
+           "loop slots shape pins spare"),
     Method("backtrack", "snake", ".snake.backtrack:solve", "nodes",
-           "the plain depth-first baseline", "loop slots shape pins"),
+           "the plain depth-first baseline", "loop slots shape pins spare"),
     Method("bitboard", "snake", ".snake.bitboard.search:solve", "nodes",
            "the tuned exhaustive search", "loop slots shape pins", _bit_sets, options="seed"),
     Method("beam", "snake", ".snake.beam.search:solve", "states",

@@ -10,7 +10,11 @@ from cubeworks.models.snake.shape import Shape, colour, subtract
 
 def obstacle(puzzle: SnakePuzzle) -> str | None:
     """Why there is no folding, in words, or `None` if it takes a search to tell."""
-    return _shape_obstacle(puzzle.shape, puzzle.loop) or _long_segment(puzzle) or _pins(puzzle)
+    if puzzle.fills_shape:
+        unfit_shape = _unfillable_shape(puzzle.shape, puzzle.loop)
+    else:
+        unfit_shape = _cramped_shape(puzzle.shape, len(puzzle.joints))
+    return _unclosed_loop(puzzle) or unfit_shape or _long_segment(puzzle) or _pins(puzzle)
 
 
 def longest_segment(chain: str, loop: bool) -> tuple[int, int]:
@@ -23,19 +27,24 @@ def longest_segment(chain: str, loop: bool) -> tuple[int, int]:
 
 
 def majority_colour(shape: Shape) -> int | None:
-    """The colour with more cells, which both ends of an open chain must then have."""
+    """The colour with more cells, which both ends of a chain that fills it must have."""
     odd = sum(map(colour, shape.cells))
     return None if 2 * odd == len(shape) else int(2 * odd > len(shape))
 
 
-@lru_cache(maxsize=64)
-def _shape_obstacle(shape: Shape, loop: bool) -> str | None:
-    if loop and len(shape) % 2:
+def _unclosed_loop(puzzle: SnakePuzzle) -> str | None:
+    if puzzle.loop and len(puzzle.joints) % 2:
         return (
-            f"a loop of odd length ({len(shape)} cubelets) can't close, "
+            f"a loop of odd length ({len(puzzle.joints)} cubelets) can't close, "
             "because every step changes colour on a checkerboard"
         )
-    if (pieces := _pieces(shape)) > 1:
+    return None
+
+
+@lru_cache(maxsize=64)
+def _unfillable_shape(shape: Shape, loop: bool) -> str | None:
+    """Why no chain can visit every cell."""
+    if (pieces := len(_pieces(shape))) > 1:
         return f"the shape is in {pieces} separate pieces, and a chain can fill only one"
     odd = sum(map(colour, shape.cells))
     if abs(len(shape) - 2 * odd) > 1:
@@ -50,15 +59,35 @@ def _shape_obstacle(shape: Shape, loop: bool) -> str | None:
     return None
 
 
-def _pieces(shape: Shape) -> int:
-    unseen, pieces = set(range(len(shape))), 0
+@lru_cache(maxsize=64)
+def _cramped_shape(shape: Shape, cubelets: int) -> str | None:
+    """Why there is no room for a chain of this length, though it may leave cells empty."""
+    if (largest := max(_pieces(shape))) < cubelets:
+        return (
+            f"the shape is in separate pieces, and the largest has only {largest} cells "
+            f"for the chain's {cubelets} cubelets"
+        )
+    odd = sum(map(colour, shape.cells))
+    if (scarcer := min(odd, len(shape) - odd)) < cubelets // 2:
+        return (
+            f"coloured as a checkerboard the shape has only {scarcer} of one colour, "
+            f"but the chain alternates between the colours and needs {cubelets // 2} of each"
+        )
+    return None
+
+
+def _pieces(shape: Shape) -> list[int]:
+    """The number of cells in each connected piece of the shape."""
+    unseen, sizes = set(range(len(shape))), []
     while unseen:
-        pieces += 1
-        piece = [unseen.pop()]
-        for cell in piece:
-            piece += unseen.intersection(shape.neighbours[cell])
-            unseen.difference_update(shape.neighbours[cell])
-    return pieces
+        waiting, size = [unseen.pop()], 0
+        while waiting:
+            neighbours = unseen.intersection(shape.neighbours[waiting.pop()])
+            unseen -= neighbours
+            waiting += neighbours
+            size += 1
+        sizes.append(size)
+    return sizes
 
 
 def _long_segment(puzzle: SnakePuzzle) -> str | None:
@@ -78,12 +107,12 @@ def _pins(puzzle: SnakePuzzle) -> str | None:
         return f"cubelets {a + 1} and {b + 1} are pinned to the same cell"
     for (a, p), (b, q) in pairwise(pins):
         distance = sum(map(abs, subtract(p, q)))
-        links = min(b - a, len(puzzle.shape) - (b - a)) if puzzle.loop else b - a
+        links = min(b - a, len(puzzle.joints) - (b - a)) if puzzle.loop else b - a
         if distance > links:
             return f"cubelets {a + 1} and {b + 1} are pinned further apart than the chain reaches"
         if (links - distance) % 2:
             return f"the pins of cubelets {a + 1} and {b + 1} break the checkerboard colouring"
-    if pins and (ends := majority_colour(puzzle.shape)) is not None:
+    if pins and puzzle.fills_shape and (ends := majority_colour(puzzle.shape)) is not None:
         cubelet, cell = pins[0]
         if colour(cell) != (ends + cubelet) % 2:
             return f"cubelet {cubelet + 1} is pinned to the wrong colour of the checkerboard"

@@ -15,7 +15,9 @@ from cubeworks.models.snake.shape import (
     subtract,
 )
 
-_CONSIDERED = {"loop", "slots", "shape", "pins"}
+Outline = tuple[tuple[int, ...], ...]
+
+_CONSIDERED = {"loop", "slots", "shape", "pins", "spare"}
 """The rules that `symmetries` and `Classes` take into account."""
 
 
@@ -55,6 +57,16 @@ def renumberings(joints: str, loop: bool) -> list[Permutation]:
     return orders[1:]
 
 
+def _outline(cells: Sequence[Cell]) -> Outline:
+    """A shift adds to each axis's coordinates, a mirror negates them, and a turn also reorders the
+    axes. So they are taken from the first cubelet, with a standard sign, in a standard order."""
+    axes = []
+    for coordinates in zip(*cells, strict=True):
+        offsets = tuple(at - coordinates[0] for at in coordinates)
+        axes.append(max(offsets, tuple(-offset for offset in offsets)))
+    return tuple(sorted(axes))
+
+
 class Classes:
     """Sorts the foldings of one puzzle into classes that count as one."""
 
@@ -65,6 +77,7 @@ class Classes:
         self._puzzle = puzzle
         self._held = {moves: rank for rank, moves in enumerate(turnings(puzzle.folded))}
         self._lowering: dict[Path, list[Permutation]] = {}
+        self._allowed: dict[Path, int] = {}
 
     def canonical(self, path: Path) -> Path:
         """The least of the path's symmetric images or, with a folded part, of those that lie
@@ -77,6 +90,26 @@ class Classes:
             pairs = zip(self._group, images, strict=True)
             self._lowering[head] = [g for g, image in pairs if image == least]
         return min(tuple(map(g.__getitem__, path)) for g in self._lowering[head])
+
+    def count_images(self, path: Path) -> int:
+        """How many different symmetric images the path has, itself included. One that mirrors the
+        folded part, so that the toy couldn't be turned to match it, is left out."""
+        head = path[: len(self._puzzle.folded) + 1]
+        if head not in self._allowed:
+            images = (tuple(g[cell] for cell in head) for g in self._group)
+            self._allowed[head] = sum(self._askew(image) < inf for image in images)
+        if len(set(path)) == len(self._puzzle.shape):
+            return self._allowed[head]
+        # A symmetry may move only empty cells, as the mirror in which a flat folding lies does.
+        unmoving = sum(all(g[cell] == cell for cell in path) for g in self._group)
+        return self._allowed[head] // unmoving
+
+    def outline(self, path: Path) -> Outline:
+        """The same for two foldings if shifting, turning, mirroring or renumbering the one gives
+        the other, wherever the shape's walls may be."""
+        cells = self._puzzle.folding(path)
+        renumbered = ([cells[cubelet] for cubelet in order] for order in self._orders)
+        return min(map(_outline, [cells, *renumbered]))
 
     def look(self, canonical: Path) -> Path:
         """The least of the foldings that differ from this only in how cubelets are numbered."""

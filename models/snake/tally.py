@@ -1,18 +1,18 @@
 """Counts, checks and keeps the foldings that a snake method finds, and makes its outcome."""
 
-from collections.abc import Generator
 from contextlib import closing
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
-from cubeworks.models.errors import Illegal, Stopped
+from cubeworks.models.errors import Illegal, InputError, Stopped
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.outcome import CHECKED_IN_A_COUNT, Outcome
 from cubeworks.models.search import Search
 from cubeworks.models.snake import folded
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.puzzle import Folding, Path, SnakePuzzle
-from cubeworks.models.snake.symmetry import Classes
+from cubeworks.models.snake.symmetry import Classes, Outline, symmetries
 
 NO_FOLDING = "an exhaustive search found no way to fold it"
 MOST_KEPT = 50_000_000
@@ -20,38 +20,37 @@ MOST_KEPT = 50_000_000
 
 
 def tallied(solver: folded.Solver, puzzle: SnakePuzzle, search: Search) -> Outcome[Path]:
-    """Of a search that yields each folding once. Running out proves that there are no more."""
+    """The outcome of one of our searches. Running out proves that there are no more foldings."""
     return Tally(puzzle, search).outcome(folded.foldings(solver, puzzle, search))
 
 
 def answers(puzzle: SnakePuzzle, search: Search, file: ModelFile) -> Outcome[Path]:
     """The method of a file that defines `answers`."""
-    tally = Tally(puzzle, search, file)
+    tally = FileTally(puzzle, search, file)
 
-    def solver(way: SnakePuzzle, search: Search) -> folded.Paths:
-        yield from map(tally.path_of, search.watch_each(file.answers(way)))
+    def solver(pinned: SnakePuzzle, search: Search) -> folded.Paths:
+        yield from map(tally.path_of, search.watch_each(file.answers(pinned)))
 
     return tally.outcome(folded.foldings(solver, puzzle, search, symmetric=False))
 
 
 class Tally:
-    def __init__(self, puzzle: SnakePuzzle, search: Search, file: ModelFile | None = None) -> None:
-        """The rules of a model `file` may not be symmetric, so its foldings stay as they come, and
-        one is dropped if an image of it has come before. Every one of them is checked."""
-        self._puzzle, self._search, self._file = puzzle, search, file
+    """For our own searches, which find just one of the symmetric images of each folding."""
+
+    def __init__(self, puzzle: SnakePuzzle, search: Search) -> None:
+        self._puzzle, self._search = puzzle, search
         self._classes = Classes(puzzle)
         self._kept: list[Path] = []
-        self._seen: set[Path] = set()
-        self._looks: set[Path] = set()
-        self._count = self._distinct = 0
+        self._outlines: set[Outline] = set()
+        self._count = self._distinct = self._placements = 0
 
-    def outcome(self, paths: Generator[Path, None, None]) -> Outcome[Path]:
-        """Takes as many as are wanted."""
+    def outcome(self, paths: folded.Paths) -> Outcome[Path]:
+        """Takes as many of the paths as are wanted."""
         try:
             with closing(paths):
                 for path in paths:
                     self.add(path)
-                    if not self._search.options.exhaustive:
+                    if self._has_enough():
                         break
                     if self._count % 256 == 0:
                         self._search.check()
@@ -59,67 +58,144 @@ class Tally:
             return self.so_far(str(stop))
         return self.so_far(None)
 
+    def add(self, path: Path) -> None:
+        """Takes one more folding. Raises `Stopped` past the limit, and `Illegal` if it is."""
+        path = self._classes.canonical(path)
+        if self._keep(path) or self._count <= CHECKED_IN_A_COUNT:
+            cells = self._puzzle.folding(path)
+            if problem := fault(self._puzzle, cells):
+                raise Illegal(problem, cells)
+        self._placements += self._classes.count_images(path)
+        if self._puzzle.fills_shape:  # a count may be vast, and this way needs no memory
+            self._distinct += self._classes.stands_for_its_look(path)
+        else:
+            self._outlines.add(self._classes.outline(path))
+            self._distinct = len(self._outlines)
+
+    def merge(self, count: int, distinct: int, least: Folding) -> None:
+        """Adds one share of a count. A chain whose count is shared fills its shape and has no
+        folded part, so each symmetry gives another image of each folding."""
+        self._count += count
+        self._distinct += distinct
+        self._placements += count * len(symmetries(self._puzzle))
+        if least:
+            index = self._puzzle.shape.index
+            self._kept = [min([*self._kept, tuple(index[x, y, z] for x, y, z in least)])]
+
     def so_far(self, stopped: str | None) -> Outcome[Path]:
+        """The outcome now. `stopped` is why the search gave up, if it did."""
         counting = self._search.options.exhaustive
         return Outcome(
-            answers=tuple(sorted(self._kept)),
+            answers=tuple(sorted(self._kept, key=self._showing_order)),
             stopped=stopped,
             proof=NO_FOLDING,
             count=self._count if counting else None,
-            details={"distinct": self._distinct} if counting and not stopped else {},
+            details=self._other_counts() if counting and not stopped else {},
         )
 
-    def add(self, path: Path) -> None:
-        options, canonical = self._search.options, self._classes.canonical(path)
-        if self._file:
-            self._check(self._puzzle.folding(path))
-            if canonical in self._seen:
-                return
+    def _has_enough(self) -> bool:
+        return not self._search.options.exhaustive
+
+    def _other_counts(self) -> dict[str, int]:
+        return {"distinct": self._distinct, "placements": self._placements}
+
+    def _showing_order(self, path: Path) -> tuple[int, ...]:
+        """A count shows its least folding, which doesn't depend on the order of the search."""
+        return path
+
+    def _keep(self, path: Path) -> bool:
+        """Counts a new folding, and keeps it if it is to be shown. Returns whether it was kept."""
+        options = self._search.options
         if self._count == options.limit:
             raise Stopped(f"there are more foldings than the limit of {self._count:,}")
         if len(self._kept) * len(path) > MOST_KEPT:
             raise Stopped("there are too many foldings to keep; --count only counts them")
-        path = path if self._file else canonical
-        # A count shows its least folding, which doesn't depend on the order of the search.
-        keep = options.all or not self._kept or path < self._kept[0]
-        if self._file:
-            self._seen.add(canonical)
-            self._looks.add(self._classes.look(canonical))
-            self._distinct = len(self._looks)
-        else:
-            if keep or self._count < CHECKED_IN_A_COUNT:
-                self._check(self._puzzle.folding(path))
-            self._distinct += self._classes.stands_for_its_look(path)
-        if options.all:
-            self._kept.append(path)
-        elif keep:
-            self._kept = [path]
         self._count += 1
+        if options.all or not self._kept:
+            self._kept.append(path)
+        elif self._showing_order(path) < self._showing_order(self._kept[0]):
+            self._kept = [path]
+        else:
+            return False
+        return True
 
-    def merge(self, count: int, distinct: int, least: Folding) -> None:
-        """Adds what another tally counted."""
-        self._count, self._distinct = self._count + count, self._distinct + distinct
-        if least:
-            self._kept = [min([*self._kept, self.path_of(least)])]
+
+class FileTally(Tally):
+    """For a model file, whose rules may differ from the puzzle's and needn't be symmetric.
+
+    Every folding is checked, and stays as it came, since its images might not be solutions.
+    A count drops a folding if an image of it has come before. With `cost_of` there is no count,
+    and the cheapest is kept, as images may differ in cost.
+    """
+
+    def __init__(self, puzzle: SnakePuzzle, search: Search, file: ModelFile) -> None:
+        super().__init__(puzzle, search)
+        if file.names.get("cost_of") and search.options.exhaustive:
+            raise InputError("a file with cost_of has one best answer, not a count or a list")
+        self._file = file
+        self._seen: set[Path] = set()
+        self._looks: set[Path | Outline] = set()
+        self.least_cost: Any = None
+        """What `cost_of` gives for the folding that is kept."""
 
     def path_of(self, answer: Any) -> Path:
-        """From the cells that a model file gives."""
+        """The path for some cells that the file gives."""
         try:
             cells = tuple((x, y, z) for x, y, z in answer)
-            if not all(isinstance(n, Integral) for cell in cells for n in cell):
-                raise TypeError
         except (TypeError, ValueError):
-            assert self._file
+            cells = None
+        if cells is None or not all(isinstance(n, Integral) for cell in cells for n in cell):
             raise self._file.misbehaving(
                 f"a folding is the (x, y, z) of each cubelet, not {answer!r:.60}"
-            ) from None
+            )
         index = self._puzzle.shape.index
-        if len(cells) != len(index) or not all(cell in index for cell in cells):
+        if len(cells) != len(self._puzzle.joints) or not all(cell in index for cell in cells):
             plain = tuple((int(x), int(y), int(z)) for x, y, z in cells)
-            raise Illegal(fault(self._puzzle, plain) or "", plain)
-        return tuple(map(index.__getitem__, cells))
+            problem = fault(self._puzzle, plain) or ""
+            if self._search.options.relaxed:
+                problem += "; even --relaxed needs a cell of the shape for each cubelet"
+            raise Illegal(problem, plain)
+        return tuple(index[cell] for cell in cells)
 
-    def _check(self, cells: Folding) -> None:
-        check = self._file.check if self._file and self._file.checks else fault
-        if problem := check(self._puzzle, cells):
-            raise Illegal(problem, cells)
+    def add(self, path: Path) -> None:
+        if not self._search.options.relaxed and (problem := self._broken_rule(path)):
+            raise Illegal(problem, self._puzzle.folding(path))
+        if self._file.names.get("cost_of"):
+            self._keep_if_cheapest(path)
+        elif (canonical := self._classes.canonical(path)) not in self._seen:
+            self._keep(path)
+            self._seen.add(canonical)
+            if self._puzzle.fills_shape:
+                self._looks.add(self._classes.look(canonical))
+            else:
+                self._looks.add(self._classes.outline(path))
+
+    def so_far(self, stopped: str | None) -> Outcome[Path]:
+        outcome = super().so_far(stopped)
+        details = dict(outcome.details)
+        if self.least_cost is not None:
+            details["best_cost" if stopped else "cost"] = self.least_cost
+        if outcome.answers and self._search.options.relaxed:
+            details["broken_rule"] = self._broken_rule(outcome.answers[0])
+        return replace(outcome, details=details)
+
+    def _has_enough(self) -> bool:
+        return not (self._search.options.exhaustive or self._file.names.get("cost_of"))
+
+    def _other_counts(self) -> dict[str, int]:
+        return {"distinct": len(self._looks)}
+
+    def _showing_order(self, path: Path) -> tuple[int, ...]:
+        """With `--relaxed`, a solution that breaks a rule is the one to see."""
+        legal = not self._search.options.relaxed or self._broken_rule(path) is None
+        return (legal, *path)
+
+    def _keep_if_cheapest(self, path: Path) -> None:
+        cost = self._file.names["cost_of"](self._puzzle, self._puzzle.folding(path))
+        if self.least_cost is None or cost < self.least_cost:
+            self.least_cost, self._kept = cost, [path]
+            self._search.record_cost(cost)
+
+    def _broken_rule(self, path: Path) -> str | None:
+        check = self._file.check if self._file.checks else fault
+        return check(self._puzzle, self._puzzle.folding(path))

@@ -14,6 +14,7 @@ Grid = list[dict[Cell, cp_model.IntVar]]
 
 
 def require_a_model(model: Any, puzzle: SnakePuzzle) -> None:
+    """Raises `InputError` unless it has the attributes that every formulation needs."""
     cubelets = getattr(model, "at", None) or getattr(model, "positions", ())
     if not hasattr(model, "cp") or len(cubelets) != len(puzzle.joints):
         raise InputError(
@@ -23,7 +24,7 @@ def require_a_model(model: Any, puzzle: SnakePuzzle) -> None:
 
 
 def read_answer(model: Any, value: Callable[[Any], int]) -> list[Cell]:
-    """For a file that has only a builder."""
+    """The cell of each cubelet in a solution, for a file with no `read_answer` of its own."""
     if not getattr(model, "at", None):
         return [(value(x), value(y), value(z)) for x, y, z in model.positions]
     cells = []
@@ -40,7 +41,8 @@ def grid_of(model: Any, puzzle: SnakePuzzle, cp: cp_model.CpModel) -> Grid:
     cells, at = puzzle.shape.cells, getattr(model, "at", None)
     if not at:
         grid = [
-            {c: cp.new_bool_var(f"cubelet {k} at {c}") for c in cells} for k in range(len(cells))
+            {cell: cp.new_bool_var(f"cubelet {cubelet} at {cell}") for cell in cells}
+            for cubelet in range(len(puzzle.joints))
         ]
         for cubelet, position in zip(grid, model.positions, strict=True):
             cp.add_exactly_one(cubelet.values())
@@ -51,6 +53,7 @@ def grid_of(model: Any, puzzle: SnakePuzzle, cp: cp_model.CpModel) -> Grid:
     taken: set[int] = set()
 
     def boolean(there: Any) -> cp_model.IntVar:
+        """The model's own variable, unless it is a sum or already stands for another cell."""
         if not (isinstance(there, cp_model.IntVar) and there.is_boolean) or there.index in taken:
             cp.add((own := cp.new_bool_var("")) == there)
             return own
@@ -71,17 +74,25 @@ def choose_among(cp: cp_model.CpModel, at: Grid, paths: Sequence[Path]) -> list[
         agreeing: list[list[int]] = [[] for _ in cubelet]
         for choice, cell in zip(chosen, cells, strict=True):
             agreeing[cell].append(choice.index)
+        # The cubelet is on a cell just if a path that agrees is chosen. `--sieve` adds so many of
+        # these constraints that they are written straight into the proto.
         for there, choices in zip(cubelet.values(), agreeing, strict=True):
             cp.proto.constraints.add().exactly_one.literals.extend([~there.index, *choices])
-    later = cp_model.CpModel().proto
-    later.search_strategy.extend(list(cp.proto.search_strategy))
-    cp.proto.search_strategy.clear()
-    cp.add_decision_strategy(chosen, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
-    cp.proto.merge_from(later)
+    _decide_first(cp, chosen)
     return chosen
 
 
+def _decide_first(cp: cp_model.CpModel, booleans: list[cp_model.IntVar]) -> None:
+    """Puts a decision strategy for these Booleans ahead of those that the model has."""
+    later = cp_model.CpModel().proto
+    later.search_strategy.extend(list(cp.proto.search_strategy))
+    cp.proto.search_strategy.clear()
+    cp.add_decision_strategy(booleans, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
+    cp.proto.merge_from(later)
+
+
 def forbid(cp: cp_model.CpModel, at: Grid, paths: Iterable[Path]) -> None:
+    """Rules out each of these foldings."""
     rows = [list(cubelet.values()) for cubelet in at]
     for path in paths:
         cp.add_bool_or(~row[cell] for row, cell in zip(rows, path, strict=True))

@@ -1,7 +1,8 @@
 """The snake cube as a circuit through the cells.
 
 `add_circuit` makes the cord one tour of the shape. An open chain is closed through an extra node
-outside it. The cells are then numbered along the tour, and each bends as its number's joint does.
+outside it, and a spare cell is left out of the tour by an arc to itself. The cells are then
+numbered along the tour, and each bends as its number's joint does.
 
     python models/snake/formulations/circuit.py classic
 """
@@ -23,9 +24,10 @@ class CircuitModel:
     arcs: dict[tuple[Cell, Cell], cp_model.IntVar]
     """Whether the cord goes from one cell to the other."""
     number: dict[Cell, cp_model.IntVar]
-    """The cubelet on each cell."""
+    """The cubelet on each cell. An empty cell has the number after the last cubelet's."""
     at: list[dict[Cell, cp_model.IntVar]]
-    """The same numbers, with a Boolean for each value."""
+    """The same numbers, with a Boolean for each cubelet."""
+    empty: dict[Cell, cp_model.IntVar]
     parameters: ClassVar = {"linearization_level": 0}
     """With no objective to bound, CP-SAT's linear relaxation only costs time."""
 
@@ -33,11 +35,13 @@ class CircuitModel:
 def build_model(puzzle: cubeworks.SnakePuzzle) -> CircuitModel:
     cp, beside, size = cp_model.CpModel(), puzzle.shape.beside, len(puzzle.joints)
     arcs = {(a, b): cp.new_bool_var(f"{a} to {b}") for a in beside for b in beside[a]}
-    number = {cell: cp.new_int_var(0, size - 1, f"cubelet on {cell}") for cell in beside}
+    highest = size if puzzle.spare else size - 1
+    number = {cell: cp.new_int_var(0, highest, f"cubelet on {cell}") for cell in beside}
     at = [{cell: cp.new_bool_var(f"{k} on {cell}") for cell in beside} for k in range(size)]
+    empty = {cell: cp.new_bool_var(f"{cell} is empty") for cell in beside}
     for cell in beside:
-        cp.add_map_domain(number[cell], [cubelet[cell] for cubelet in at])
-    model = CircuitModel(puzzle, cp, arcs, number, at)
+        cp.add_map_domain(number[cell], [*(cubelet[cell] for cubelet in at), empty[cell]])
+    model = CircuitModel(puzzle, cp, arcs, number, at, empty)
     add_circuit(model)
     add_numbering(model)
     add_joints(model)
@@ -46,20 +50,21 @@ def build_model(puzzle: cubeworks.SnakePuzzle) -> CircuitModel:
 
 
 def add_circuit(model: CircuitModel) -> None:
-    """The cord visits every cell once."""
+    """The cord visits every cell that isn't empty, once."""
     node = {cell: index for index, cell in enumerate(model.puzzle.shape.cells)}
     arcs = [(node[a], node[b], arc) for (a, b), arc in model.arcs.items()]
     if not model.puzzle.loop:
         outside = len(node)
         arcs += [(outside, node[cell], first) for cell, first in model.at[0].items()]
         arcs += [(node[cell], outside, last) for cell, last in model.at[-1].items()]
-    # A cell with no arc at all would be left out of the circuit unnoticed.
-    model.cp.add_circuit([*arcs, *((index, index, False) for index in node.values())])
+    arcs += [(node[cell], node[cell], empty) for cell, empty in model.empty.items()]
+    model.cp.add_circuit(arcs)
 
 
 def add_numbering(model: CircuitModel) -> None:
     """The numbers rise by one along the cord, except where a loop comes back to its first."""
     model.cp.add_exactly_one(model.at[0].values())
+    model.cp.add_exactly_one(model.at[-1].values())
     for (a, b), arc in model.arcs.items():
         rises = model.cp.add(model.number[b] == model.number[a] + 1)
         rises.only_enforce_if(arc, ~model.at[0][b])
@@ -71,6 +76,8 @@ def add_joints(model: CircuitModel) -> None:
     for behind, cell, ahead in model.puzzle.shape.lines:
         goes_on = model.arcs.get((cell, ahead), 0)
         model.cp.add(straight[cell] == goes_on).only_enforce_if(model.arcs[behind, cell])
+    for cell, empty in model.empty.items():
+        model.cp.add_implication(empty, ~straight[cell])
     for cubelet, joint in zip(model.at, model.puzzle.joints, strict=True):
         for cell, there in cubelet.items():
             if joint != "?":

@@ -40,7 +40,8 @@ class SegmentModel:
 def build_model(puzzle: cubeworks.SnakePuzzle) -> SegmentModel:
     cp, size = cp_model.CpModel(), len(puzzle.joints)
     bends = [cubelet for cubelet, joint in enumerate(puzzle.joints) if joint != "S"]
-    bends += [first + size for first in bends[:1] if puzzle.loop]
+    if puzzle.loop and bends:
+        bends.append(bends[0] + size)
     runs = [[cubelet % size for cubelet in range(a, b + 1)] for a, b in pairwise(bends)]
     segments = [placements(puzzle, cp, run) for run in runs]
     at: list[dict[Cell, cp_model.LinearExpr | int]] = [defaultdict(int) for _ in range(size)]
@@ -71,17 +72,20 @@ def placements(
 
 
 def add_exact_cover(model: SegmentModel) -> None:
-    """Each segment is laid once, and each cell is covered once."""
+    """Each segment is laid once. Each cell is covered once, or may be left out if it is spare."""
+    if not model.segments:  # a loop with no bend can't be laid at all
+        model.cp.add(False)
     for segment in model.segments:
         model.cp.add_exactly_one(placement.used for placement in segment)
     for cell in model.puzzle.shape.cells:
-        model.cp.add(sum(cubelet[cell] for cubelet in model.at) == 1)
+        covers = sum(cubelet[cell] for cubelet in model.at)
+        model.cp.add(covers <= 1 if model.puzzle.spare else covers == 1)
 
 
 def add_bends(model: SegmentModel) -> None:
     """A segment starts where the last one ended and, after a turn, in another direction."""
-    following = model.segments[1:] + model.segments[: model.puzzle.loop]
-    for before, after in zip(model.segments, following, strict=False):
+    segments = model.segments
+    for before, after in pairwise(segments + segments[:1] if model.puzzle.loop else segments):
         for cell in model.puzzle.shape.cells:
             ending = {p.direction: p.used for p in before if p.cells[-1] == cell}
             starting = [p for p in after if p.cells[0] == cell]

@@ -117,7 +117,7 @@ def with_twists(result: Result, puzzle: SnakePuzzle, search: Search, again: Agai
         which = f"{LOCKED}, and no other with a plan was found in time"
     else:
         which = "its only folding is" if len(locked) == 1 else f"all {len(locked):,} foldings are"
-        which = f"{which} proved locked" if result.objective is None else LOCKED
+        which = LOCKED if _is_optimum(result) else f"{which} proved locked"
     return replace(_unplanned(result, which), locked=True)
 
 
@@ -128,7 +128,7 @@ def _attempts(
     assert result.cells
     yield result.cells, ROUNDS
     known = dict.fromkeys([result.cells, *(result.foldings or ())])
-    whole = len(known) == result.count or result.objective is not None  # the best is wanted
+    whole = len(known) == result.count or _is_optimum(result)
     for rounds in count():
         yield from ((c, rounds) for c in known if c not in locked and not fault(puzzle, c))
         if whole and all(cells in locked or fault(puzzle, cells) for cells in known):
@@ -138,6 +138,11 @@ def _attempts(
             found = more.foldings or ([more.cells] if more.cells else [])
             known.update(dict.fromkeys(found))
             whole = more.count is not None
+
+
+def _is_optimum(result: Result) -> bool:
+    """If so, no other folding may take its place."""
+    return (result.objective, result.cost, result.best_cost) != (None, None, None)
 
 
 def _more(result: Result, puzzle: SnakePuzzle, clock: Search, again: Again, tries: int) -> Result:
