@@ -17,7 +17,7 @@ from support.snakes import placements
 SNAKE = {"chain": "TTTTTTTTTT", "box": "2x2x3"}
 SNAKE_RULES = {"pins": {"1": [0, 0, 1]}, "folded": "RFU"}
 """For each rule that narrows a snake's foldings, a value that rules out some but not all."""
-NOT_RULES = {"chain", "shape", "loop", "name", "source", "file", "data"}
+NOT_RULES = {"chain", "shape", "loop", "spare", "name", "source", "file", "data"}
 
 ROLLING = {"die": [1, 6, 5, 2, 3, 4], "start": [0, 0], "goal": [0, 0], "board": {"map": ". 2\n. 4"}}
 ROLLING_RULES = {

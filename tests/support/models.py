@@ -5,7 +5,6 @@ from pathlib import Path
 from support.cases import ROOT
 
 SCRIPTS = {"snake": ROOT / "models/snake/model.py", "rolling": ROOT / "models/rolling/model.py"}
-STRENGTHEN = "cubeworks.strengthen(model, strengthenings=strengthenings)"
 
 
 def edited(kind, *lines, without=(), name="mine.py"):

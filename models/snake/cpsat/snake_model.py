@@ -11,7 +11,7 @@ from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Cell
 
 if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, IntVar, LinearExprT
+    from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
 STRENGTHENINGS = ("degrees", "straights", "strategy")
 
@@ -28,7 +28,7 @@ class SnakeModel:
     """The CP-SAT parameters that it is solved with."""
     values: dict[str, Any] = field(default_factory=dict)
     """Any expressions of yours that the result should report, by name."""
-    empty: dict[Cell, LinearExprT] = field(default_factory=dict)
+    empty: dict[Cell, LinearExpr | int] = field(default_factory=dict)
     """Whether a cell holds no cubelet."""
 
     wanted: Collection[str] = STRENGTHENINGS

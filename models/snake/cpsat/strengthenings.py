@@ -86,7 +86,7 @@ def _snake_model_of(formulation: Any) -> SnakeModel:
     return model
 
 
-def _empty_cells(model: SnakeModel) -> dict[Cell, cp_model.LinearExprT]:
+def _empty_cells(model: SnakeModel) -> dict[Cell, cp_model.LinearExpr | int]:
     """For a formulation that has no variables for them."""
     cells = model.puzzle.shape.cells
     if model.puzzle.fills_shape:

@@ -17,9 +17,9 @@ import cubeworks
 from cubeworks.models.rolling import model as rolling
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.search import Search
-from cubeworks.models.snake.cpsat.solve import Solving
+from cubeworks.models.snake.cpsat.solve import ModelRun
 from support.cases import ROOT
-from support.models import SCRIPTS, STRENGTHEN, edited
+from support.models import SCRIPTS, edited
 
 CORNER = "model.cp.add(model.at[0][2, 2, 2] == 1)"
 HEIGHT = "model.cp.maximize(sum(z * at for (x, y, z), at in model.at[0].items()))"
@@ -139,23 +139,6 @@ def test_a_models_own_parameters_serve_in_a_solver_of_ones_own():
     assert model.parameters.keys() == cubeworks.solve(model).applied["parameters"].keys()
 
 
-def test_a_proof_names_the_strengthenings_that_it_rests_on(solved):
-    Path("it.toml").write_text('chain = "STSTSTSTST"\nbox = "2x2x3"')
-    record = solved("it.toml", edited("snake", without="add_straight_joints(model)"), status=1)
-    assert "degrees, straights" in record["assumed"][0] and "degrees" in record["reason"]
-    assert "nor has the puzzle itself" in record["reason"]
-    loose = edited("snake", without=["add_straight_joints(model)", STRENGTHEN])
-    assert "whose joint is straight" in solved("it.toml", loose, status=4)["reason"]
-    assert "assumed" not in solved("classic", "cpsat")
-
-
-def test_a_model_that_is_stopped_without_strengthenings_is_told_of_them(solved):
-    for script, told in ((edited("snake", without=STRENGTHEN), True), ("cpsat", False)):
-        Path("it.txt").write_text("?" * 25)
-        record = solved("it.txt", script, "--count", "--time-limit", 1, status=3)
-        assert ("cubeworks.strengthen" in record["reason"]) == told or "stats" not in record
-
-
 def test_a_strengthening_that_needs_another_says_so():
     with pytest.warns(UserWarning, match="'straights' is stated in terms of 'degrees'"):
         model = cubeworks.build_model("tiny", strengthenings=["straights"])
@@ -175,7 +158,7 @@ def test_the_time_limit_keeps_the_best_so_far_in_python(monkeypatch):
     # The time is up as soon as there is a solution, however slow the machine is.
     found = []
     monkeypatch.setattr(
-        Solving, "_read", lambda *a, read=Solving._read: found.append(1) or read(*a)
+        ModelRun, "_read_path", lambda *a, read=ModelRun._read_path: found.append(1) or read(*a)
     )
     monkeypatch.setattr(Search, "seconds", property(lambda _: 99 * (len(found) > 1)))
     result = cubeworks.solve(model, time_limit=1)
@@ -190,7 +173,7 @@ def test_no_solution_is_the_models_and_gets_no_advice(cli):
 
 
 def test_a_dropped_rule_shows_the_answer_and_names_the_rule(cli):
-    script = edited("snake", without=["add_turn_joints(model)", STRENGTHEN])
+    script = edited("snake", without="add_turn_joints(model)")
     ran = cli("solve", "all-turns", "--method", script, "--json", "--html", "a.html")
     assert (ran.status, len(ran.record["cells"])) == (4, 27)
     assert "whose joint is a turn" in ran.record["reason"] and "layer 1" in ran.err
@@ -199,7 +182,7 @@ def test_a_dropped_rule_shows_the_answer_and_names_the_rule(cli):
 
 def test_a_cheap_proof_is_about_the_puzzle(cli, solved, monkeypatch):
     Path("long.toml").write_text('chain = "SSTTTT"\nbox = 2')
-    loose = edited("snake", without=["add_straight_joints(model)", STRENGTHEN])
+    loose = edited("snake", without="add_straight_joints(model)")
     assert "whose joint is straight" in solved("long.toml", loose, status=4)["reason"]
     reason = solved("long.toml", "cpsat", status=1)["reason"]
     assert "nor has the puzzle itself: the segment that starts" in reason
@@ -218,7 +201,7 @@ def test_a_cubelet_on_no_cell(cli):
         "solve",
         "tiny",
         "--method",
-        edited("snake", without=["add_cell_assignment(model)", STRENGTHEN]),
+        edited("snake", without="add_cell_assignment(model)"),
     )
     assert ran.status == 4 and "cells, not on one" in ran.err
 
