@@ -201,7 +201,7 @@ def test_a_cubelet_on_no_cell(cli):
         "solve",
         "tiny",
         "--method",
-        edited("snake", without="add_cell_assignment(model)"),
+        edited("snake", without=["add_cell_assignment(model)", "add_no_overlap(model)"]),
     )
     assert ran.status == 4 and "cells, not on one" in ran.err
 

@@ -78,7 +78,8 @@ def test_rules_and_objectives_agree_with_brute_force(sieve):
         if obeying:
             least = pytest.approx(min(worth.values()), rel=1e-12, abs=1e-12)
             assert best.objective == best.bound == least and worth[best.cells] == least, seed
-            assert sieve == any("--sieve" in sentence for sentence in best.assumed or ())
+        else:
+            assert sieve == ("--sieve" in best.reason) and best.assumed is None
         groups |= {result.applied["symmetries"] for result in (listed, best) if result.applied}
     assert sieve or len(groups) >= 5
 
@@ -124,7 +125,7 @@ def test_symmetry_breaking_on_request_is_named_as_an_assumption():
     model = cubeworks.build_model("classic", symmetry_breaking=True)
     model.cp.add(model.at[0][2, 2, 2] == 1)
     result = cubeworks.solve(model)
-    assert result.status == "unsolvable" and "48 symmetries" in result.reason
+    assert result.status == "unsolvable" and "symmetry_breaking=True keeps" in result.reason
     assert "symmetry_breaking=True" in result.assumed[-1]
 
 
