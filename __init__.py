@@ -7,16 +7,14 @@ imported when they are first needed.
 from __future__ import annotations
 
 import os
-import sys
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, cast
 
-from cubeworks.models import overwriting, saving
+from cubeworks.models import overwriting, saving, script
 from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.families import FAMILIES, settled
 from cubeworks.models.inputs import objects, results, values
-from cubeworks.models.model_file import printing_aside
 from cubeworks.models.options import Medium, Options, as_params
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status, Verdict
@@ -151,10 +149,11 @@ def solve(
     )
     if objects.is_source(puzzle):
         loaded = objects.load(puzzle, warnings.warn)
-        own = build and _methods.variant(getattr(build, "__name__", "model"), build, loaded)
+        own = build and _methods.builder_as_file(getattr(build, "__name__", "model"), build, loaded)
     else:
         loaded = _methods.puzzle_of(puzzle)
-        own = _methods.variant(_methods.standard(loaded)[1].name, lambda _: puzzle, loaded, True)
+        name = _methods.standard_model(loaded).name
+        own = _methods.builder_as_file(name, lambda _: puzzle, loaded, finished=True)
         _methods.chosen_method(options.method)
         if build or options.method not in ("auto", own.name):
             raise InputError(f"this model is solved by {own.name}, not by {method}")
@@ -251,6 +250,7 @@ def costs(puzzle: _Source, *, margin: int = 7) -> pd.DataFrame:
 
     if not isinstance(rolling := objects.load(puzzle, warnings.warn), RollingPuzzle):
         raise InputError(f"only a rolling cube has costs, and {rolling.name} is a snake")
+    _methods.require_no_data(rolling)
     return frame(("x", "y", "cost"), cost_rows(rolling, values.natural(margin), warnings.warn))
 
 
@@ -305,7 +305,7 @@ def build_model(
     from cubeworks.models.snake.cpsat import strengthenings as ours
 
     snake = load(puzzle)
-    _methods.file_for("cpsat", snake)  # refuses a puzzle that the script can't take
+    _methods.script_for("cpsat", snake)  # refuses a puzzle that the script can't take
     return ours.build_model(snake, strengthenings, symmetry_breaking)
 
 
@@ -330,25 +330,26 @@ def build_graph(puzzle: _Source, *, margin: int | None = None, shortcuts: bool =
     from cubeworks.models.rolling.graph.solve import for_a_program
 
     rolling, margin = load(puzzle), None if margin is None else values.positive(margin)
-    _methods.file_for("tour" if "tour" in rolling.features else "graph", rolling)
-    return for_a_program(rolling, _methods.file_for("graph"), margin, shortcuts)
+    _methods.script_for("tour" if "tour" in rolling.features else "graph", rolling)
+    return for_a_program(rolling, _methods.script_for("graph"), margin, shortcuts)
 
 
 def build_tour(puzzle: _Source) -> TourModel:
     """A tour's unsolved CP-SAT model."""
-    model: TourModel = _methods.file_for("tour", tour := load(puzzle)).build(tour)
+    model: TourModel = _methods.script_for("tour", tour := load(puzzle)).build(tour)
     return model
 
 
 def main() -> None:
-    """At the foot of a model file, makes it a script with the usual options."""
-    names = sys._getframe(1).f_globals
-    if names["__name__"] == "__main__":
-        with printing_aside(flush=False):  # for what the script has printed, if that still waits
-            pass
-        from cubeworks.cli import run_model
+    """At the foot of a model file, makes it a script with the usual options. It does nothing while
+    the file is being imported, or loaded as a method."""
+    if script.is_being_imported():
+        return
+    from cubeworks.reports.console.terminal import printing_to_stderr
 
-        run_model(names)
+    with printing_to_stderr(flush_first=False):  # what the script has printed may still be waiting
+        from cubeworks.cli import run_script
+    run_script()
 
 
 def export(what: SnakeModel | TourModel | Graph | Result, path: _Path) -> None:
@@ -374,9 +375,16 @@ def _illustrated(result: Result, medium: Medium | None) -> Result:
 
 
 def _picture(what: Result | Puzzle) -> bytes:
-    """For a notebook. A puzzle is drawn as a result that has nothing to tell."""
+    """How a notebook shows a result, or a puzzle, which is drawn as a result with no answer."""
     from cubeworks.reports.plot import picture
 
     if isinstance(what, Result):
         return picture(_illustrated(what, "picture"), "png")
     return picture(Result.of(what, Status.STOPPED), "png")
+
+
+def _frame(result: Result) -> pd.DataFrame:
+    """The work of `Result.to_frame`."""
+    from cubeworks.reports.frames import solution_frame
+
+    return solution_frame(result)

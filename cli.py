@@ -9,8 +9,8 @@ import json
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
 from functools import partial, wraps
 from itertools import islice
@@ -20,25 +20,26 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from cubeworks.models import saving
+from cubeworks.models.crashes import describe
 from cubeworks.models.errors import Breakdown, InputError, Stopped, Unsolvable, unwritable
 from cubeworks.models.families import FAMILIES, settled
-from cubeworks.models.family import Method
 from cubeworks.models.inputs import objects, values
 from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, load
-from cubeworks.models.model_file import describe
+from cubeworks.models.model_file import ModelFile, ModelSource
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch.journal import partial_path
 from cubeworks.models.run.batch.puzzles import MANY, Job, solve_all, solve_one
 from cubeworks.models.run.batch.tasks import Batch
-from cubeworks.models.run.methods import chosen_method, resolved, script_method
-from cubeworks.models.run.solve import judge
-from cubeworks.models.search import BACKGROUND_THREAD, INTERRUPTED, Monitor, Search
+from cubeworks.models.run.methods import Choice, chosen_method, load_file
+from cubeworks.models.run.solve import judge, solve_entry
+from cubeworks.models.script import running_script
+from cubeworks.models.search import INTERRUPTED, PREPARING_THREAD, Monitor, Search
 from cubeworks.reports.captions import counted, printable, wrapped
 from cubeworks.reports.console import options as declared
 from cubeworks.reports.console.printer import Printer
-from cubeworks.reports.console.progress import let_a_second_ctrl_c_end_it, watching
-from cubeworks.reports.console.terminal import Terminal
+from cubeworks.reports.console.progress import watching
+from cubeworks.reports.console.terminal import Terminal, printing_to_stderr
 from cubeworks.reports.console.text import verdict_text
 from cubeworks.reports.outputs import Outputs, Report
 
@@ -164,7 +165,7 @@ def _solve(
     options: Options,
     outputs: Outputs,
     batch: Batch | None = None,
-    method: Method | None = None,
+    method: Choice = None,
 ) -> Status:
     """The work of `solve`, `snake`, `roll` and the model scripts."""
     method, first = method or chosen_method(options.method), list(islice(entries, 2))
@@ -172,24 +173,27 @@ def _solve(
     count = len(own_cells)
     batch = batch or Batch(output=outputs.journalled)
     inputs = entries.paths if isinstance(entries, Inputs) else []
-    model = method and method.file and method.file.path
+    model = method.path if isinstance(method, ModelSource | ModelFile) else None
     outputs.check(
         [*inputs, model] if model else inputs, outputs.beside_a_batch(entries) if count > 1 else ()
     )
     if options.trace and batch.parallel:
         raise InputError("--trace can't be combined with --jobs or --scheduler")
-    if method and batch.jobs == 1:
-        method = resolved(method)
     options, outputs = replace(options, many=count > MANY), replace(outputs, brief=count > MANY)
     printer = Printer(replace(outputs, own_cells=own_cells), terminal)
     with watching(printer.trace) as monitor:
-        if model:
-            let_a_second_ctrl_c_end_it(monitor, terminal.complain)
+        if not batch.parallel:  # each worker loads it for itself
+            with printing_to_stderr():
+                method = load_file(method, options, monitor)
         if count > 1:
             job = Job(options, method, outputs.report, outputs.form)
             return _solve_all(entries, count, job, batch, printer, monitor)
-        options = replace(options, shown=outputs.medium(options))
-        result = solve_one(first[0], options, method, batch, monitor)
+        options = replace(options, shown=outputs.medium(options), advise=True)
+        with nullcontext() if options.trace else printing_to_stderr():
+            if batch.parallel or batch.resume:
+                result = solve_one(first[0], options, method, batch, monitor)
+            else:
+                result = solve_entry(first[0], options, monitor, method)
     printer.show(report := outputs.report(result))
     printer.outputs.write_tables(lambda: [report], printer.kinds)
     outputs.write_pictures(result)
@@ -201,7 +205,7 @@ def _solve_all(
 ) -> Status:
     with job.journal(entries, count, batch) as journal:
         with closing(solve_all(entries, job, journal, batch, monitor)) as reports:
-            for stored in reports:
+            for stored in reports if job.options.trace else _printing_to_stderr(reports):
                 printer.show(Report(*stored))
                 if printer.unheard and not journal.complete:
                     return Status.worst([*printer.statuses, Status.STOPPED])
@@ -210,6 +214,16 @@ def _solve_all(
             return Status.worst([*printer.statuses, Status.STOPPED])
         printer.outputs.write_tables(lambda: (Report(*v) for v in journal), printer.kinds)
     return Status.worst(printer.statuses)
+
+
+def _printing_to_stderr(reports: Iterator[Any]) -> Iterator[Any]:
+    """What a model prints while each report is being made stays out of our output."""
+    while True:
+        with printing_to_stderr():
+            report = next(reports, None)
+        if report is None:
+            return
+        yield report
 
 
 @app.command(params=declared.CHECK)
@@ -223,9 +237,7 @@ def check(puzzle: str, answer: Sequence[str], **given: Any) -> Status:
 
     loaded, text = load(puzzle, terminal.complain), answer_text(" ".join(answer))
     options, outputs = declared.solving(given)
-    with watching() as monitor:
-        if options.method != "auto":
-            let_a_second_ctrl_c_end_it(monitor, terminal.complain)
+    with watching() as monitor, printing_to_stderr():
         verdict = judge(loaded, text, options, monitor)
     record = {"name": loaded.name, **verdict.to_dict()}
     terminal.say(json.dumps(record) if outputs.json else verdict_text(verdict))
@@ -354,28 +366,45 @@ def design(box: str, loop: bool, time_limit: float, seed: int, out: Path, **wish
     return Status.SOLVED
 
 
-def run_model(names: dict[str, Any], name: str | None = None) -> NoReturn:
-    """The command line of the model file that is running as a script, and defines these names."""
+def run_script() -> NoReturn:
+    """The command line of the model file that is running as a script."""
     try:
-        method = script_method(names, name)
+        with printing_to_stderr():
+            file = running_script()
     except InputError as error:
         terminal.complain(str(error))
         sys.exit(Status.INVALID.exit_code)
-    unused = ["method", "raw", "trace", *(_foreign(method.kind) if method.kind else ())]
-    unused += [] if "param" in method.options else ["param", "log", "workers", "seed", "sieve"]
 
-    @click.command(params=declared.hiding(declared.SCRIPT, unused), context_settings=_HELP)
+    @click.command(
+        params=declared.hiding(declared.SCRIPT, _unused_by(file)), context_settings=_HELP
+    )
     @_exiting
     def script(puzzles: Sequence[str], **given: Any) -> Status:
         """Solve puzzle files, or bundled puzzles, with the model in this file."""
         options, outputs = declared.solving(given)
-        if options.method not in ("auto", method.name):
+        if options.method not in ("auto", file.name):
             raise InputError(
-                f"this script runs {method.name}; for {options.method}, use `cubeworks solve`"
+                f"this script runs {file.name}; for {options.method}, use `cubeworks solve`"
             )
-        return _solve(_inputs(puzzles), options, outputs, method=method)
+        return _solve(_inputs(puzzles), options, outputs, method=file)
 
     main(script)
+
+
+def _unused_by(file: ModelFile) -> list[str]:
+    """The options that a script's help leaves out."""
+    runners = [
+        runner
+        for family in FAMILIES.values()
+        for builder, runner in family.runners.items()
+        if getattr(file, builder) and file.kind in (None, family.kind)
+    ]
+    unused = ["method", "raw", "trace"]
+    if len(kinds := {runner.kind for runner in runners}) == 1:
+        unused += _foreign(kinds.pop())
+    if not any("param" in runner.options for runner in runners):
+        unused += ["param", "log", "workers", "seed", "sieve"]
+    return unused
 
 
 def main(command: click.Command | None = None) -> NoReturn:
@@ -400,7 +429,7 @@ def main(command: click.Command | None = None) -> NoReturn:
         terminal.complain(str(unwritable("the help", error)))
         status = Status.INVALID.exit_code
     terminal.flush()
-    if any(thread.name == BACKGROUND_THREAD for thread in threading.enumerate()):
+    if any(thread.name == PREPARING_THREAD for thread in threading.enumerate()):
         os._exit(status)  # a compiler that Ctrl-C left behind would crash an orderly exit
     gc.freeze()  # spares the exit a last pass over everything that the solvers imported
     sys.exit(status)

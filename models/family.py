@@ -2,11 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
-from typing import Any, Generic, Protocol, TypeVar
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.model_file import ModelFile
@@ -19,32 +18,44 @@ from cubeworks.models.search import Search
 P = TypeVar("P", bound=Puzzle)
 
 Effort = int | Callable[[Search], int] | None
-"""After which the next method takes over. One that takes work to tell is asked for when its turn
-comes, and 0 passes the method by."""
+"""How much work `auto` allows a method before it tries the next. A function is called only when
+that method is reached. 0 skips the method, and `None` is no limit."""
 Wishes = list[tuple[str, Effort]]
 """Methods to try in turn."""
 
 Again = Callable[[Any, Search], Result]
 """Solves another puzzle by the method that was asked for, with no follow-up."""
 
-_modules: dict[str, Any] = {}
-_warm: set[object] = set()
+Solver = Callable[[Any, Search], Outcome[Any]]
 
 
-@dataclass(frozen=True)
+class Engine(NamedTuple):
+    """What a method runs, once it has been imported."""
+
+    solve: Callable[..., Outcome[Any]]
+    """A function of the puzzle and the search. One that runs a model also takes the `file`."""
+    script: ModelFile | None = None
+    """Our own model, if it runs one."""
+    warm_up: Callable[[Any], None] | None = None
+    """Compiles its kernels for a puzzle."""
+    variant: Callable[[Any], object] = lambda puzzle: None
+    """Puzzles of one variant share their compiled kernels."""
+
+
+_engines: dict[Callable[[], Engine], Engine] = {}
+_compiled: set[tuple[object, object]] = set()
+
+
+@dataclass(frozen=True, kw_only=True)
 class Method:
     name: str
-    kind: str | None
-    """`None` for a modeller's file that may be for either."""
-    entry: str
-    """Its function `(puzzle, search) -> Outcome`, as `.module:name` within `cubeworks.models`.
-
-    The module is imported on first use. It may have a `warm_up(puzzle)` that compiles, once for
-    each `variant(puzzle)`."""
+    kind: str
+    import_engine: Callable[[], Engine]
+    """Called on first use, as solver libraries are slow to import."""
     unit: str
     """What its effort counts."""
     summary: str = ""
-    takes: str | None = ""
+    takes: frozenset[str] | None = frozenset()
     """The features that it obeys, or `None` if that is for its own checker to say. A feature not
     listed is refused, never ignored."""
     capacity: Callable[[Any], str | None] = lambda _: None
@@ -52,56 +63,68 @@ class Method:
     exhaustive: bool = True
     """Whether it may be asked for more than one answer."""
     exact: bool = True
-    file: ModelFile | None = None
-    """The model that it builds, which its function takes as a third argument."""
-    options: str = ""
+    options: frozenset[str] = frozenset()
     """Those of `Options.of_a_model` that it obeys, and `seed` if a seed varies its search."""
     named_only: bool = False
     """Whether `auto` and `compare` leave it out unless it is asked for."""
+    builder: str | None = None
+    """The function of a model file that it calls. Our searches have none."""
+    script: Path | None = None
+    """Of our own model."""
+    file: ModelFile | None = None
+    """A modeller's, which it runs in place of our script."""
 
     @property
     def ours(self) -> bool:
         """If so, it answers for the puzzle as we state it, and a wrong answer is our fault."""
-        return self.file is None or self.file.module is not None
+        return self.file is None
+
+    @property
+    def is_model(self) -> bool:
+        """Whether it runs a model file, be that ours or a modeller's."""
+        return self.builder is not None
+
+    @property
+    def model_file(self) -> ModelFile | None:
+        """The file that it runs. If that is ours, this imports it."""
+        return self.file or (self.import_engine().script if self.is_model else None)
 
     @property
     def checker(self) -> ModelFile | None:
-        """Its file, if that states a puzzle of its own."""
-        return self.file if self.file and self.file.checks else None
-
-    def running(self) -> AbstractContextManager[None]:
-        return nullcontext() if self.ours or not self.file else self.file.running()
+        """Its file, if that has a checker of its own."""
+        return self.file if self.file and self.file.check_answer else None
 
     def ignores(self, options: Options) -> str | None:
         """Why it can't obey the options, if it can't."""
-        lacking = [f"--{name}" for name in options.of_a_model if name not in self.options.split()]
+        lacking = [f"--{name}" for name in options.of_a_model if name not in self.options]
         return f"it has no use for {' or '.join(lacking)}" if lacking else None
 
     def refusal(self, puzzle: Puzzle, exhaustive: bool = False) -> str | None:
         """Why it can't take the puzzle, if it can't."""
-        if self.kind not in (None, puzzle.kind):
+        if self.kind != puzzle.kind:
             return f"it is for {self.kind} cubes"
         if self.ours and puzzle.missing:
             return f"the key '{puzzle.missing}' is missing, which only a model file can do without"
-        takes = puzzle.features if self.takes is None else self.takes.split()
+        takes = puzzle.features if self.takes is None else self.takes
         lacking = [words for feature, words in puzzle.features.items() if feature not in takes]
         if exhaustive and not self.exhaustive:
             lacking.append("counting or listing all the answers")
-        return f"it doesn't handle {' or '.join(lacking)}" if lacking else self.capacity(puzzle)
+        if lacking:
+            return f"it doesn't handle {' or '.join(lacking)}"
+        return self.capacity(puzzle)
 
-    def load(self, puzzle: Puzzle, search: Search) -> Callable[[Any, Search], Outcome[Any]]:
+    def load(self, puzzle: Puzzle, search: Search) -> Solver:
         """The method's function, imported and compiled with the clock stopped."""
-        name, function = self.entry.format(kind=puzzle.kind).split(":")
-        if name not in _modules:
-            _modules[name] = search.prepare(lambda: import_module(name, "cubeworks.models"))
-        module = _modules[name]
-        variant = (name, module.variant(puzzle) if hasattr(module, "variant") else None)
-        if hasattr(module, "warm_up") and variant not in _warm:
-            search.prepare(lambda: module.warm_up(puzzle))
-            _warm.add(variant)
-        if file := self.file:
-            search.prepare(lambda: file.names)
-        return partial(getattr(module, function), **({"file": file} if file else {}))
+        if self.import_engine not in _engines:
+            _engines[self.import_engine] = search.prepare(self.import_engine)
+        engine = _engines[self.import_engine]
+        kernels = (engine.warm_up, engine.variant(puzzle))
+        if engine.warm_up and kernels not in _compiled:
+            search.prepare(partial(engine.warm_up, puzzle))
+            _compiled.add(kernels)
+        if self.is_model:
+            return partial(engine.solve, file=self.file or engine.script)
+        return engine.solve
 
 
 class Split(Protocol):
@@ -130,6 +153,8 @@ class Family(ABC, Generic[P]):
 
     kind: str
     methods: Mapping[str, Method]
+    runners: Mapping[str, Method]
+    """For each function with which a model file can solve this kind, the method that runs it."""
     options: tuple[str, ...] = ()
     """Of the command line, that mean nothing to other families."""
 

@@ -1,157 +1,238 @@
-"""A model file: one of ours, a modeller's, or a function of theirs that stands in for one."""
+"""The boundary round a model file: one of our scripts, a modeller's, or a function of theirs.
 
-import os
+A file is run once, into a `ModelFile` that says which functions it has. Nothing else in the package
+looks inside it. Its functions are called on the caller's thread, within the limits of the search.
+"""
+
+import math
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
-from dataclasses import dataclass, field
-from dis import get_instructions
-from functools import cache
-from importlib import import_module
+import tokenize
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from functools import partial
+from itertools import count
+from numbers import Integral, Real
 from pathlib import Path
-from types import CodeType, ModuleType
-from typing import Any
+from types import ModuleType
+from typing import Any, NoReturn, TypeVar
 
+from cubeworks.models import crashes, watchdog
 from cubeworks.models.errors import InputError, ModelError
+from cubeworks.models.puzzles import Puzzle
+from cubeworks.models.side_modules import SideModules
 
-_models: set[str] = set()
-"""The files in which an error is the modeller's to see."""
-_beside: dict[Path, dict[str, ModuleType]] = {}
-"""What the model files of each folder have imported from it."""
+T = TypeVar("T")
+
+KINDS = ("snake", "rolling")
+BUILDERS = ("build_model", "build_tour", "build_route", "build_graph", "answers")
+"""The functions that state a model or a search. A file needs one of them."""
+FUNCTIONS = (*BUILDERS, "call_solver", "read_answer", "cheapest_ways", "check_answer", "cost_of")
+GRACE = 1.0
+"""Seconds that a call about an answer may take after a limit, so the best so far can be given."""
+
+loading = ContextVar("loading", default=False)
+"""Whether `ModelSource.load` is running a file on this thread."""
+_serial_numbers = count(1)
+
+
+def builders_for(puzzle: Puzzle) -> tuple[str, ...]:
+    """The functions that can solve a puzzle. Of these, a file's first is called."""
+    if puzzle.kind == "snake":
+        return ("build_model", "answers")
+    if "tour" in puzzle.features:
+        return ("build_tour", "build_route", "answers")
+    return ("build_route", "build_graph", "answers")
 
 
 @dataclass(frozen=True)
+class ModelSource:
+    """A modeller's file that hasn't been run. Its text travels, so workers need no copy of it."""
+
+    path: Path
+    text: str = field(repr=False)
+
+    @staticmethod
+    def read(path: Path) -> "ModelSource":
+        try:
+            with tokenize.open(path) as stream:
+                return ModelSource(path.absolute(), stream.read())
+        except (OSError, SyntaxError, ValueError) as error:
+            reason = getattr(error, "strerror", None) or "it isn't Python in UTF-8"
+            raise InputError(f"can't read the model file {path}: {reason}") from None
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    def load(self) -> "ModelFile":
+        """Runs the file afresh, with the modules that it imports from beside it."""
+        module = ModuleType(f"cubeworks_model_{next(_serial_numbers)}")
+        module.__file__ = str(self.path)
+        crashes.add_model_file(module.__file__)
+        beside = SideModules(self.path.parent)
+        beside.modules[module.__name__] = module  # dataclasses look for their module by name
+        was_loading = loading.set(True)
+        try:
+            with beside.loading(), _blaming_the_file():
+                exec(compile(self.text, module.__file__, "exec"), vars(module))
+        finally:
+            loading.reset(was_loading)
+        return self._declared_in(module, beside)
+
+    def running_as(self, script: ModuleType) -> "ModelFile":
+        """The file that Python is running already, as this script."""
+        crashes.add_model_file(str(script.__file__))
+        beside = SideModules(self.path.resolve().parent)
+        beside.modules.update(beside.already_imported())
+        return self._declared_in(script, beside)
+
+    def _declared_in(self, module: ModuleType, beside: SideModules) -> "ModelFile":
+        functions, kind = _functions_of(module), vars(module).get("KIND")
+        if not functions.keys() & BUILDERS:
+            raise InputError(
+                f"the model file {self.path} must define one of {', '.join(BUILDERS)}, "
+                "as a function of the puzzle"
+            )
+        if kind is not None and kind not in KINDS:
+            raise InputError(
+                f'{self.path.name}: KIND must be "snake" or "rolling", not {kind!r:.60}'
+            )
+        imported = [other for other in beside.modules.values() if other is not module]
+        rules = [
+            f"{role} is {_home_of(functions[role], [*imported, module])}"
+            for role in ("check_answer", "cost_of")
+            if role in functions
+        ]
+        return ModelFile(
+            name=self.name,
+            path=self.path,
+            source=self,
+            kind=kind,
+            rules="; ".join(rules),
+            beside=beside,
+            **functions,
+        )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ModelFile:
-    builder: str
-    """The function that states the model."""
-    module: str | None = None
-    """Its name within `cubeworks.models`, if it is ours."""
+    name: str
+    """Its name as a method."""
     path: Path | None = None
-    source: str = field(default="", repr=False)
-    """A modeller's file and its text. The text travels, so workers need no copy of the file."""
-    given: dict[str, Any] | None = field(default=None, repr=False, compare=False)
-    """What it defines, if it is running already."""
+    source: ModelSource | None = None
+    """Of a modeller's file."""
+    ours: bool = False
+    """Whether it is one of our scripts, run as the method that it is."""
     finished: bool = False
     """Whether its builder hands back a model that was built beforehand, whatever it is asked."""
-    checks: str = ""
-    """If it defines `check_answer`, and so states a puzzle of its own, what identifies that."""
+    kind: str | None = None
+    """The file's `KIND`."""
+    rules: str = ""
+    """Where its `check_answer` and `cost_of` were defined. Files with equal `rules` state the same
+    puzzle, and one with neither function states ours."""
+    beside: SideModules | None = None
+
+    # Its functions, which docs/model-files.md describes.
+    build_model: Callable[..., Any] | None = None
+    build_tour: Callable[..., Any] | None = None
+    build_route: Callable[..., Any] | None = None
+    build_graph: Callable[..., Any] | None = None
+    answers: Callable[..., Any] | None = None
+    call_solver: Callable[..., Any] | None = None
+    read_answer: Callable[..., Any] | None = None
+    cheapest_ways: Callable[..., Any] | None = None
+    check_answer: Callable[..., Any] | None = None
+    cost_of: Callable[..., Any] | None = None
+
+    @staticmethod
+    def of_our_script(script: ModuleType) -> "ModelFile":
+        path = Path(str(script.__file__))
+        crashes.add_model_file(str(path))  # it may have been edited in place
+        return ModelFile(name=path.stem, path=path, ours=True, **_functions_of(script))
+
+    @staticmethod
+    def of_function(name: str, builder: str, function: Any, finished: bool = False) -> "ModelFile":
+        """A modeller's function, as a file that has only this builder."""
+        return ModelFile(name=name, finished=finished, **{builder: function})
+
+    def outline(self) -> "ModelFile":
+        """A copy that says what the file has, for another process. None of it can be called."""
+        present: dict[str, Any] = {name: _not_loaded for name in FUNCTIONS if getattr(self, name)}
+        return replace(self, beside=None, **present)
 
     @property
-    def location(self) -> Path | None:
-        if self.module is None:
-            return self.path
-        return Path(__file__).parent.joinpath(*self.module.split(".")).with_suffix(".py")
+    def modules(self) -> Mapping[str, ModuleType]:
+        """The file's own module, and what it has imported from beside it so far."""
+        return self.beside.modules if self.beside else {}
 
-    @property
-    def names(self) -> dict[str, Any]:
-        """What it defines. The first time, that runs it."""
-        _models.add(str(self.location))
-        if self.module:
-            return vars(import_module(f"cubeworks.models.{self.module}"))
-        if self.given is None:
-            return _run(self.path, self.source)
-        if code := getattr(self.given.get(self.builder), "__code__", None):
-            _models.add(code.co_filename)
-        return self.given
+    def builder_for(self, puzzle: Puzzle) -> str | None:
+        """The name of the function that solves this puzzle, if the file has one."""
+        return next((name for name in builders_for(puzzle) if getattr(self, name)), None)
 
-    def hook(self, name: str, default: Callable[..., Any]) -> Callable[..., Any]:
-        function: Callable[..., Any] = self.names.get(name, default)
-        return function
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Surrounds any work that calls the file's functions."""
+        for name in FUNCTIONS if self.path is None else ():
+            if code := getattr(getattr(self, name), "__code__", None):
+                crashes.add_model_file(code.co_filename)
+        with self.beside.installed() if self.beside else nullcontext(), _blaming_the_file():
+            yield
 
-    def build(self, puzzle: object, **options: object) -> Any:
-        model = self.names[self.builder](puzzle, **options)
+    def build(self, puzzle: Puzzle, **options: object) -> Any:
+        """The unsolved model, or the graph."""
+        # A tour's model is built on our graph, though a graph alone can't solve a tour.
+        builder = self.builder_for(puzzle) or "build_graph"
+        model = watchdog.call(partial(getattr(self, builder), puzzle, **options))
         built_for = puzzle_of(model)
         if type(built_for) is type(puzzle) and built_for != puzzle:
-            raise InputError(f"{self.builder} built a model of another puzzle")
+            raise InputError(f"{builder} built a model of another puzzle")
         return model
 
-    def answers(self, puzzle: object) -> Iterator[Any]:
-        found = self.names["answers"](puzzle)
+    def each_answer(self, puzzle: Puzzle) -> Generator[Any, None, None]:
+        """What `answers` yields. Closing this closes that, so its `finally` blocks have run."""
+        assert self.answers
+        found = watchdog.call(partial(self.answers, puzzle))
         if isinstance(found, str) or not isinstance(found, Iterable):
             raise self.misbehaving(f"answers must yield its answers, not return {found!r:.60}")
-        yield from found
+        answers, end = iter(found), object()
+        try:
+            while (answer := watchdog.call(partial(next, answers, end))) is not end:
+                yield answer
+                watchdog.check_limits()
+        finally:
+            if close := getattr(answers, "close", None):
+                self.call(close)
 
-    def check(self, puzzle: object, answer: object) -> str | None:
+    def call(self, function: Callable[..., T], *arguments: object) -> T:
+        """Calls a function of the file that is about one answer, and so should be quick."""
+        return watchdog.call(partial(function, *arguments), grace=GRACE)
+
+    def check(self, puzzle: Puzzle, answer: object) -> str | None:
         """The rule that an answer breaks, by the file's own checker."""
-        problem = self.names["check_answer"](puzzle, answer)
+        assert self.check_answer
+        problem = self.call(self.check_answer, puzzle, answer)
         if problem is None or (isinstance(problem, str) and problem):
             return problem
         raise self.misbehaving(
             f"check_answer must return None or the broken rule in words, not {problem!r:.60}"
         )
 
+    def cost(self, puzzle: Puzzle, answer: object) -> Any:
+        """What the file says that an answer costs, in the file's own type of number."""
+        assert self.cost_of
+        cost = self.call(self.cost_of, puzzle, answer)
+        if isinstance(cost, Integral):
+            return int(cost)
+        if isinstance(cost, Real | Decimal) and math.isfinite(cost):
+            return cost
+        raise self.misbehaving(f"cost_of must return a finite number, not {cost!r:.60}")
+
     def misbehaving(self, how: str) -> ModelError:
-        return ModelError(f"{self.location.name}: {how}" if self.location else how)
-
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        """Keeps its code from printing among our output, from ending the process, and from getting
-        the modules of another folder's model. A fault of the input gets its place in the file."""
-        with ExitStack() as stack:
-            stack.enter_context(printing_aside())
-            if self.path and self.given is None:
-                stack.enter_context(_importing_from(self.path.parent))
-            try:
-                yield
-            except SystemExit as error:
-                place = _place(error) or "the model"
-                raise ModelError(f"{place}: it called sys.exit({error.code!r})") from error
-            except InputError as error:
-                if not self.module and (where := _place(error)):
-                    error.args = (f"{where}: {error}",)
-                raise
-
-
-@contextmanager
-def printing_aside(flush: bool = True) -> Iterator[None]:
-    """Sends standard output to standard error, native code's too. Unless it is flushed first, what
-    waits in its buffer goes along."""
-    with ExitStack() as stack:
-        with suppress(OSError, ValueError, AttributeError):  # a notebook's streams aren't files
-            if flush:
-                sys.stdout.flush()
-            out, kept = sys.stdout.fileno(), os.dup(sys.stdout.fileno())
-            stack.callback(os.close, kept)
-            stack.callback(os.dup2, kept, out)
-            os.dup2(sys.stderr.fileno(), out)
-            stack.callback(sys.stdout.flush)
-        stack.enter_context(redirect_stdout(sys.stderr))
-        yield
-
-
-@contextmanager
-def _importing_from(folder: Path) -> Iterator[None]:
-    """Like a script, a model file may import the files beside it."""
-    own, before = _beside.setdefault(folder, {}), set(sys.modules)
-    sys.modules.update({name: own[name] for name in own.keys() - before})
-    sys.path.insert(0, str(folder))
-    try:
-        yield
-    finally:
-        sys.path.remove(str(folder))
-        for name in sys.modules.keys() - before:
-            top = name.partition(".")[0]
-            if top not in before and any(folder.joinpath(f).exists() for f in (top, f"{top}.py")):
-                own[name] = sys.modules.pop(name)
-
-
-@cache
-def _run(path: Path, text: str) -> dict[str, Any]:
-    module = ModuleType(f"cubeworks_model_{hash((path, text)):x}")
-    module.__file__, sys.modules[module.__name__] = str(path), module
-    exec(compile(text, path, "exec"), vars(module))
-    return vars(module)
-
-
-def fingerprint(function: Any) -> str:
-    """The same for two copies of a function, whatever their comments and docstrings."""
-
-    def steps(code: Any) -> object:
-        if isinstance(code, CodeType):
-            return [(step.opname, steps(step.argval)) for step in get_instructions(code)]
-        return sorted(map(repr, code)) if isinstance(code, frozenset) else code
-
-    return repr(steps(getattr(function, "__code__", function)))
+        """The error for a file that doesn't do what is asked of it."""
+        return ModelError(f"{self.path.name}: {how}" if self.path else how)
 
 
 def puzzle_of(model: Any) -> Any:
@@ -160,34 +241,41 @@ def puzzle_of(model: Any) -> Any:
     return graph.get("puzzle") if isinstance(graph, dict) else getattr(model, "puzzle", None)
 
 
-def describe(error: BaseException) -> tuple[str, str | None]:
-    """A crash in one line and, if it happened in a model file, the traceback from there on."""
-    import traceback
-
-    if isinstance(error, ModelError):
-        return str(error), None
-    what = f"{type(error).__name__}: {error}"
-    if not (place := _place(error)):
-        return f"internal error: {what}", None
-    told = traceback.TracebackException.from_exception(error)
-    del told.stack[: min(_frames(error))]
-    return f"{place}: {what}", "".join(told.format()).rstrip()
-
-
-def _place(error: BaseException) -> str | None:
-    """The last line of a model file that an error passed through."""
-    frames = _frames(error)
-    return frames[max(frames)] if frames else None
-
-
-def _frames(error: BaseException) -> dict[int, str]:
-    from traceback import walk_tb
-
-    places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
-    if isinstance(error, SyntaxError):
-        places.append((error.filename or "", error.lineno or 0))
+def _functions_of(module: ModuleType) -> dict[str, Any]:
+    """A builder that the file has only imported from `cubeworks` is there to be built on."""
+    names, public = vars(module), vars(sys.modules["cubeworks"])
     return {
-        depth: f"{Path(file).name}, line {line}"
-        for depth, (file, line) in enumerate(places)
-        if file in _models
+        name: names[name]
+        for name in FUNCTIONS
+        if callable(names.get(name)) and names[name] is not public.get(name)
     }
+
+
+def _home_of(function: Callable[..., Any], modules: list[ModuleType]) -> str:
+    """The file and the name under which a function was first defined, as another process would
+    find them too. Each of the `modules` comes after those that it imports."""
+    installed = sys.modules.get(getattr(function, "__module__", ""))
+    return next(
+        f"{name} in {Path(vars(module).get('__file__') or module.__name__).resolve()}"
+        for module in ([installed] if installed else []) + modules
+        for name, value in vars(module).items()
+        if value is function
+    )
+
+
+@contextmanager
+def _blaming_the_file() -> Iterator[None]:
+    """Keeps a file from ending the process, and says where in it the input was found at fault."""
+    try:
+        yield
+    except SystemExit as error:
+        place = crashes.place_of(error) or "the model"
+        raise ModelError(f"{place}: it called sys.exit({error.code!r})") from error
+    except InputError as error:
+        if where := crashes.place_of(error):
+            error.args = (f"{where}: {error}",)
+        raise
+
+
+def _not_loaded(*_: object) -> NoReturn:
+    raise AssertionError("an outline can't be run; load its source")

@@ -27,7 +27,7 @@ def is_file(method: str) -> bool:
 def as_params(given: Iterable[str] | Mapping[str, object] | None) -> tuple[tuple[str, str], ...]:
     """From `NAME=VALUE` words, or from a mapping."""
     if isinstance(given, Mapping):
-        return tuple((name, spelt(value)) for name, value in given.items())
+        return tuple((name, as_typed(value)) for name, value in given.items())
     parts = [word.partition("=") for word in given or ()]
     for name, equals, _ in parts:
         if not equals:
@@ -35,7 +35,7 @@ def as_params(given: Iterable[str] | Mapping[str, object] | None) -> tuple[tuple
     return tuple((name.strip(), value.strip()) for name, _, value in parts)
 
 
-def spelt(value: object) -> str:
+def as_typed(value: object) -> str:
     """A parameter's value as it would be typed."""
     if isinstance(value, list | tuple):
         return ",".join(map(str, value))
@@ -71,7 +71,7 @@ class Options:
     advise: bool = False
     """Whether to look for a slip in the puzzle. A batch and a program don't."""
     measured: bool = False
-    """Whether it is a run of a comparison, where all get the cheap proofs and none a follow-up."""
+    """Whether it is a run of a comparison, which gets no follow-up."""
     many: bool = False
     """Whether so many puzzles follow that start-up doesn't matter to `auto`."""
     shown: Medium | None = None
@@ -109,6 +109,7 @@ class Options:
     def of_a_model(self) -> list[str]:
         """The options in use that only a model can obey."""
         used = {"param": self.params, "log": self.log, "export": self.export, "sieve": self.sieve}
+        used["relaxed"] = self.relaxed
         return [option for option, value in used.items() if value]
 
     @property

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from cubeworks.models.puzzles import Puzzle
@@ -168,18 +168,22 @@ class Result:
         for key in ("states", "trail", "assumed"):
             record[key] = getattr(self, key) and list(getattr(self, key))
         record.update(own_rules=self.own_rules or None, checker=self.checker, file=self.file)
+        for key in ("applied", "values", "states"):  # these hold whatever a modeller put there
+            record[key] = _with_finite_numbers(record[key])
         record["puzzle"] = self.puzzle and self.puzzle.to_dict(brief=True)
         return _present(record)
 
     def to_frame(self) -> pd.DataFrame:
         """The rows that `--csv` writes."""
-        frame: pd.DataFrame = resolve_name("cubeworks.reports.frames:solution_frame")(self)
-        return frame
+        from cubeworks import _frame
+
+        return _frame(self)
 
     def _repr_png_(self) -> bytes | None:
         """A notebook shows the answer as a picture."""
-        whole = isinstance(self.puzzle, Puzzle)
-        return bytes(resolve_name("cubeworks:_picture")(self)) if whole else None
+        from cubeworks import _picture
+
+        return _picture(self) if isinstance(self.puzzle, Puzzle) else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -207,6 +211,15 @@ class Verdict:
 
 def _lists(cells: Iterable[Cell]) -> list[list[int]]:
     return [list(cell) for cell in cells]
+
+
+def _with_finite_numbers(value: Any) -> Any:
+    """JSON has no infinity and no NaN, so those become the text "inf", "-inf" and "nan"."""
+    if isinstance(value, dict):
+        return {key: _with_finite_numbers(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_with_finite_numbers(part) for part in value]
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _present(record: dict[str, Any]) -> dict[str, Any]:

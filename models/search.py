@@ -7,16 +7,19 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any, TypeVar
 
+from cubeworks.models import watchdog
 from cubeworks.models.errors import Stopped
 from cubeworks.models.options import Options
 
 T = TypeVar("T")
 
 INTERRUPTED = "interrupted by Ctrl-C"
-BACKGROUND_THREAD = "cubeworks-background"
+PREPARING_THREAD = "cubeworks-preparing"
+
+_listening: list[threading.Event] = []
+"""Those that Ctrl-C sets. There are several while a modeller's code runs a solve of its own."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Monitor:
     """Hears how many of a batch's tasks are done."""
     on_node: Callable[[int], None] = lambda depth: None
     """Hears the depth of each node of `backtrack`, under `--trace`."""
+    on_ctrl_c: Callable[[int], None] = lambda presses: None
+    """Hears, on another thread, of each Ctrl-C that comes while a model is running."""
 
     @contextmanager
     def catching_ctrl_c(self) -> Iterator["Monitor"]:
@@ -36,11 +41,18 @@ class Monitor:
         if threading.current_thread() is not threading.main_thread():
             yield self
             return
-        before = signal.signal(signal.SIGINT, lambda *_: self.interrupt.set())
+        _listening.append(self.interrupt)
+        before = signal.signal(signal.SIGINT, _interrupt_all)
         try:
             yield self
         finally:
             signal.signal(signal.SIGINT, before)
+            _listening.pop()
+
+
+def _interrupt_all(*_: object) -> None:
+    for interrupt in _listening:
+        interrupt.set()
 
 
 class Search:
@@ -124,27 +136,37 @@ class Search:
             left = self.seconds * (1 - share) / (share - resumed)
             self.note += f", about {_duration(left)} to go"
 
-    def watch(self, work: Callable[[], T], guard: Callable[[], object] = lambda: None) -> T:
-        """Do something that can't look at the clock itself. `guard` may raise to break it off."""
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Within this, calls into a model file end at this search's limits."""
 
-        def check() -> None:
-            self.check()
-            guard()
+        def hear_ctrl_c(presses: int) -> None:
+            _interrupt_all()  # Python's handler has to wait if the main thread is in native code
+            self.monitor.on_ctrl_c(presses)
 
-        return _in_background(work, check, break_off=True)
+        with watchdog.watching(self.check, hear_ctrl_c):
+            yield
 
-    def watch_each(self, items: Iterator[T]) -> Iterator[T]:
-        """Likewise, wait for each item in turn."""
-        while found := self.watch(lambda: list(islice(items, 1))):
-            self.check()
-            yield from found
+    def watch(self, work: Callable[[], T], guard: Callable[[], object] | None = None) -> T:
+        """Does something that never looks at the clock. `guard` may raise to break it off."""
+        if watchdog.is_watching():
+            return watchdog.call(work, guard=guard)
+        with self.watching():
+            return watchdog.call(work, guard=guard)
 
     def prepare(self, work: Callable[[], T]) -> T:
-        """Import or compile something with the clock stopped. Ctrl-C leaves it behind."""
+        """Imports or compiles something of ours, with the clock stopped.
+
+        Breaking that off would spoil the library for the rest of the process. So it has a thread
+        of its own, which Ctrl-C leaves to finish.
+        """
         paused, note = time.perf_counter(), self.note
         self.note = "loading the solver (its first use compiles it)"
         try:
-            return _in_background(work, self._attend)
+            outcome = _start_thread(work)
+            while not wait([outcome], timeout=watchdog.TICK).done:
+                self._attend()
+            return outcome.result()
         finally:
             self.note, pause = note, time.perf_counter() - paused
             for clock in self._clocks:
@@ -169,9 +191,8 @@ def _duration(seconds: float) -> str:
     return f"{seconds:.0f} s"
 
 
-def _in_background(
-    work: Callable[[], T], check: Callable[[], object], break_off: bool = False
-) -> T:
+def _start_thread(work: Callable[[], T]) -> Future[T]:
+    """An executor's thread would hold up the end of the process."""
     outcome: Future[T] = Future()
 
     def run() -> None:
@@ -180,14 +201,5 @@ def _in_background(
         except BaseException as error:
             outcome.set_exception(error)
 
-    thread = threading.Thread(target=run, name=BACKGROUND_THREAD, daemon=True)
-    thread.start()
-    try:
-        while not wait([outcome], timeout=0.05).done:
-            check()
-    finally:
-        if break_off and not outcome.done():  # or it would slow whatever is solved next
-            from ctypes import c_ulong, py_object, pythonapi
-
-            pythonapi.PyThreadState_SetAsyncExc(c_ulong(thread.ident or 0), py_object(SystemExit))
-    return outcome.result()
+    threading.Thread(target=run, name=PREPARING_THREAD, daemon=True).start()
+    return outcome

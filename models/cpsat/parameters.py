@@ -7,7 +7,7 @@ from typing import Any
 from ortools.sat.python import cp_model
 
 from cubeworks.models.errors import InputError, did_you_mean
-from cubeworks.models.options import spelt
+from cubeworks.models.options import as_typed
 
 FOR_A_COUNT = {
     "enumerate_all_solutions": True,
@@ -27,7 +27,7 @@ _NAMES = [
 
 def typed(given: Mapping[str, object]) -> dict[str, Any]:
     """Each value as CP-SAT wants it, whether it was given so or as text."""
-    return {name: _value(name, spelt(value)) for name, value in given.items()}
+    return {name: _value(name, as_typed(value)) for name, value in given.items()}
 
 
 def _value(name: str, text: str) -> Any:
@@ -36,18 +36,29 @@ def _value(name: str, text: str) -> Any:
         advice = advice if advice.startswith("did") else "its sat_parameters.proto lists them"
         raise InputError(f"CP-SAT has no parameter {name[:80]!r}; {advice}")
     kind = type(getattr(_BLANK, name))
-    words = {"TRUE": True, "FALSE": False} if kind is bool else getattr(kind, "__members__", {})
-    choices = {**words, **{str(int(value)): value for value in words.values()}}
+    words = _words_for(name, kind)
+    by_word_or_number = words | {str(int(value)): value for value in words.values()}
     try:
-        value = text.split(",") if hasattr(kind, "extend") else None
-        value = value or (choices[text.upper()] if choices else kind(text))
+        if hasattr(kind, "extend"):
+            parts = [part.strip() for part in text.split(",") if part.strip()]
+            value = [int(by_word_or_number[part.upper()]) for part in parts] if words else parts
+        else:
+            value = by_word_or_number[text.upper()] if words else kind(text)
         assign(cp_model.CpSolver(), {name: value})
     except (KeyError, TypeError, ValueError):
-        wanted = " or ".join(words) or {int: "a whole number", float: "a number"}.get(
-            kind, "others"
-        )
+        numbers = {int: "a whole number", float: "a number"}
+        wanted = " or ".join(words) or numbers.get(kind, "other values")
         raise InputError(f"the parameter {name} takes {wanted}, not {text[:80]!r}") from None
     return value
+
+
+def _words_for(name: str, kind: type) -> dict[str, Any]:
+    """The words that a parameter takes, with their values, if it takes words."""
+    if kind is bool:
+        return {"TRUE": True, "FALSE": False}
+    if name == "restart_algorithms":  # a list of an enum's members shows only as a list of numbers
+        return dict(vars(cp_model.SatParameters)["RestartAlgorithm"].__members__)
+    return dict(getattr(kind, "__members__", {}))
 
 
 def assign(solver: cp_model.CpSolver, values: Mapping[str, Any]) -> None:
@@ -62,10 +73,14 @@ def assigned(solver: cp_model.CpSolver) -> dict[str, Any]:
     """Those that have been set, fit for JSON."""
     names = re.findall(r"(?m)^(\w+):", str(solver.parameters))
     values = {name: getattr(solver.parameters, name) for name in names}
-    return {
-        name: list(value) if hasattr(value, "extend") else getattr(value, "name", value)
-        for name, value in values.items()
-    }
+    return {name: _plain(name, value) for name, value in values.items()}
+
+
+def _plain(name: str, value: Any) -> Any:
+    if not hasattr(value, "extend"):
+        return getattr(value, "name", value)
+    words = {int(member): word for word, member in _words_for(name, type(value)).items()}
+    return [words.get(part, str(part)) for part in value]
 
 
 def refuse_for_a_count(values: Mapping[str, Any]) -> None:

@@ -8,6 +8,7 @@ each variable goes. The suggestion is then verified exactly, so a hash can never
 
 import tempfile
 from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,16 @@ _IN_ORDER = ("int_div", "int_mod")
 
 
 class NotUnderstood(Exception):
-    """The model has a kind of constraint that isn't read here, so no symmetry can be verified."""
+    """The model can't be read here, so no symmetry can be verified."""
+
+
+def _as_protobuf(cp: cp_model.CpModel) -> Any:
+    """Protobuf's own classes read a model far faster, and a file is the only quick way to them."""
+    with suppress(OSError), tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "model.pb")
+        if cp.export_to_file(str(path)):
+            return cp_model_pb2.CpModelProto.FromString(path.read_bytes())
+    raise NotUnderstood("the temporary folder can't hold it")
 
 
 class _Rows:
@@ -37,9 +47,7 @@ class _Rows:
     """
 
     def __init__(self, cp: cp_model.CpModel) -> None:
-        with tempfile.TemporaryDirectory() as folder:  # protobuf's own classes read it far faster
-            cp.export_to_file(str(path := Path(folder, "model.pb")))
-            proto = cp_model_pb2.CpModelProto.FromString(path.read_bytes())
+        proto = _as_protobuf(cp)
         self._codes: dict[Hashable, int] = {None: 0}
         self.domains = [self._code(tuple(variable.domain)) for variable in proto.variables]
         self.labels: list[int] = []
@@ -58,6 +66,8 @@ class _Rows:
         goal = proto.objective
         self._add("objective", zip(goal.vars, goal.coeffs, strict=True))
         self._add("assumptions", zip(proto.assumptions, repeat(None)))
+        # A parameter can turn hints into constraints, and a file may set it at the last moment.
+        self._add("hints", zip(proto.solution_hint.vars, proto.solution_hint.values, strict=True))
 
     def _read(self, kind: str, rule: Any) -> tuple[Hashable, Iterable[tuple[int, Hashable]]]:
         if kind in _OF_LITERALS:

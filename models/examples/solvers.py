@@ -17,6 +17,8 @@ import cpmpy
 
 import cubeworks
 
+KIND = "snake"
+
 Cell = tuple[int, int, int]
 
 SOLVER = "pysat:cadical195" if "pysat" in cpmpy.SolverLookup.supported() else "ortools"

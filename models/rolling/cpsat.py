@@ -24,13 +24,13 @@ _ROLLS = {move: roll for roll, move in MOVES.items()}
 
 
 def solve(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> Outcome[Route]:
-    model = search.watch(lambda: file.build(puzzle))
+    model = file.build(puzzle)
     if not all(hasattr(model, part) for part in ("cp", "rolls")):
         raise InputError("the model of a tour needs `cp` and `rolls`, as build_tour gives them")
-    read_answer = file.hook("read_answer", lambda model, value: _read(puzzle, model, value))
+    read_answer = file.read_answer or (lambda model, value: _read(puzzle, model, value))
 
     def read(value: Value) -> Tour:
-        return (route := route_of(read_answer(model, value), file)), route.die
+        return (route := route_of(file.call(read_answer, model, value), file)), route.die
 
     session, stopped = Session(model, read, file, search), None
     session.export()

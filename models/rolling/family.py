@@ -12,7 +12,7 @@ from cubeworks.models.outcome import Outcome
 from cubeworks.models.result import CHOICES, Result, Status, Verdict
 from cubeworks.models.rolling import capacity, obstacles
 from cubeworks.models.rolling.check import replay
-from cubeworks.models.rolling.methods import METHODS
+from cubeworks.models.rolling.methods import METHODS, RUNNERS
 from cubeworks.models.rolling.plane import reach
 from cubeworks.models.rolling.plane.window import Window
 from cubeworks.models.rolling.puzzle import RollingPuzzle
@@ -29,7 +29,7 @@ EXHAUSTED = 64
 
 
 class RollingFamily(Family[RollingPuzzle]):
-    kind, methods = "rolling", METHODS
+    kind, methods, runners = "rolling", METHODS, RUNNERS
 
     def obstacle(self, puzzle: RollingPuzzle) -> str | None:
         if puzzle.goal is None:
@@ -57,7 +57,7 @@ class RollingFamily(Family[RollingPuzzle]):
         route = outcome.answers[0]
         fields = {"route": route, "rolls": route.rolls, "die": route.die}
         try:
-            cost = checked(puzzle, route, outcome.cost, by.file)
+            cost = checked(puzzle, route, outcome.cost, by.model_file)
         except Illegal as illegal:
             if by.exact:
                 raise
@@ -78,7 +78,7 @@ class RollingFamily(Family[RollingPuzzle]):
                 cost = checked(puzzle, route, claimed, checker)
             except Illegal as illegal:
                 return Verdict(legal=False, reason=str(illegal), **end or {})
-            cost = cost if not checker or checker.builder == "answers" else None
+            cost = cost if not checker or checker.builder_for(puzzle) == "answers" else None
             verdicts.append(Verdict(legal=True, cost=cost, rolls=route.rolls, **end or {}))
         return min(verdicts, key=lambda verdict: (verdict.cost or 0, verdict.rolls))
 

@@ -1,35 +1,148 @@
-"""The table of rolling methods. A new method is one module and one row here."""
+"""The table of rolling methods. A new method is one module, and a row here with its import."""
 
-from cubeworks.models.family import Method
+from pathlib import Path
+
+from cubeworks.models.family import Engine, Method
 from cubeworks.models.model_file import ModelFile
-from cubeworks.models.rolling import capacity
+from cubeworks.models.rolling import baselines, capacity, tally
 
-# These get their rolls from the puzzle, so they all obey a rule that only takes rolls away.
-_BOARDS = "board map fences moves via charge never_top goal_shows must_move any_start"
 
-# fmt: off
-METHODS = {method.name: method for method in (
-    Method("graph", "rolling", ".rolling.graph.solve:solve", "states", "the networkx state graph",
-           f"plane strip {_BOARDS}", capacity.graph, options="export",
-           file=ModelFile("build_graph", "rolling.model")),
-    Method("dijkstra", "rolling", ".rolling.baselines:dijkstra", "states", "the plain baseline",
-           f"plane strip {_BOARDS}", capacity.baseline),
-    Method("astar", "rolling", ".rolling.baselines:astar", "states",
-           "the baseline, led towards the goal", f"plane strip {_BOARDS}", capacity.baseline),
-    Method("grid", "rolling", ".rolling.grid.search:solve", "states",
-           "the tuned search for big boards",
-           "board map fences moves via charge never_top goal_shows must_move any_start",
-           capacity.grid),
-    Method("flow", "rolling", ".rolling.flow.search:solve", "states",
-           "any distance on the plane or a strip",
-           "plane strip via charge never_top goal_shows must_move any_start", capacity.flow),
-    Method("tour", "rolling", ".rolling.cpsat:solve", "branches", "the CP-SAT model of tours",
-           f"tour {_BOARDS}", capacity.tour, options="param log export seed",
-           file=ModelFile("build_tour", "rolling.tour")),
-    Method("tour-backtrack", "rolling", ".rolling.backtrack.search:solve", "nodes",
-           "the depth-first baseline for tours", f"tour {_BOARDS}", capacity.tour_backtrack),
-    Method("per-cell", "rolling", ".rolling.per_cell:solve", "states",
-           "a wrong shortcut, only in compare", "plane strip board charge", capacity.baseline,
-           exact=False),
-)}
-# fmt: on
+def _import_graph() -> Engine:
+    from cubeworks.models.rolling import model
+    from cubeworks.models.rolling.graph.solve import solve
+
+    return Engine(solve, ModelFile.of_our_script(model))
+
+
+def _import_tour() -> Engine:
+    from cubeworks.models.rolling import cpsat, tour
+
+    return Engine(cpsat.solve, ModelFile.of_our_script(tour))
+
+
+def _import_grid() -> Engine:
+    from cubeworks.models.rolling.grid import search
+
+    return Engine(search.solve, warm_up=search.warm_up)
+
+
+def _import_flow() -> Engine:
+    from cubeworks.models.rolling.flow import search
+
+    return Engine(search.solve)
+
+
+def _import_tour_backtrack() -> Engine:
+    from cubeworks.models.rolling.backtrack import search
+
+    return Engine(search.solve)
+
+
+def _import_per_cell() -> Engine:
+    from cubeworks.models.rolling import per_cell
+
+    return Engine(per_cell.solve)
+
+
+_OF_THE_DIE = frozenset({"via", "charge", "never_top", "goal_shows", "must_move", "any_start"})
+_ON_A_BOARD = _OF_THE_DIE | {"board", "map", "fences", "moves"}
+_ANYWHERE = _ON_A_BOARD | {"plane", "strip"}
+
+_ROWS = (
+    Method(
+        name="graph",
+        kind="rolling",
+        summary="the networkx state graph",
+        import_engine=_import_graph,
+        unit="states",
+        takes=_ANYWHERE,
+        capacity=capacity.graph,
+        options=frozenset({"export", "relaxed"}),
+        builder="build_graph",
+        script=Path(__file__).with_name("model.py"),
+    ),
+    Method(
+        name="dijkstra",
+        kind="rolling",
+        summary="the plain baseline",
+        import_engine=lambda: Engine(baselines.dijkstra),
+        unit="states",
+        takes=_ANYWHERE,
+        capacity=capacity.baseline,
+    ),
+    Method(
+        name="astar",
+        kind="rolling",
+        summary="the baseline, led towards the goal",
+        import_engine=lambda: Engine(baselines.astar),
+        unit="states",
+        takes=_ANYWHERE,
+        capacity=capacity.baseline,
+    ),
+    Method(
+        name="grid",
+        kind="rolling",
+        summary="the tuned search for big boards",
+        import_engine=_import_grid,
+        unit="states",
+        takes=_ON_A_BOARD,
+        capacity=capacity.grid,
+    ),
+    Method(
+        name="flow",
+        kind="rolling",
+        summary="any distance on the plane or a strip",
+        import_engine=_import_flow,
+        unit="states",
+        takes=_OF_THE_DIE | {"plane", "strip"},
+        capacity=capacity.flow,
+    ),
+    Method(
+        name="tour",
+        kind="rolling",
+        summary="the CP-SAT model of tours",
+        import_engine=_import_tour,
+        unit="branches",
+        takes=_ON_A_BOARD | {"tour"},
+        capacity=capacity.tour,
+        options=frozenset({"param", "log", "export", "relaxed", "seed"}),
+        builder="build_tour",
+        script=Path(__file__).with_name("tour.py"),
+    ),
+    Method(
+        name="tour-backtrack",
+        kind="rolling",
+        summary="the depth-first baseline for tours",
+        import_engine=_import_tour_backtrack,
+        unit="nodes",
+        takes=_ON_A_BOARD | {"tour"},
+        capacity=capacity.tour_backtrack,
+    ),
+    Method(
+        name="per-cell",
+        kind="rolling",
+        summary="a wrong shortcut, only in compare",
+        import_engine=_import_per_cell,
+        unit="states",
+        takes=frozenset({"plane", "strip", "board", "charge"}),
+        capacity=capacity.baseline,
+        exact=False,
+    ),
+)
+METHODS = {method.name: method for method in _ROWS}
+
+RUNNERS = {
+    "build_graph": METHODS["graph"],
+    "build_tour": METHODS["tour"],
+    "build_route": METHODS["tour"],
+    "answers": Method(
+        name="answers",
+        kind="rolling",
+        import_engine=lambda: Engine(tally.answers),
+        unit="steps",
+        takes=None,
+        options=frozenset({"relaxed"}),
+        builder="answers",
+    ),
+}
+"""What runs each function of a modeller's file."""

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pkgutil import resolve_name
 from typing import Any, ClassVar, Literal
 
 from cubeworks.models.data import Data
@@ -107,7 +106,9 @@ class RollingPuzzle:
 
     def _repr_png_(self) -> bytes:
         """A notebook shows the puzzle as a picture."""
-        return bytes(resolve_name("cubeworks:_picture")(self))
+        from cubeworks import _picture
+
+        return _picture(self)
 
     @property
     def missing(self) -> str | None:

@@ -25,7 +25,7 @@ def answers(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> Outcome[R
 
     def each_once() -> Generator[Route, None, None]:
         seen = set()
-        for answer in search.watch_each(file.answers(puzzle)):
+        for answer in file.each_answer(puzzle):
             if (key := (route := route_of(answer, file), route.die)) not in seen:
                 seen.add(key)
                 yield route
@@ -54,7 +54,7 @@ def checked(
     A model's own costs steer its route, but what that costs is the puzzle's to say, unless the
     file states a puzzle of its own. Any other claim must be true.
     """
-    if file and file.checks:
+    if file and file.check_answer:
         if problem := file.check(puzzle, route.spelt_out()):
             raise Illegal(problem, route)
         return route.rolls if claimed is None else claimed

@@ -4,32 +4,34 @@ A plain search starts at once, and a tuned one after most of a second. Nobody ca
 how long a search will be, so `auto` first gives the plain one about the effort that this is worth.
 """
 
-import tokenize
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from cubeworks.models import model_file
-from cubeworks.models.errors import InputError, Unsupported, did_you_mean
+from cubeworks.models.errors import InputError, Stopped, Unsupported, did_you_mean
 from cubeworks.models.families import FAMILIES
 from cubeworks.models.family import Effort, Method
-from cubeworks.models.model_file import ModelFile
+from cubeworks.models.model_file import ModelFile, ModelSource, builders_for
 from cubeworks.models.options import Options, is_file
 from cubeworks.models.puzzles import Puzzle
-from cubeworks.models.search import Search
+from cubeworks.models.search import INTERRUPTED, Monitor, Search
 
 METHODS = {name: method for family in FAMILIES.values() for name, method in family.methods.items()}
 
-_STANDARD = {m.file.builder: m for m in METHODS.values() if m.file and not m.named_only}
-"""Our own models, by the builder with which a modeller's file stands in for each."""
-_UNREAD = "unread"
+Choice = Method | ModelSource | ModelFile | None
+"""What a user has asked to solve with: one of our methods, a model file that has or hasn't been
+loaded, or `None` for `auto`."""
+
+IMPORT_SECONDS = 10
+"""A model file may take this much longer than the time limit to import its libraries."""
 
 
-def method_named(name: str) -> Method:
-    """One of ours, or a model file by its path. That isn't run until it is `resolved`."""
+def method_named(name: str) -> Method | ModelSource:
+    """One of ours, or the model file at a path. The file isn't run yet."""
     if is_file(name):
-        return _file_method(Path(name).expanduser())
+        return ModelSource.read(Path(name).expanduser())
     if (method := METHODS.get(name.strip().lower())) is None:
         files = [path.name for path in Path().glob("*.py") if path.stem == name]
         raise InputError(
@@ -38,90 +40,86 @@ def method_named(name: str) -> Method:
     return method
 
 
-def chosen_method(name: str) -> Method | None:
-    """The method for a solve, or `None` for `auto`."""
+def chosen_method(name: str) -> Method | ModelSource | None:
+    """What `--method` names, or `None` for `auto`."""
     if name == "auto":
         return None
-    if not (method := method_named(name)).exact:
+    method = method_named(name)
+    if isinstance(method, Method) and not method.exact:
         raise InputError(f"{method.name} gives wrong answers, so it runs only in compare")
     return method
 
 
-def _file_method(path: Path, names: dict[str, Any] | None = None) -> Method:
+def load_file(choice: Choice, options: Options, monitor: Monitor) -> Method | ModelFile | None:
+    """Runs the choice if it is a model file that hasn't been run. Raises `Stopped` if that doesn't
+    end, or at Ctrl-C."""
+    if not isinstance(choice, ModelSource):
+        return choice
+    limit = options.time_limit and options.time_limit + IMPORT_SECONDS
     try:
-        with tokenize.open(path) as stream:
-            file = ModelFile(_UNREAD, path=path.absolute(), source=stream.read(), given=names)
-    except (OSError, SyntaxError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or "it isn't Python in UTF-8"
-        raise InputError(f"can't read the model file {path}: {reason}") from None
-    return Method(path.stem, None, "", "", takes=None, file=file)
+        return Search(Options(time_limit=limit), monitor, name=choice.name).watch(choice.load)
+    except Stopped:
+        cause = INTERRUPTED if monitor.interrupt.is_set() else "the time limit ran out"
+        raise Stopped(f"{cause} while {choice.path.name} was being imported") from None
 
 
-def resolved(method: Method) -> Method:
-    """The method once its file has been run, to see what it defines."""
-    if not (file := method.file) or file.builder != _UNREAD:
-        return method
-    with file.running():
-        names = file.names
-    # One model may be built on another, whose builder it then imports or defines.
-    for builder in (*reversed(_STANDARD), "answers"):
-        if callable(names.get(builder)) and names[builder].__module__ != "cubeworks":
-            break
-    else:
-        builders = ", ".join(f"{builder}(puzzle)" for builder in _STANDARD)
-        raise InputError(f"the model file {file.path} must define {builders} or answers(puzzle)")
-    checks = model_file.fingerprint(names["check_answer"]) if "check_answer" in names else ""
-    file = replace(file, builder=builder, checks=checks)
-    if builder == "answers":
-        about = str(getattr(names[builder], "__annotations__", "")).lower()
-        kind = next((kind for kind in FAMILIES if f"{kind}puzzle" in about), None)
-        return replace(method, kind=kind, entry=".{kind}.tally:answers", unit="steps", file=file)
-    return _theirs(_STANDARD[builder], method.name, file)
+def method_for(choice: Method | ModelFile, puzzle: Puzzle) -> Method:
+    """For a model file, the method that calls the function which the puzzle decides on.
+
+    Raises `Unsupported` if the file has none for it.
+    """
+    if isinstance(choice, Method):
+        return choice
+    if reason := file_refusal(choice, puzzle):
+        raise refuse(choice.name, reason, puzzle, exhaustive=False)
+    runner = FAMILIES[puzzle.kind].runners[str(choice.builder_for(puzzle))]
+    method = replace(runner, name=choice.name, summary="", script=None, file=choice)
+    if choice.check_answer:  # it states a puzzle of its own, which nothing of ours limits
+        return replace(method, takes=None, capacity=Method.capacity)
+    if runner.builder == "build_graph":  # a graph is limited by what it comes to hold
+        return replace(method, capacity=Method.capacity)
+    return method
 
 
-def _theirs(ours: Method, name: str, file: ModelFile) -> Method:
-    """A graph is limited by what it comes to hold, and a puzzle of one's own by nothing of ours."""
-    method = replace(ours, name=name, summary="", file=file)
-    if file.checks or file.builder == "build_graph":
-        method = replace(method, capacity=Method.capacity)
-    return replace(method, takes=None) if file.checks else method
+def file_refusal(file: ModelFile, puzzle: Puzzle) -> str | None:
+    """Why a model file has nothing to solve the puzzle with, if it hasn't."""
+    if file.kind not in (None, puzzle.kind):
+        return f"it is for {file.kind} cubes"
+    if file.builder_for(puzzle) is None:
+        return f"it defines none of {', '.join(builders_for(puzzle))}"
+    return None
 
 
-def script_method(names: dict[str, Any], name: str | None = None) -> Method:
-    """A running script. Ours keep their methods' names and limits, though they may be edited."""
-    path = Path(names["__file__"])
-    method = resolved(_file_method(path, names))
-    for ours in METHODS.values():
-        if ours.file and str(ours.file.location).endswith(str(Path(*path.resolve().parts[-3:]))):
-            return replace(method, name=ours.name, capacity=ours.capacity)
-    return replace(method, name=name or method.name)
+def standard_model(puzzle: Puzzle) -> Method:
+    """Our own model of the puzzle."""
+    methods = FAMILIES[puzzle.kind].methods.values()
+    models = [method for method in methods if method.is_model and not method.named_only]
+    fitting = (model for model in models if puzzle.features.keys() <= (model.takes or set()))
+    return next(fitting, models[0])
 
 
-def variant(label: str, build: Callable[[Any], Any], puzzle: Puzzle, built: bool = False) -> Method:
-    """A modeller's function. It stands in for our own model of the puzzle."""
-    builder, ours = standard(puzzle)
-    return _theirs(ours, label, ModelFile(builder, given={builder: build}, finished=built))
+def builder_as_file(
+    label: str, build: Callable[[Any], Any], puzzle: Puzzle, finished: bool = False
+) -> ModelFile:
+    """A modeller's function, which stands in for the builder of our own model of the puzzle."""
+    return ModelFile.of_function(label, str(standard_model(puzzle).builder), build, finished)
 
 
-def standard(puzzle: Puzzle) -> tuple[str, Method]:
-    """Our own model of the puzzle, after the name of its builder."""
-    alike = [pair for pair in _STANDARD.items() if pair[1].kind == puzzle.kind]
-    takers = (pair for pair in alike if set(puzzle.features) <= set(str(pair[1].takes).split()))
-    return next(takers, alike[0])
+def script_for(name: str, puzzle: Puzzle | None = None) -> ModelFile:
+    """One of our scripts, for a program to build on. Raises `Unsupported` if it can't take the
+    puzzle. A modeller's puzzle may lack keys that our methods need."""
+    method = METHODS[name]
+    script = method.model_file
+    assert script
+    if puzzle and (reason := replace(method, file=script).refusal(puzzle)):
+        raise refuse(name, reason, puzzle, exhaustive=False)
+    return script
 
 
-def file_for(name: str, puzzle: Puzzle | None = None) -> ModelFile:
-    """One of our model files, for a program. Raises `Unsupported` if it can't take the puzzle."""
-    ours = METHODS[name]
-    assert ours.file
-    if puzzle and (reason := replace(ours, file=ModelFile(ours.file.builder)).refusal(puzzle)):
-        raise refuse(ours, reason, puzzle, exhaustive=False)
-    return ours.file
-
-
-def preload(puzzle: Puzzle, method: Method | None = None) -> None:
-    """Loads the method, or for a modeller's the libraries that it is likely to need."""
-    (method if method and method.ours else standard(puzzle)[1]).load(puzzle, Search())
+def preload(puzzle: Puzzle, choice: Choice = None) -> None:
+    """Loads one of our methods, or else the libraries that a modeller's is likely to need."""
+    method = choice if isinstance(choice, Method) and choice.ours else standard_model(puzzle)
+    method.load(puzzle, Search())
 
 
 def puzzle_of(model: Any) -> Puzzle:
@@ -132,28 +130,38 @@ def puzzle_of(model: Any) -> Puzzle:
     return puzzle
 
 
-def attempts(puzzle: Puzzle, options: Options) -> list[tuple[Method, Effort]]:
+def require_no_data(puzzle: Puzzle) -> None:
+    """For work that would be done by our rules, though nobody has named one of our methods."""
+    if puzzle.data:
+        raise Unsupported(
+            f"{puzzle.name} has [data] ({', '.join(puzzle.data)[:80]}), which only a model file "
+            "can read; name its model as the method. Naming one of our methods leaves the data out"
+        )
+
+
+def auto_order(puzzle: Puzzle, options: Options) -> list[tuple[Method, Effort]]:
     """What `auto` tries in turn, with the effort that each may spend. The last has no limit.
 
-    If none of the family's wishes can take the puzzle, the first method that can does.
+    If none that the family prefers can take the puzzle, the first method that can does.
     """
     if puzzle.missing:
-        raise Unsupported(standard(puzzle)[1].refusal(puzzle))
+        raise Unsupported(standard_model(puzzle).refusal(puzzle))
     able = {
         method.name: method
         for method in able_methods(puzzle, options.exhaustive)
         if not method.ignores(options)
     }
-    wishes = FAMILIES[puzzle.kind].wishes(puzzle, options)
-    chosen = [(able[name], effort) for name, effort in wishes if name in able]
+    preferred = FAMILIES[puzzle.kind].wishes(puzzle, options)
     if not able:
-        names = [standard(puzzle)[1].name] if options.of_a_model else dict(wishes)
+        names = [standard_model(puzzle).name] if options.of_a_model else dict(preferred)
         reasons = [
             f"{name}: {METHODS[name].ignores(options) or METHODS[name].refusal(puzzle)}"
             for name in names
         ]
         raise Unsupported(f"no method can take this puzzle ({'; '.join(reasons)})")
-    return [*chosen[:-1], (chosen[-1][0] if chosen else next(iter(able.values())), None)]
+    order = [(able[name], effort) for name, effort in preferred if name in able]
+    last = order.pop()[0] if order else next(iter(able.values()))
+    return [*order, (last, None)]
 
 
 def able_methods(puzzle: Puzzle, exhaustive: bool = False) -> list[Method]:
@@ -162,7 +170,8 @@ def able_methods(puzzle: Puzzle, exhaustive: bool = False) -> list[Method]:
     return [method for method in usual if not method.refusal(puzzle, exhaustive)]
 
 
-def refuse(method: Method, reason: str, puzzle: Puzzle, exhaustive: bool) -> Unsupported:
-    able = [other.name for other in able_methods(puzzle, exhaustive) if other.name != method.name]
+def refuse(name: str, reason: str, puzzle: Puzzle, exhaustive: bool) -> Unsupported:
+    """The error for a method that can't take a puzzle, which names those that can."""
+    able = [other.name for other in able_methods(puzzle, exhaustive) if other.name != name]
     instead = f"use {' or '.join(able)}" if able else "no other method can either"
-    return Unsupported(f"{method.name} can't take this puzzle: {reason}; {instead}")
+    return Unsupported(f"{name} can't take this puzzle: {reason}; {instead}")

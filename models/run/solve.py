@@ -1,20 +1,29 @@
 """Runs a method on a puzzle, has its family check what it found, and makes the `Result`."""
 
-import gc
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
 
+from cubeworks.models.cpsat.own_solvers import stopping_own_solvers
+from cubeworks.models.crashes import describe
 from cubeworks.models.errors import Illegal, InputError, Stopped, Unsupported
 from cubeworks.models.families import FAMILIES
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
-from cubeworks.models.model_file import describe
 from cubeworks.models.options import Options
 from cubeworks.models.outcome import Outcome
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status, Verdict
-from cubeworks.models.run.methods import attempts, chosen_method, refuse, resolved
+from cubeworks.models.run.collector import collector_paused
+from cubeworks.models.run.methods import (
+    Choice,
+    auto_order,
+    chosen_method,
+    load_file,
+    method_for,
+    refuse,
+    require_no_data,
+)
 from cubeworks.models.search import Monitor, Search
 
 SOON = 2
@@ -24,19 +33,31 @@ DATA_UNUSED = "The puzzle's [data] plays no part: only a model file can read it.
 
 
 def solve(
-    puzzle: Puzzle, options: Options, monitor: Monitor | None = None, method: Method | None = None
+    puzzle: Puzzle, options: Options, monitor: Monitor | None = None, method: Choice = None
 ) -> Result:
     """`method` overrides the options' choice.
 
     Raises `Unsupported` if the method can't take the puzzle. A rejected answer is an error Result.
     """
-    method = method or chosen_method(options.method)
-    method, search = method and resolved(method), Search(options, monitor)
+    monitor, choice = monitor or Monitor(), method or chosen_method(options.method)
+    try:
+        chosen = _method(choice, puzzle, options, monitor)
+    except Stopped as stop:
+        return Result.of(puzzle, Status.STOPPED, str(stop), method=choice and choice.name)
+    search = Search(options, monitor)
     try:
         puzzle = FAMILIES[puzzle.kind].amended(puzzle, search)
     except Stopped as stop:
         return unread(puzzle, stop)
-    return followed_up(_decide(puzzle, method, search), search, method)
+    return followed_up(_decide(puzzle, chosen, search), search, chosen)
+
+
+def _method(choice: Choice, puzzle: Puzzle, options: Options, monitor: Monitor) -> Method | None:
+    """The method that the choice comes to for this puzzle, or `None` for `auto`."""
+    if loaded := load_file(choice, options, monitor):
+        return method_for(loaded, puzzle)
+    require_no_data(puzzle)
+    return None
 
 
 def unread(puzzle: Puzzle, stop: Stopped) -> Result:
@@ -46,18 +67,22 @@ def unread(puzzle: Puzzle, stop: Stopped) -> Result:
 
 
 def followed_up(result: Result, search: Search, method: Method | None = None) -> Result:
+    """The result with what is worked out after a verdict, such as advice or an order of twists."""
     puzzle = result.puzzle
     assert puzzle
-    if puzzle.data and not result.own_rules and (not method or method.ours):
+    if puzzle.data and (method is None or method.ours):
         result = replace(result, assumed=(*(result.assumed or ()), DATA_UNUSED))
     if search.options.measured:
         return result
-    modelled = _asks_for_a_model(method, search.options) and (result.stats or result.own_rules)
-    if result.status == Status.UNSOLVABLE and modelled and not result.checker:
-        result = _beside_the_puzzle(result, puzzle, search)
-    family = FAMILIES[str(result.kind)]
-    result = family.follow_up(result, search, lambda other, aside: _decide(other, method, aside))
-    return illustrated(result, search)
+    by_a_model = _asks_for_a_model(method, search.options) and (result.stats or result.own_rules)
+    our_puzzle = not result.checker and not (puzzle.data and result.own_rules)
+    if result.status == Status.UNSOLVABLE and by_a_model and our_puzzle:
+        result = _add_the_puzzles_verdict(result, puzzle, search)
+
+    def solve_again(other: Puzzle, side_search: Search) -> Result:
+        return _decide(other, method, side_search)
+
+    return illustrated(FAMILIES[puzzle.kind].follow_up(result, search, solve_again), search)
 
 
 def illustrated(result: Result, search: Search) -> Result:
@@ -68,18 +93,17 @@ def illustrated(result: Result, search: Search) -> Result:
 
 
 def _asks_for_a_model(method: Method | None, options: Options) -> bool:
-    return bool(options.of_a_model or (method and method.file))
+    return bool(options.of_a_model or (method and method.is_model))
 
 
-def _beside_the_puzzle(result: Result, puzzle: Puzzle, search: Search) -> Result:
+def _add_the_puzzles_verdict(result: Result, puzzle: Puzzle, search: Search) -> Result:
     """A model with no solution may have a slip in it, or the puzzle may. If the puzzle has no
     answer either, the verdict no longer rests on the model's own rules."""
     with suppress(Unsupported):
         own = _decide(puzzle, None, search.aside(time_limit=SOON, sieve=False))
         if own.status == Status.SOLVED:
-            return replace(
-                result, reason=f"{result.reason}; the puzzle itself has one", own_rules=True
-            )
+            reason = f"{result.reason}; the puzzle itself has one"
+            return replace(result, reason=reason, own_rules=True)
         if own.status == Status.UNSOLVABLE:
             reason = f"{result.reason}; nor has the puzzle itself: {own.reason}"
             return replace(result, reason=reason, own_rules=False)
@@ -87,18 +111,19 @@ def _beside_the_puzzle(result: Result, puzzle: Puzzle, search: Search) -> Result
 
 
 def _decide(puzzle: Puzzle, method: Method | None, search: Search) -> Result:
+    """By a cheap proof that there is no answer, where one applies, and otherwise by a search."""
     family, options = FAMILIES[puzzle.kind], search.options
     if method and (reason := method.refusal(puzzle, options.exhaustive)):
-        raise refuse(method, reason, puzzle, options.exhaustive)
+        raise refuse(method.name, reason, puzzle, options.exhaustive)
     if method and (reason := method.ignores(options)):
         raise Unsupported(f"{method.name} can't be run like this: {reason}")
-    proof = None if method and method.checker else family.obstacle(puzzle)
-    if not proof or (puzzle.missing and not method):
-        return _in_turn(puzzle, method, search)
+    proof = family.obstacle(puzzle) if _cheap_proofs_apply(puzzle, method, options) else None
+    if not proof:
+        return _try_in_turn(puzzle, method, search)
     # The proof is about the puzzle. A model is still run, for a while, as it may have lost a rule.
-    if _asks_for_a_model(method, options) and not options.measured:
+    if _asks_for_a_model(method, options):
         brief = options if options.of_a_model else replace(options, time_limit=SOON)
-        result = _in_turn(puzzle, method, Search(brief, search.monitor, within=search))
+        result = _try_in_turn(puzzle, method, Search(brief, search.monitor, within=search))
         if result.status != Status.STOPPED:
             return result
         proof = f"the puzzle itself has no answer: {proof}"
@@ -106,78 +131,98 @@ def _decide(puzzle: Puzzle, method: Method | None, search: Search) -> Result:
     return stamped(result, search.attempt(method.name if method else "auto", ""), search)
 
 
-def _in_turn(puzzle: Puzzle, method: Method | None, search: Search) -> Result:
+def _cheap_proofs_apply(puzzle: Puzzle, method: Method | None, options: Options) -> bool:
+    """They are about our rules. They are no stand-in for a model that is being measured."""
+    if method is None:
+        return not (puzzle.missing or options.relaxed)
+    return not (method.checker or options.relaxed or (method.is_model and options.measured))
+
+
+def _try_in_turn(puzzle: Puzzle, method: Method | None, search: Search) -> Result:
     """The method, or each that `auto` would try, until one has done all that was asked."""
-    earlier = None
-    for tried, effort in [(method, None)] if method else attempts(puzzle, search.options):
-        limit = effort(search) if callable(effort) else effort
-        if limit == 0 or (earlier and earlier.uncounted and not tried.file):
+    options, so_far = search.options, None
+    for candidate, effort in [(method, None)] if method else auto_order(puzzle, options):
+        effort_limit = effort(search) if callable(effort) else effort
+        only_a_count_is_lacking = so_far and so_far.uncounted
+        if effort_limit == 0 or (only_a_count_is_lacking and not candidate.is_model):
             continue
-        attempt = search.attempt(tried.name, tried.unit, limit)
-        result = stamped(_attempt(puzzle, tried, attempt), attempt, search)
-        enough = search.options.limit and result.count_at_least == search.options.limit
-        earlier = result if enough else _keeping_best(earlier, result, search)
-        if enough or search.over or not (result.status == Status.STOPPED or result.uncounted):
+        attempt = search.attempt(candidate.name, candidate.unit, effort_limit)
+        result = stamped(_attempt(puzzle, candidate, attempt), attempt, search)
+        if options.limit and result.count_at_least == options.limit:
+            return result
+        so_far = _better_of(so_far, result, search)
+        finished = result.status != Status.STOPPED and not result.uncounted
+        if finished or search.over:
             break
-    assert earlier
-    return earlier
+    assert so_far
+    return so_far
 
 
-def _keeping_best(earlier: Result | None, result: Result, search: Search) -> Result:
-    """If the method that took over is stopped too, the better of their two answers stands."""
-    if earlier is None or earlier.route is None or result.status != Status.STOPPED:
-        return result
-    if earlier.uncounted and result.route is None:  # the route was proved, and its count ran out
+def _better_of(earlier: Result | None, later: Result, search: Search) -> Result:
+    """If the method that took over is stopped too, the better of their two routes stands."""
+    if earlier is None or earlier.route is None or later.status != Status.STOPPED:
+        return later
+    if earlier.uncounted and later.route is None:  # the route was proved, and its count ran out
         if not search.over:
-            return replace(earlier, uncounted=result.reason)
+            return replace(earlier, uncounted=later.reason)
         stopped = replace(earlier, status=Status.STOPPED, best_cost=earlier.cost, count_at_least=1)
-        return replace(stopped, reason=result.reason, seconds=result.seconds, uncounted=None)
-    if result.best_cost is None or (earlier.best_cost or result.best_cost) < result.best_cost:
-        return replace(earlier, reason=result.reason, seconds=result.seconds)
-    return result
+        return replace(stopped, reason=later.reason, seconds=later.seconds, uncounted=None)
+    if later.best_cost is None or (earlier.best_cost or later.best_cost) < later.best_cost:
+        return replace(earlier, reason=later.reason, seconds=later.seconds)
+    return later
 
 
 def _attempt(puzzle: Puzzle, method: Method, search: Search) -> Result:
+    """Runs one method, and has its answers checked."""
     family, options = FAMILIES[puzzle.kind], search.options
     try:
-        with method.running(), _without_collector(method):
-            try:
-                outcome = method.load(puzzle, search)(puzzle, search)
-            except Stopped as stop:
-                outcome = Outcome(stopped=str(stop))
-            named = options.method != "auto" or options.of_a_model or not method.ours
-            if method.file and named and not (outcome.answers or outcome.stopped):
+        solver = method.load(puzzle, search)
+        with running(method, search):
+            outcome = solver(puzzle, search)
+            asked_for = options.method != "auto" or options.of_a_model or not method.ours
+            if method.is_model and asked_for and not (outcome.answers or outcome.stopped):
                 outcome = replace(outcome, proof=_no_solution(outcome))
             result = family.result(puzzle, outcome, options, method)
+    except Stopped as stop:
+        result = family.result(puzzle, Outcome(stopped=str(stop)), options, method)
     except Illegal as problem:
-        whose = "the model's answer breaks a rule of the puzzle"
-        whose = whose if method.file else f"the checker rejected the answer of {method.name}"
-        result = Result.of(puzzle, Status.ERROR, f"{whose}: {problem}")
-        if method.file and problem.answer is not None:
-            result = family.showing(result, problem.answer)
+        result = _rejected(puzzle, method, problem)
     except Unsupported as reason:
-        raise refuse(method, str(reason), puzzle, options.exhaustive) from None
+        raise refuse(method.name, str(reason), puzzle, options.exhaustive) from None
     if method.ours:
         return result
     checker = method.checker and method.checker.path
     return replace(result, own_rules=True, checker=checker.name if checker else None)
 
 
+@contextmanager
+def running(method: Method, search: Search) -> Iterator[None]:
+    """What surrounds a method's work, and any other call into its model file."""
+    with ExitStack() as stack:
+        if method.builder != "answers":  # a modeller's search may need its garbage collected
+            stack.enter_context(collector_paused())
+        if method.is_model:
+            stack.enter_context(search.watching())
+        if method.file:
+            stack.enter_context(method.file.running())
+            stack.enter_context(stopping_own_solvers())
+        yield
+
+
+def _rejected(puzzle: Puzzle, method: Method, problem: Illegal) -> Result:
+    """A model's illegal answer is shown, so that its modeller can see what is wrong."""
+    if not method.is_model:
+        reason = f"the checker rejected the answer of {method.name}: {problem}"
+        return Result.of(puzzle, Status.ERROR, reason)
+    reason = f"the model's answer breaks a rule of the puzzle: {problem}"
+    result = Result.of(puzzle, Status.ERROR, reason)
+    if problem.answer is None:
+        return result
+    return FAMILIES[puzzle.kind].showing(result, problem.answer)
+
+
 def _no_solution(outcome: Outcome[object]) -> str:
     return f"the model has no solution {outcome.scope}" if outcome.scope else NO_SOLUTION
-
-
-@contextmanager
-def _without_collector(method: Method) -> Iterator[None]:
-    """A pass of the garbage collector over millions of states would stall the clock for seconds."""
-    enabled = gc.isenabled()
-    if method.ours or (method.file and method.file.builder != "answers"):
-        gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def stamped(result: Result, attempt: Search, whole: Search) -> Result:
@@ -195,9 +240,7 @@ def stamped(result: Result, attempt: Search, whole: Search) -> Result:
     )
 
 
-def solve_entry(
-    entry: Entry, options: Options, monitor: Monitor, method: Method | None = None
-) -> Result:
+def solve_entry(entry: Entry, options: Options, monitor: Monitor, method: Choice = None) -> Result:
     """From an entry to its `Result`, whatever goes wrong on the way."""
     try:
         return solve(entry.puzzle(), options, monitor, method)
@@ -212,7 +255,7 @@ def solve_entry(
         return replace(failure(entry, Status.ERROR, reason), traceback=traceback)
 
 
-def failure(entry: Entry, status: Status, reason: str, by: Method | None = None) -> Result:
+def failure(entry: Entry, status: Status, reason: str, by: Choice = None) -> Result:
     (name, kind), method = entry.identify(), by.name if by else None
     return Result(
         name=name, kind=kind, file=entry.file, method=method, status=status, reason=reason
@@ -224,11 +267,11 @@ def judge(puzzle: Puzzle, answer: str, options: Options, monitor: Monitor) -> Ve
 
     Both share the time limit. Raises `Stopped` if it isn't yet known whether the answer is legal.
     """
+    method = _method(chosen_method(options.method), puzzle, options, monitor)
     family, search = FAMILIES[puzzle.kind], Search(options, monitor, name="checking the answer")
-    method = (chosen := chosen_method(options.method)) and resolved(chosen)
     puzzle, checker = family.amended(puzzle, search), method.checker if method else None
     try:
-        with method.running() if method else nullcontext():
+        with running(method, search) if method else nullcontext():
             verdict = search.watch(lambda: family.judge(puzzle, answer, checker))
     except Illegal as illegal:
         return Verdict(legal=False, reason=str(illegal))

@@ -19,13 +19,13 @@ from cubeworks.models.snake import folded
 from cubeworks.models.snake.advice import readings, suggestions
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.explain import explained
-from cubeworks.models.snake.methods import METHODS
+from cubeworks.models.snake.methods import METHODS, RUNNERS
 from cubeworks.models.snake.obstacles import obstacle
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle
 
 
 class SnakeFamily(Family[SnakePuzzle]):
-    kind, methods = "snake", METHODS
+    kind, methods, runners = "snake", METHODS, RUNNERS
     options = ("explain", "folded", "raw", "sieve", "trace", "twists")
 
     def amended(self, puzzle: SnakePuzzle, search: Search) -> SnakePuzzle:

@@ -1,13 +1,18 @@
-"""The table of snake methods. A new method is one module and one row here.
+"""The table of snake methods. A new method is one module, and a row here with its import.
 
 A search is written as a generator of paths, one for each class of foldings, and `tally.tallied`
 makes a method of it. Running out is its proof that there are no more, and raising `Stopped` is how
 it gives up.
 """
 
-from cubeworks.models.family import Method
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+
+from cubeworks.models.family import Engine, Method
 from cubeworks.models.model_file import ModelFile
-from cubeworks.models.snake import layout
+from cubeworks.models.snake import backtrack, tally
+from cubeworks.models.snake.bitboard.method import BITBOARD
 from cubeworks.models.snake.puzzle import SnakePuzzle
 
 CPSAT_CUBELETS = 256
@@ -24,40 +29,112 @@ def _model_size(puzzle: SnakePuzzle) -> str | None:
     return f"its model would need too much memory past {most_booleans:,} pairs of cubelet and cell"
 
 
-def _bit_sets(puzzle: SnakePuzzle) -> str | None:
-    if layout.fits(puzzle.shape):
-        return None
-    return (
-        f"it takes a bounding box of up to {layout.MAX_BITS} cells, "
-        f"with at most {layout.MAX_STRIDE} in its smallest cross-section"
-    )
+def _running(script: ModuleType) -> Engine:
+    from cubeworks.models.snake.cpsat.solve import solve
+
+    return Engine(solve, ModelFile.of_our_script(script))
 
 
-def _model(name: str, module: str, summary: str, takes: str) -> Method:
+def _import_model() -> Engine:
+    from cubeworks.models.snake import model
+
+    return _running(model)
+
+
+def _import_integers() -> Engine:
+    from cubeworks.models.snake.formulations import integers
+
+    return _running(integers)
+
+
+def _import_segments() -> Engine:
+    from cubeworks.models.snake.formulations import segments
+
+    return _running(segments)
+
+
+def _import_circuit() -> Engine:
+    from cubeworks.models.snake.formulations import circuit
+
+    return _running(circuit)
+
+
+def _import_beam() -> Engine:
+    from cubeworks.models.snake.beam import search
+
+    return Engine(search.solve, warm_up=search.warm_up, variant=search.variant)
+
+
+def _model(name: str, script: str, import_engine: Callable[[], Engine], summary: str) -> Method:
     return Method(
-        *(name, "snake", ".snake.cpsat.solve:solve", "branches", summary, takes, _model_size),
-        file=ModelFile("build_model", f"snake.{module}"),
-        options="param log export sieve seed",
-        named_only=module != "model",
+        name=name,
+        kind="snake",
+        summary=summary,
+        import_engine=import_engine,
+        unit="branches",
+        takes=frozenset({"loop", "slots", "shape", "pins", "spare"}),
+        capacity=_model_size,
+        options=frozenset({"param", "log", "export", "sieve", "relaxed", "seed"}),
+        named_only=name != "cpsat",
+        builder="build_model",
+        script=Path(__file__).parent / script,
     )
 
 
 # Each row lists its own rules, so that a new rule is refused until that method has learnt it.
-# fmt: off
-METHODS = {method.name: method for method in (
-    _model("cpsat", "model", "the CP-SAT model", "loop slots shape pins spare"),
-    _model("cpsat-integers", "formulations.integers", "the same with coordinates and AllDifferent",
-           "loop slots shape pins spare"),
-    _model("cpsat-segments", "formulations.segments", "the same as an exact cover by segments",
-           "loop slots shape pins spare"),
-    _model("cpsat-circuit", "formulations.circuit", "the same as a circuit through the cells",
-           "loop slots shape pins spare"),
-    Method("backtrack", "snake", ".snake.backtrack:solve", "nodes",
-           "the plain depth-first baseline", "loop slots shape pins spare"),
-    Method("bitboard", "snake", ".snake.bitboard.search:solve", "nodes",
-           "the tuned exhaustive search", "loop slots shape pins", _bit_sets, options="seed"),
-    Method("beam", "snake", ".snake.beam.search:solve", "states",
-           "one folding of a big box, unproved", "loop slots shape pins", _bit_sets,
-           exhaustive=False, options="seed"),
-)}
-# fmt: on
+_ROWS = (
+    _model("cpsat", "model.py", _import_model, "the CP-SAT model"),
+    _model(
+        "cpsat-integers",
+        "formulations/integers.py",
+        _import_integers,
+        "the same with coordinates and AllDifferent",
+    ),
+    _model(
+        "cpsat-segments",
+        "formulations/segments.py",
+        _import_segments,
+        "the same as an exact cover by segments",
+    ),
+    _model(
+        "cpsat-circuit",
+        "formulations/circuit.py",
+        _import_circuit,
+        "the same as a circuit through the cells",
+    ),
+    Method(
+        name="backtrack",
+        kind="snake",
+        summary="the plain depth-first baseline",
+        import_engine=lambda: Engine(backtrack.solve),
+        unit="nodes",
+        takes=frozenset({"loop", "slots", "shape", "pins", "spare"}),
+    ),
+    BITBOARD,
+    Method(
+        name="beam",
+        kind="snake",
+        summary="one folding of a big box, unproved",
+        import_engine=_import_beam,
+        unit="states",
+        takes=frozenset({"loop", "slots", "shape", "pins"}),
+        capacity=BITBOARD.capacity,
+        exhaustive=False,
+        options=frozenset({"seed"}),
+    ),
+)
+METHODS = {method.name: method for method in _ROWS}
+
+RUNNERS = {
+    "build_model": METHODS["cpsat"],
+    "answers": Method(
+        name="answers",
+        kind="snake",
+        import_engine=lambda: Engine(tally.answers),
+        unit="steps",
+        takes=None,
+        options=frozenset({"relaxed"}),
+        builder="answers",
+    ),
+}
+"""What runs each function of a modeller's file."""

@@ -11,7 +11,6 @@ path     a folding given as indices into the shape's cells, which is how methods
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, pairwise
-from pkgutil import resolve_name
 from typing import Any, ClassVar
 
 from cubeworks.models.data import Data
@@ -131,7 +130,9 @@ class SnakePuzzle:
 
     def _repr_png_(self) -> bytes:
         """A notebook shows the puzzle as a picture."""
-        return bytes(resolve_name("cubeworks:_picture")(self))
+        from cubeworks import _picture
+
+        return _picture(self)
 
     def folding(self, path: Path) -> Folding:
         return tuple(map(self.shape.cells.__getitem__, path))

@@ -29,7 +29,8 @@ def answers(puzzle: SnakePuzzle, search: Search, file: ModelFile) -> Outcome[Pat
     tally = FileTally(puzzle, search, file)
 
     def solver(pinned: SnakePuzzle, search: Search) -> folded.Paths:
-        yield from map(tally.path_of, search.watch_each(file.answers(pinned)))
+        with closing(file.each_answer(pinned)) as foldings:
+            yield from map(tally.path_of, foldings)
 
     return tally.outcome(folded.foldings(solver, puzzle, search, symmetric=False))
 
@@ -130,7 +131,7 @@ class FileTally(Tally):
 
     def __init__(self, puzzle: SnakePuzzle, search: Search, file: ModelFile) -> None:
         super().__init__(puzzle, search)
-        if file.names.get("cost_of") and search.options.exhaustive:
+        if file.cost_of and search.options.exhaustive:
             raise InputError("a file with cost_of has one best answer, not a count or a list")
         self._file = file
         self._seen: set[Path] = set()
@@ -160,7 +161,7 @@ class FileTally(Tally):
     def add(self, path: Path) -> None:
         if not self._search.options.relaxed and (problem := self._broken_rule(path)):
             raise Illegal(problem, self._puzzle.folding(path))
-        if self._file.names.get("cost_of"):
+        if self._file.cost_of:
             self._keep_if_cheapest(path)
         elif (canonical := self._classes.canonical(path)) not in self._seen:
             self._keep(path)
@@ -180,7 +181,7 @@ class FileTally(Tally):
         return replace(outcome, details=details)
 
     def _has_enough(self) -> bool:
-        return not (self._search.options.exhaustive or self._file.names.get("cost_of"))
+        return not (self._search.options.exhaustive or self._file.cost_of)
 
     def _other_counts(self) -> dict[str, int]:
         return {"distinct": len(self._looks)}
@@ -191,11 +192,11 @@ class FileTally(Tally):
         return (legal, *path)
 
     def _keep_if_cheapest(self, path: Path) -> None:
-        cost = self._file.names["cost_of"](self._puzzle, self._puzzle.folding(path))
+        cost = self._file.cost(self._puzzle, self._puzzle.folding(path))
         if self.least_cost is None or cost < self.least_cost:
             self.least_cost, self._kept = cost, [path]
             self._search.record_cost(cost)
 
     def _broken_rule(self, path: Path) -> str | None:
-        check = self._file.check if self._file.checks else fault
+        check = self._file.check if self._file.check_answer else fault
         return check(self._puzzle, self._puzzle.folding(path))

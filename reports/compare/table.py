@@ -58,7 +58,7 @@ def settings_text(contest: Contest, rows: Sequence[Row] = ()) -> str:
 
 
 def _is_seeded(row: Row) -> bool:
-    return "seed" in row.method.options.split()
+    return "seed" in row.method.options
 
 
 def comparison_table(groups: Sequence[Sequence[Row]]) -> pd.DataFrame:

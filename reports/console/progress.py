@@ -1,7 +1,6 @@
 """A progress line on standard error, if that is a terminal and the work takes a while."""
 
 import os
-import signal
 import sys
 import threading
 import time
@@ -22,7 +21,7 @@ PATIENCE = 0.7
 def watching(on_node: Callable[[int], None] = Monitor.on_node) -> Iterator[Monitor]:
     """A monitor that catches Ctrl-C and shows progress."""
     line = _Line()
-    monitor = Monitor(on_node=on_node)
+    monitor = Monitor(on_node=on_node, on_ctrl_c=_on_ctrl_c)
     if sys.stderr.isatty():
         monitor = replace(monitor, on_progress=line.on_search, on_step=line.on_step)
     try:
@@ -32,30 +31,18 @@ def watching(on_node: Callable[[int], None] = Monitor.on_node) -> Iterator[Monit
         line.close()
 
 
-def let_a_second_ctrl_c_end_it(monitor: Monitor, complain: Callable[[str], None]) -> None:
-    """For a modeller's code, which may never look at the first."""
+def _on_ctrl_c(presses: int) -> None:
+    """A model in native code may not hear the first Ctrl-C for hours, so a second one ends it."""
+    if presses > 1:
+        os._exit(Status.STOPPED.exit_code)
+    notice = threading.Timer(2, _say_how_to_end_it)
+    notice.daemon = True
+    notice.start()
 
-    def first(*_: object) -> None:
-        monitor.interrupt.set()
-        once(lambda *_: os._exit(Status.STOPPED.exit_code))
-        words = "the model's own code can't be stopped where it is; Ctrl-C again ends it"
-        (notice := threading.Timer(2, complain, [words])).daemon = True
-        notice.start()
 
-    def once(handler: Callable[..., None]) -> None:
-        """Native code may keep Python from running any handler. So where the C library can do it,
-        the signal goes back to its default, which is to end the process, as soon as it comes."""
-        signal.signal(signal.SIGINT, handler)
-        with suppress(AttributeError, OSError, TypeError):
-            pythons = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_int)(
-                ("PyOS_getsig", ctypes.pythonapi)
-            )
-            ctypes.CDLL(None).sysv_signal(signal.SIGINT, ctypes.c_void_p(pythons(signal.SIGINT)))
-
-    import ctypes
-
-    if threading.current_thread() is threading.main_thread():
-        once(first)
+def _say_how_to_end_it() -> None:
+    with suppress(OSError, ValueError):
+        print("cubeworks: the model hasn't stopped yet; Ctrl-C again ends it", file=sys.stderr)
 
 
 class _Line:

@@ -7,8 +7,8 @@ A stream that fails doesn't end the work, whose files may still be wanted. It fa
 import io
 import os
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import TextIO
 
 from cubeworks.models.errors import InputError, reader_gone, unwritable
@@ -65,3 +65,20 @@ class Terminal:
                 os.dup2(nowhere.fileno(), stream.fileno())
             return False
         return True
+
+
+@contextmanager
+def printing_to_stderr(flush_first: bool = True) -> Iterator[None]:
+    """Sends standard output to standard error, native code's too, so that what a model prints
+    stays out of ours. Unless it is flushed first, what waits in its buffer goes along."""
+    with ExitStack() as stack:
+        with suppress(OSError, ValueError, AttributeError):  # a notebook's streams aren't files
+            if flush_first:
+                sys.stdout.flush()
+            out, kept = sys.stdout.fileno(), os.dup(sys.stdout.fileno())
+            stack.callback(os.close, kept)
+            stack.callback(os.dup2, kept, out)
+            os.dup2(sys.stderr.fileno(), out)
+            stack.callback(sys.stdout.flush)
+        stack.enter_context(redirect_stdout(sys.stderr))
+        yield

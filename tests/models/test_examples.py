@@ -90,7 +90,7 @@ def test_a_models_own_values_and_states_reach_the_result():
 
 
 def test_our_own_methods_say_that_they_pass_over_the_data_and_need_a_die_and_a_goal(cli):
-    assert "[data]" in cubeworks.solve(EXAMPLES / "colours.toml").assumed[0]
+    assert "[data]" in cubeworks.solve(EXAMPLES / "colours.toml", "bitboard").assumed[0]
     for method in ("auto", "astar", "graph"):
         ran = cli("solve", EXAMPLES / "block.toml", "--method", method)
         assert ran.status == 2 and "the key 'die' is missing" in ran.err

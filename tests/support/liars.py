@@ -1,8 +1,17 @@
 """Methods that answer wrongly. They are here because worker processes must import them."""
 
+from dataclasses import replace
+
+from cubeworks.models.family import Engine
 from cubeworks.models.outcome import Outcome
 from cubeworks.models.rolling.route import Route
+from cubeworks.models.run.methods import METHODS
 from cubeworks.models.snake.tally import tallied
+
+
+def lying(name, liar):
+    """One of our methods, with another function in place of its own."""
+    return replace(METHODS[name], import_engine=lambda: Engine(liar))
 
 
 def scrambled(puzzle, search):

@@ -45,7 +45,8 @@ class Windowed(RollingPuzzle):
 
 def built(puzzle: RollingPuzzle, file: ModelFile, margin: int) -> Graph:
     """The file's graph, with `shortcut=True` on the edges that jump across its window's rim."""
-    if "margin" in inspect.signature(file.names[file.builder]).parameters:
+    assert file.build_graph
+    if "margin" in inspect.signature(file.build_graph).parameters:
         graph, window = file.build(puzzle, margin=margin), None
     else:
         same = {part.name: getattr(puzzle, part.name) for part in fields(RollingPuzzle)}
@@ -69,7 +70,7 @@ def solve(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> Outcome[Rou
     takes the rim to be like all that lies beyond it, which only our own rules are known to be."""
     solved = None
     try:
-        for margin in margins(FIRST_MARGIN if file.module else OWN_MARGIN):
+        for margin in margins(FIRST_MARGIN if file.ours else OWN_MARGIN):
             view = _View(puzzle, search, file, margin)
             if view.paths and view.begins_really:
                 solved = view.outcome()
@@ -78,7 +79,7 @@ def solve(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> Outcome[Rou
                 if view.paths.count() == view.paths.count(view.is_real):
                     routes = (trail.route(puzzle) for trail in view.paths.trails())
                     return counted(puzzle, solved, routes, search, file, view.paths.count())
-            elif not view.paths and (file.module or not view.unsure):
+            elif not view.paths and (file.ours or not view.unsure):
                 return Outcome(proof=NO_ROUTE, details=view.details)
             elif file.finished and view.goals_removed:
                 return Outcome(details=view.details)
@@ -108,7 +109,7 @@ class _View:
         self.goals_removed = graph.graph["goals"] and not any(
             map(graph.has_node, graph.graph["goals"])
         )
-        finder = file.hook("cheapest_ways", cheapest_ways)
+        finder = file.cheapest_ways or cheapest_ways
         self.paths = search.watch(lambda: BestPaths(graph, finder))
 
     @property
@@ -129,13 +130,15 @@ class _View:
     def outcome(self) -> Outcome[Route]:
         trail, file = next(self.paths.trails()), self._file
         assumed = [] if self.paths.units.exact else [ROUNDED]
-        if self.window and not file.module and self.unsure:
+        if self.window and not file.ours and self.unsure:
             assumed.append(UNIFORM.format(self.window.margin))
         details = {"objective": trail.cost, "bound": trail.cost}
         return Outcome(
             answers=(trail.route(self._puzzle),),
-            cost=trail.cost + (0 if file.checks else self._puzzle.start_cost),
-            details=self.details | details | along(trail, self.paths, drawn=bool(file.checks)),
+            cost=trail.cost + (0 if file.check_answer else self._puzzle.start_cost),
+            details=self.details
+            | details
+            | along(trail, self.paths, drawn=bool(file.check_answer)),
             assumed=tuple(assumed),
         )
 

@@ -10,6 +10,7 @@ from cubeworks.models.inputs.files import Entry
 from cubeworks.models.options import Options
 from cubeworks.models.result import Status
 from cubeworks.models.run.batch.journal import Journal, header, spelt
+from cubeworks.models.run.methods import Choice
 
 _OPTIONS = "method time_limit seed workers spare_cores all count limit raw trace many"
 _COLUMNS = ("name", "chain", "box", "loop", "notation")
@@ -18,7 +19,7 @@ _COLUMNS = ("name", "chain", "box", "loop", "notation")
 
 def names_the_run(
     options: Options,
-    method: Method | None,
+    method: Choice,
     form: Mapping[str, bool],
     entries: Iterable[Entry],
     version: int,
@@ -38,11 +39,11 @@ def names_the_run(
     )
 
 
-def _models(method: Method | None) -> Iterator[dict[str, object]]:
+def _models(method: Choice) -> Iterator[dict[str, object]]:
     """Version 2 named a model file by its lines of code, unless it took the file for its own."""
     yield {}
-    if method and method.file and method.file.location:
-        text = method.file.source or method.file.location.read_text(encoding="utf-8")
+    if path := method.script if isinstance(method, Method) else method and method.path:
+        text = path.read_text(encoding="utf-8")
         lines = (line.rstrip() for line in text.splitlines())
         code = "\n".join(line for line in lines if line and not line.lstrip().startswith("#"))
         yield {"model": hashlib.sha256(code.encode()).hexdigest()[:16]}

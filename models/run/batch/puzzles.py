@@ -10,13 +10,14 @@ from typing import Any
 from cubeworks.models.errors import Breakdown, InputError, Stopped
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
+from cubeworks.models.model_file import ModelFile, ModelSource
 from cubeworks.models.options import Options, cores
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch import earlier
 from cubeworks.models.run.batch.journal import Journal, RunName
 from cubeworks.models.run.batch.split import solve_in_shares
 from cubeworks.models.run.batch.tasks import Batch, run_batch
-from cubeworks.models.run.methods import preload
+from cubeworks.models.run.methods import Choice, preload
 from cubeworks.models.run.solve import failure, solve_entry
 from cubeworks.models.search import Monitor, Search
 
@@ -25,10 +26,10 @@ MANY = 20
 
 
 def solve_one(
-    entry: Entry, options: Options, method: Method | None, batch: Batch, monitor: Monitor
+    entry: Entry, options: Options, method: Choice, batch: Batch, monitor: Monitor
 ) -> Result:
     options, puzzle = replace(options, advise=True), None
-    if method and not method.ours and batch.jobs > 1:
+    if isinstance(method, ModelSource) and batch.jobs > 1:
         job = Job(options, method, lambda result: result, {}, apart=True)
         from cubeworks.models.run.processes import Subprocess
 
@@ -47,7 +48,7 @@ class Job:
     """What is done with each entry of a batch."""
 
     options: Options
-    method: Method | None
+    method: Choice
     reduce: Callable[[Result], Any]
     """Makes plain values of a result, which can cross to another process and be stored."""
     form: Mapping[str, bool]
@@ -58,7 +59,9 @@ class Job:
     def journal(self, entries: Iterable[Entry], count: int, batch: Batch) -> Journal:
         options, method, form = self.options, self.method, self.form
         terms = {"options": options.changed, "form": [name for name in form if form[name]]}
-        model = {"model": method.file.source} if method and method.file else {}
+        source = method.source if isinstance(method, ModelFile) else method
+        model = {"model": ""} if isinstance(method, Method) and method.is_model else {}
+        model = {"model": source.text} if isinstance(source, ModelSource) else model
         inputs = ({"name": entry.name, "content": entry.content} for entry in entries)
         was = partial(earlier.names_the_run, options, method, form, entries)
         journal = batch.journal(RunName(chain([terms | model], inputs), was), count)
@@ -91,7 +94,7 @@ def solve_all(
     that finished out of turn, and what the puzzle in hand had come to."""
     if batch.parallel:
         share = 1 if batch.scheduler else max(1, cores() // batch.jobs)
-        apart = bool(job.method and not job.method.ours and not batch.scheduler)
+        apart = isinstance(job.method, ModelSource) and not batch.scheduler
         job = replace(job, options=replace(job.options, spare_cores=share), apart=apart)
     given, breakdown, unfinished = 0, None, None
     try:

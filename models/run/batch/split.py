@@ -21,6 +21,8 @@ def solve_in_shares(
     puzzle: Puzzle, options: Options, batch: Batch, monitor: Monitor
 ) -> Result | None:
     """`None` if the work isn't worth splitting. A stopped run's shares stay in its journal."""
+    if puzzle.data and options.method == "auto":  # the plain solve refuses it
+        return None
     family, whole = FAMILIES[puzzle.kind], Search(options, monitor)
     search = whole.attempt("bitboard", "nodes")
     try:

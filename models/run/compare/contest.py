@@ -15,13 +15,22 @@ from cubeworks.models.errors import InputError, Unsupported
 from cubeworks.models.families import settled
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
+from cubeworks.models.model_file import ModelFile, ModelSource
 from cubeworks.models.options import Options, cores
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch.journal import Journal, digest
 from cubeworks.models.run.compare.measure import Bench, Measurement
 from cubeworks.models.run.compare.runs import restored, stored
-from cubeworks.models.run.methods import METHODS, method_named, refuse, variant
+from cubeworks.models.run.methods import (
+    METHODS,
+    builder_as_file,
+    file_refusal,
+    method_for,
+    method_named,
+    refuse,
+    require_no_data,
+)
 from cubeworks.models.run.solve import solve
 from cubeworks.models.search import Monitor
 
@@ -64,20 +73,22 @@ class Contest:
             typed(dict(self.options.params))
 
     @cached_property
-    def named(self) -> list[Method]:
+    def named(self) -> list[Method | ModelSource | ModelFile]:
         """No model file is run for this. `resolve` does that, in another process."""
         return list(map(method_named, dict.fromkeys(self.methods or ())))
 
     def resolve(self, bench: Bench) -> None:
         self.named[:] = [
-            method if method.ours else bench.resolve(method, self.options.time_limit)
+            bench.resolve(method, self.options.time_limit)
+            if isinstance(method, ModelSource)
+            else method
             for method in self.named
         ]
 
     @property
     def paths(self) -> list[Path]:
         """Of the model files."""
-        return [method.file.path for method in self.named if method.file and method.file.path]
+        return [one.path for one in self.named if not isinstance(one, Method) and one.path]
 
     @cached_property
     def settings(self) -> dict[str, Any]:
@@ -94,16 +105,26 @@ class Contest:
         }
 
     def options_for(self, method: Method | None, seed: int) -> Options:
-        params = self.options.params if method and "param" in method.options.split() else ()
+        params = self.options.params if method and "param" in method.options else ()
         return replace(self.options, seed=seed, params=params, measured=True)
 
     def entrants(self, puzzle: Puzzle) -> list[Method]:
         if self.methods is None:
-            usual = (method for method in METHODS.values() if not method.named_only)
+            if not self.variants:
+                require_no_data(puzzle)
+            usual = (
+                method for method in METHODS.values() if not (method.named_only or puzzle.data)
+            )
             chosen = [method for method in usual if not method.refusal(puzzle, self.options.count)]
         else:
-            chosen = [method for method in self.named if method.kind in (None, puzzle.kind)]
-        return chosen + [variant(label, build, puzzle) for label, build in self.variants.items()]
+            chosen = []
+            for one in self.named:
+                if isinstance(one, Method) and one.kind == puzzle.kind:
+                    chosen.append(one)
+                elif isinstance(one, ModelFile) and not file_refusal(one, puzzle):
+                    chosen.append(method_for(one, puzzle))
+        variants = (builder_as_file(label, build, puzzle) for label, build in self.variants.items())
+        return chosen + [method_for(variant, puzzle) for variant in variants]
 
 
 @dataclass(frozen=True)
@@ -120,7 +141,7 @@ class Row:
     @property
     def checker(self) -> str:
         """Methods that share a checker solve the same puzzle. It is empty for ours."""
-        return self.method.file.checks if self.method.file else ""
+        return self.method.file.rules if self.method.file else ""
 
     @property
     def failed(self) -> bool:
@@ -182,7 +203,7 @@ class Comparison:
     def _ruling(self, puzzle: Puzzle, decided: list[Row], rows: list[Row]) -> Result | None:
         """The answer under the puzzle's own rules. A model can't vouch for its own proof, so if no
         search of ours took part, `auto` is asked."""
-        if searches := [row for row in decided if not row.method.file]:
+        if searches := [row for row in decided if not row.method.is_model]:
             return _best(searches + [row for row in decided if _is_evident(row.measured.result)])
         if evident := [row for row in decided if _is_evident(row.measured.result)]:
             return _best(evident)
@@ -200,10 +221,10 @@ class Comparison:
         options, settings = contest.options_for(method, seed), contest.settings | {"seed": seed}
         row = partial(Row, method or METHODS["astar"])
         if method and (reason := method.refusal(puzzle, options.count)):
-            reason = str(refuse(method, reason, puzzle, options.count))
+            reason = str(refuse(method.name, reason, puzzle, options.count))
             return row(Measurement(Result.of(puzzle, Status.INVALID, reason)), settings)
         # The searches are those of release 0.1.0, so its runs of them stand, under its number.
-        earlier = [settings | {"cubeworks": "0.1.0"}] * bool(method and not method.file)
+        earlier = [settings | {"cubeworks": "0.1.0"}] * bool(method and not method.is_model)
         keys = [self._key(puzzle, method, options, under) for under in (settings, *earlier)]
         for key, under in zip(keys, (settings, *earlier), strict=True):
             if key in journal:
@@ -220,7 +241,7 @@ class Comparison:
         return row(measured, settings)
 
     def _key(self, puzzle: Puzzle, by: Method | None, options: Options, settings: Any) -> str:
-        file = by and by.file and by.file.location
+        file = by and (by.file.path if by.file else by.script)
         who = [by.name, file and file.read_text(encoding="utf-8", errors="replace")] if by else []
         terms = settings | {"options": replace(options, measured=False).changed}
         self._asked[key := digest([digest([puzzle.name, puzzle.to_dict()]), *who, terms])] += 1

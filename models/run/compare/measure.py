@@ -14,14 +14,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
+from cubeworks.models.crashes import describe
 from cubeworks.models.errors import Breakdown, InputError, Stopped
 from cubeworks.models.family import Method
-from cubeworks.models.model_file import describe
+from cubeworks.models.model_file import ModelFile, ModelSource
 from cubeworks.models.options import Options
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.compare.memory import megabytes_added, memory_use
-from cubeworks.models.run.methods import preload, resolved
+from cubeworks.models.run.methods import method_for, preload
 from cubeworks.models.run.processes import Subprocess, run_in_subprocess
 from cubeworks.models.run.solve import solve
 from cubeworks.models.search import Monitor, Search
@@ -50,16 +51,16 @@ class Bench:
     def __exit__(self, *_: object) -> None:
         self._worker.close()
 
-    def resolve(self, method: Method, limit: float | None) -> Method:
-        """Finds what a modeller's file defines. If it crashes or hangs, so will its runs."""
+    def resolve(self, source: ModelSource, limit: float | None) -> ModelFile:
+        """An outline of a modeller's file. If it crashes or hangs, so will its runs."""
         try:
-            found: Method = self._call(
-                method.name, run_in_subprocess, lambda _: resolved(method), limit
+            found: ModelFile = self._call(
+                source.name, run_in_subprocess, lambda _: source.load().outline(), limit
             )
         except InputError:
             raise
         except Exception:
-            return method
+            return ModelFile(name=source.name, path=source.path, source=source, answers=print)
         return found
 
     def measure(
@@ -101,8 +102,9 @@ def measure_here(
     puzzle: Puzzle, method: Method, options: Options, repeats: int, monitor: Monitor
 ) -> Measurement:
     try:
-        with (method := resolved(method)).running():
-            method.load(puzzle, Search())
+        if method.file and method.file.source:
+            method = method_for(method.file.source.load(), puzzle)
+        method.load(puzzle, Search())
         before = memory_use()
         results = [solve(puzzle, options, monitor, method)]
         peak_mb = megabytes_added(before)

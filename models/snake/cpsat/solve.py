@@ -38,7 +38,7 @@ UNAIDED = (
 
 def solve(puzzle: SnakePuzzle, search: Search, file: ModelFile) -> Outcome[Path]:
     tally = FileTally(puzzle, search, file)
-    run = ModelRun(search.watch(lambda: file.build(puzzle)), puzzle, search, file, tally)
+    run = ModelRun(file.build(puzzle), puzzle, search, file, tally)
     return run.add_details(tally.outcome(run.foldings()))
 
 
@@ -90,7 +90,7 @@ class ModelRun:
         session, options = self._session, self._search.options
         if session.objective and options.exhaustive:
             raise InputError("a model with an objective has one best answer, not a count or a list")
-        if self._file.names.get("cost_of") and not _minimises(session.cp):
+        if self._file.cost_of and not _minimises(session.cp):
             raise self._file.misbehaving("beside cost_of, the model must minimize that cost")
         if options.seed and "strategy" in self._strengthenings:
             self._shuffle_cells()
@@ -126,7 +126,7 @@ class ModelRun:
         """The outcome with what was done to the model, and with what that lets it claim."""
         options = self._search.options
         if outcome.stopped:
-            aided = self._strengthenings or options.sieve or self._file.checks
+            aided = self._strengthenings or options.sieve or self._file.check_answer
             if self._search.over and not aided:
                 outcome = replace(outcome, stopped=outcome.stopped + UNAIDED)
         elif self._session.objective or options.exhaustive or not outcome.answers:
@@ -148,7 +148,7 @@ class ModelRun:
         """The solutions that were searched, where the model's own rules might allow others."""
         options, limits = self._search.options, []
         # A count or an optimum that is of the puzzle's own foldings anyway is true as it stands.
-        if not outcome.answers or options.relaxed or self._file.checks:
+        if not outcome.answers or options.relaxed or self._file.check_answer:
             if options.sieve:
                 limits.append("among the puzzle's own foldings, which are all that --sieve offers")
             elif self._snake_model and self._snake_model.restated:
@@ -233,7 +233,7 @@ class ModelRun:
     def _read_path(self, value: Value) -> Path:
         if self._choice is not None:
             return self._offered[value(self._choice)]
-        cells = self._file.hook("read_answer", grid.read_answer)(self._model, value)
+        cells = self._file.call(self._file.read_answer or grid.read_answer, self._model, value)
         if len(cells) != len(self._puzzle.joints):
             grid.read_answer(self._model, value)  # its error names the cubelet that is at fault
         return self._tally.path_of(cells)

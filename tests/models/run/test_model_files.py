@@ -14,10 +14,10 @@ import pytest
 from ortools.sat.python import cp_model
 
 import cubeworks
+from cubeworks.models.cpsat.call import SolverCall
 from cubeworks.models.rolling import model as rolling
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.search import Search
-from cubeworks.models.snake.cpsat.solve import ModelRun
 from support.cases import ROOT
 from support.models import SCRIPTS, edited
 
@@ -40,9 +40,9 @@ def solved(cli):
     return solve
 
 
-@pytest.mark.parametrize("name", [m.name for m in METHODS.values() if m.file])
+@pytest.mark.parametrize("name", [m.name for m in METHODS.values() if m.script])
 def test_our_model_files_import_only_public_names(name):
-    text = METHODS[name].file.location.read_text(encoding="utf-8")
+    text = METHODS[name].script.read_text(encoding="utf-8")
     assert "from cubeworks" not in text
     assert set(re.findall(r"\bcubeworks\.(\w+)", text)) <= set(cubeworks.__all__)
 
@@ -77,7 +77,7 @@ def test_the_script_edited_in_place(cli, tmp_path):
     record = json.loads(
         subprocess.check_output([sys.executable, script, "classic", "--json"], **settings)
     )
-    assert (record["method"], record["cells"][0]) == ("cpsat", [2, 2, 2])
+    assert (record["method"], record["cells"][0]) == ("model", [2, 2, 2])
     assert subprocess.check_output([sys.executable, "-c", program], **settings) == "[2, 2, 2]\n"
 
 
@@ -156,11 +156,9 @@ def test_the_time_limit_keeps_the_best_so_far_in_python(monkeypatch):
     model = cubeworks.build_model({"chain": "?" * 25})
     exec(HARD, {"model": model})
     # The time is up as soon as there is a solution, however slow the machine is.
-    found = []
-    monkeypatch.setattr(
-        ModelRun, "_read_path", lambda *a, read=ModelRun._read_path: found.append(1) or read(*a)
-    )
-    monkeypatch.setattr(Search, "seconds", property(lambda _: 99 * (len(found) > 1)))
+    found, hear = [], SolverCall.on_solution_callback
+    monkeypatch.setattr(SolverCall, "on_solution_callback", lambda c: hear(c) or found.append(1))
+    monkeypatch.setattr(Search, "seconds", property(lambda _: 99 * bool(found)))
     result = cubeworks.solve(model, time_limit=1)
     assert (result.status, len(result.cells)) == ("stopped", 27) and "time limit" in result.reason
     assert result.objective < result.bound
@@ -305,9 +303,11 @@ def test_an_error_in_a_script(cli):
     ("text", "words"),
     [
         (None, "can't read the model file"),
-        ("x = 1", "must define build_model(puzzle), build_graph(puzzle)"),
+        ("x = 1", "must define one of build_model, build_tour"),
         ("def build_model(puzzle): pass", "with `at` or `positions`"),
-        ("def build_graph(puzzle): pass", "it is for rolling cubes"),
+        ("def build_graph(puzzle): pass", "it defines none of build_model, answers"),
+        ("KIND = 'rolling'\ndef answers(puzzle): pass", "it is for rolling cubes"),
+        ("KIND = 'die'\ndef answers(puzzle): pass", 'KIND must be "snake" or "rolling"'),
     ],
 )
 def test_a_file_that_is_no_model(solved, text, words):

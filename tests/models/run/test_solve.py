@@ -11,8 +11,10 @@ from cubeworks.models.run.methods import METHODS
 from cubeworks.models.run.solve import solve
 from cubeworks.models.search import Monitor
 from cubeworks.models.snake.tally import Tally
+from support import liars
 from support.cases import ROOT, rows
 from support.dice import EXAMPLE, best_routes
+from support.liars import lying
 from support.tours import plain
 
 DIE = {"die": [1, 6, 5, 2, 3, 4], "start": [0, 0], "goal": [1, 1]}
@@ -119,18 +121,18 @@ def test_beam_proves_nothing():
 
 
 def test_a_wrong_answer_is_an_error_and_is_not_shown():
-    liars = [
-        (cubeworks.load("classic"), replace(METHODS["backtrack"], entry="support.liars:scrambled")),
-        (EXAMPLE, replace(METHODS["astar"], entry="support.liars:too_cheap")),
-        (EXAMPLE, replace(METHODS["astar"], entry="support.liars:too_short")),
+    wrong = [
+        (cubeworks.load("classic"), lying("backtrack", liars.scrambled)),
+        (EXAMPLE, lying("astar", liars.too_cheap)),
+        (EXAMPLE, lying("astar", liars.too_short)),
     ]
-    for puzzle, method in liars:
+    for puzzle, method in wrong:
         result = solve(puzzle, Options(), method=method)
         assert (result.status, result.cells, result.route) == ("error", None, None)
 
 
 def test_an_unproved_route_has_a_best_cost_and_no_cost():
-    method = replace(METHODS["flow"], entry="support.liars:unsure")
+    method = lying("flow", liars.unsure)
     record = solve(EXAMPLE, Options(), method=method).to_dict()
     assert (record["status"], record["best_cost"], "cost" in record) == ("stopped", 26, False)
 
@@ -154,5 +156,5 @@ def test_refusals(fields, method, words):
 
 def test_auto_reaches_the_only_method_that_takes_a_rule(monkeypatch):
     for name in ("backtrack", "bitboard", "beam"):
-        monkeypatch.setitem(METHODS, name, replace(METHODS[name], takes=""))
+        monkeypatch.setitem(METHODS, name, replace(METHODS[name], takes=frozenset()))
     assert cubeworks.solve(WITH_FEATURE["pins"]).method == "cpsat"

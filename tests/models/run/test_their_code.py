@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 import cubeworks
+from cubeworks.models.model_file import ModelFile
 from cubeworks.models.options import Options
 from cubeworks.models.run import processes
 from cubeworks.models.run.compare.measure import _serve
-from cubeworks.models.run.methods import method_named, resolved
+from cubeworks.models.run.methods import method_for, method_named
 from support.batches import table
-from support.models import edited
 from support.processes import start, wait_until
 
 FOLDS = "def answers(puzzle):\n    {}\n    yield cubeworks.solve(puzzle).cells\n"
@@ -94,6 +94,7 @@ def test_a_process_of_its_own_keeps_the_time_limit(cli, monkeypatch, line, top):
 
     monkeypatch.setattr(processes, "GRACE", 0.2)
     puzzle, method = cubeworks.load("tiny"), method_named(searching(line, top))
+    method = method_for(ModelFile(name="mine", source=method, answers=print), puzzle)
     result = _serve(puzzle, method, Options(time_limit=0.1), 1).result
     assert result.status == "stopped" and "its process was ended" in result.reason
 
@@ -122,17 +123,3 @@ def test_a_second_ctrl_c_ends_it(cli):
     wait_until(Path("begun").exists)
     wait_until(lambda: running.send_signal(signal.SIGINT) or running.poll() is not None)
     assert running.returncode in (3, -signal.SIGINT) and running.communicate()[0] == ""
-
-
-def test_copies_of_a_checker_are_known_as_one(cli):
-    checker = "\ndef check_answer(_, at):\n    {}\n    return None if at[0] {} at[1] else 'no'\n"
-    found = []
-    for name, (note, sign) in {
-        "a": ("", "<"),
-        "b": ('"""Mine."""  # too', "<"),
-        "c": ("", ">"),
-    }.items():
-        path = Path(edited("snake", name=f"{name}.py"))
-        path.write_text(path.read_text() + checker.format(note, sign))
-        found.append(resolved(method_named(path.name)).file.checks)
-    assert found[0] == found[1] != found[2]

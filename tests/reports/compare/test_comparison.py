@@ -16,6 +16,7 @@ from cubeworks.models.search import Monitor
 from cubeworks.reports.compare.growth import fit
 from cubeworks.reports.compare.scaling import write
 from cubeworks.reports.outputs import Outputs
+from support import liars
 
 
 def table(path):
@@ -49,7 +50,7 @@ def test_a_time_out_is_a_row_and_unsolvable_is_no_failure(cli):
 
 
 def test_exact_methods_that_disagree_are_our_failure(cli, monkeypatch):
-    dearer = replace(METHODS["astar"], entry="support.liars:dearer")
+    dearer = liars.lying("astar", liars.dearer)
     monkeypatch.setitem(METHODS, "astar", dearer)
     ran = cli("compare", "dice", "--methods", "astar,dijkstra")
     assert ran.status == 4

@@ -14,10 +14,11 @@ import pytest
 
 import cubeworks
 from cubeworks.models.run.compare import measure
-from cubeworks.models.run.methods import METHODS, resolved
+from cubeworks.models.run.methods import METHODS
 from cubeworks.models.search import Monitor
 from cubeworks.reports.compare import text
 from cubeworks.reports.compare.summary import scored
+from support import liars
 from support.browsers import PHONE
 from support.cases import ROOT
 from support.processes import COMMAND, wait_until
@@ -56,7 +57,7 @@ def runs(cli, monkeypatch):
         return measure.measure_here(puzzle, method, options, repeats, Monitor())
 
     monkeypatch.setattr(measure.Bench, "measure", here)
-    monkeypatch.setattr(measure.Bench, "resolve", lambda _, method, limit: resolved(method))
+    monkeypatch.setattr(measure.Bench, "resolve", lambda _, source, limit: source.load().outline())
     return made
 
 
@@ -290,7 +291,7 @@ def test_all_get_the_cheap_proofs_and_each_row_says_what_was_applied(runs):
 
 
 def test_a_broken_formulation_of_ours_is_our_failure(cli, runs, monkeypatch):
-    broken = replace(METHODS["cpsat-circuit"], entry="support.liars:none")
+    broken = liars.lying("cpsat-circuit", liars.none)
     monkeypatch.setitem(METHODS, "cpsat-circuit", broken)
     ran = cli("compare", "tiny", "--methods", "cpsat-circuit")
     assert ran.status == 4 and "finds the puzzle solved" in ran.words
