@@ -64,7 +64,7 @@ class SnakeFamily(Family[SnakePuzzle]):
             fields["assumed"] = (*puzzle.assumed, *outcome.assumed)
         if options.exhaustive and not outcome.count:
             fields["count_at_least" if outcome.stopped else "distinct"] = 0
-        searched_by_a_file = by and by.file and by.file.builder == "answers"
+        searched_by_a_file = by and by.builder == "answers"
         if options.exhaustive and not (outcome.count or outcome.stopped or searched_by_a_file):
             fields["placements"] = 0
         if foldings and outcome.scope:
