@@ -15,7 +15,7 @@ _WORDS = r"(?:FORWARD|BACKWARD)S?|FRONT|BACK|LEFT|RIGHT|UP|DOWN|NORTH|EAST|SOUTH
 _VERB = r"(?:(?:MOVE|ROLL|STEP|GO)\s*)?"
 _NUMBER = re.compile(rf"(?<![^\s,;]){_VERB}[#(]?(\d{{1,9}})[ \t]*[-.):]?[ \t]*{_VERB}(?=[A-Z(\[])")
 _COUNTED = re.compile(r"(\D)(\d+)")
-BETWEEN = r"""[\s,;/\->\u2192.\[\]{}"']+"""
+BETWEEN = r"""[\s,;/\->\u2192.\[\]{}"'“”„«»`]+"""
 
 
 def answer_text(answer: str) -> str:
@@ -78,7 +78,8 @@ def cells_in(text: str, axes: int) -> list[tuple[int, ...]]:
     """The cells of a text that has nothing but numbers, brackets and separators."""
     if re.search(r"[^-\d\s,;()\[\]{}>\u2192]", text):
         return []
-    found = re.findall(r"(?:(?<![\d)])-)?\d+", text)
+    if len(found := re.findall(r"(?:(?<![\d)])-)?\d+", text)) == 1:
+        return []  # digits that are run together
     numbers = [int(number) if len(number) < 10 else values.integer(number) for number in found]
     if len(numbers) % axes:
         raise InputError(f"{len(numbers)} numbers can't be cells of {axes} numbers each")
@@ -103,7 +104,7 @@ def groups_in(text: str, alphabet: str) -> list[tuple[str, int]]:
     text = re.sub(r"(?<!\d) | (?!\d)", "", re.sub(BETWEEN, " ", text))
     letter, count = f"[{alphabet}]", r"(?:[X*×^]?(\d{1,30}))?"
     plain = rf"({letter}+)(?![X*×^\d])"
-    group = re.compile(rf"\(((?:{letter}\d{{0,3}})++)\){count}|{plain}|({letter}){count}")
+    group = re.compile(rf"\(((?:{letter}\d{{0,7}})++)\){count}|{plain}|({letter}){count}")
     groups, at, room = [], 0, limits.ROUTE_CHARACTERS
     while at < len(text):
         if not (found := group.match(text, at)):

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,8 @@ from cubeworks.models.inputs.source import read_file
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result
 from cubeworks.models.snake.shape import Shape
+
+Cells = dict[object, object]
 
 
 def is_source(given: object) -> bool:
@@ -41,8 +43,9 @@ def entries(source: Any, warn: Warn) -> Iterator[Entry]:
         yield Entry("puzzle", "", _with_whole_numbers(source))
     elif hasattr(source, "columns"):
         read = rows.RowReader(list(map(tables.title, source.columns)), warn).read
+        floats = _data_in_floats(source)
         for label, row in zip(source.index, source.to_dict("records"), strict=True):
-            yield Entry(f"puzzle-{label}", f"row {label}", read(_cells(row)))
+            yield Entry(f"puzzle-{label}", f"row {label}", read(_cells(row, floats)))
     elif (row := _as_row(source)) is not None:
         reader = rows.RowReader(list(map(tables.title, row)), warn)
         yield Entry("puzzle", "", reader.read(_cells(row)))
@@ -108,7 +111,7 @@ def _is_entry(member: object) -> bool:
     return isinstance(member, int | float) and member < 10**5
 
 
-def _as_row(source: Any) -> dict[object, object] | None:
+def _as_row(source: Any) -> Cells | None:
     """A row of `iterrows` or `itertuples`. A Series that isn't labelled by columns is a list."""
     if hasattr(source, "_asdict"):
         row = {key: cell for key, cell in source._asdict().items() if key != "Index"}
@@ -122,19 +125,31 @@ def _as_row(source: Any) -> dict[object, object] | None:
     return dict(source) if labelled else None
 
 
-def _with_whole_numbers(row: Mapping[Any, object]) -> dict[object, object]:
-    """A gap in another row makes pandas hold a column of whole numbers as floats."""
+def _data_in_floats(frame: Any) -> set[object]:
+    """The columns of data that would hold floats even if they had no gap."""
+    return {
+        name
+        for name, column in frame.select_dtypes(float).items()
+        if tables.title(name).startswith(tables.DATA)
+        if column.notna().all() or (column.dropna() % 1).any()
+    }
+
+
+def _with_whole_numbers(row: Mapping[Any, object], floats: Container[object] = ()) -> Cells:
+    """A gap in another row makes pandas hold a column of whole numbers as floats. They are made
+    whole again, except in the columns that are known to be of `floats`."""
     cells = dict(_plain(row))
     for column, cell in cells.items():
-        if isinstance(cell, float) and cell.is_integer() and abs(cell) <= 2**53:
+        whole = isinstance(cell, float) and cell.is_integer() and abs(cell) <= 2**53
+        if whole and column not in floats:
             cells[column] = int(cell)
     return cells
 
 
-def _cells(row: Mapping[object, object]) -> dict[str, object]:
+def _cells(row: Mapping[object, object], floats: Container[object] = ()) -> dict[str, object]:
     cells = {
         tables.title(column): tables.unguarded(cell) if isinstance(cell, str) else cell
-        for column, cell in _with_whole_numbers(row).items()
+        for column, cell in _with_whole_numbers(row, floats).items()
     }
     return {column: cell for column, cell in cells.items() if cell not in (None, "")}
 

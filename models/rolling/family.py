@@ -72,7 +72,7 @@ class RollingFamily(Family[RollingPuzzle]):
 
     def judge(self, puzzle: RollingPuzzle, answer: str, checker: ModelFile | None) -> Verdict:
         verdicts = []
-        for route, claimed in read_claims(answer, puzzle):
+        for route, claimed in read_claims(answer, puzzle, own_rules=checker is not None):
             end = None if checker else replay(puzzle, route, every_step=False).end
             try:
                 cost = checked(puzzle, route, claimed, checker)
@@ -83,10 +83,14 @@ class RollingFamily(Family[RollingPuzzle]):
         return min(verdicts, key=lambda verdict: (verdict.cost or 0, verdict.rolls))
 
     def follow_up(self, result: Result, search: Search, again: Again) -> Result:
-        """A maze's author may have had the mirror image of the die in hand."""
+        """A maze's author may have marked wild cells with a number of their own, or have had the
+        mirror image of the die in hand."""
         puzzle = result.puzzle
+        assert isinstance(puzzle, RollingPuzzle)
+        if result.status == Status.UNSOLVABLE and (label := _label_on_no_face(puzzle)) is not None:
+            hint = f"no face of the die has the label {label}, and a wild cell is written *"
+            result = replace(result, reason=f"{result.reason}; {hint}")
         if search.options.advise and result.status == Status.UNSOLVABLE and not result.own_rules:
-            assert isinstance(puzzle, RollingPuzzle)
             for sides in (("left", "right"), ("front", "back")):
                 die = puzzle.die.mirrored(*sides)
                 mirrored = again(replace(puzzle, die=die), search.aside(time_limit=MIRROR_SECONDS))
@@ -105,6 +109,13 @@ class RollingFamily(Family[RollingPuzzle]):
 
         routes = result.routes or ([] if result.route is None else [result.route])
         return replace(result, heat=heat_map(puzzle, routes[:CHOICES], search))
+
+
+def _label_on_no_face(puzzle: RollingPuzzle) -> int | None:
+    if puzzle.rules.numbers == "weight":
+        return None
+    labels = set[int]().union(*puzzle.board.rows or ()) - set(puzzle.die)
+    return max((label for label in labels if label >= 0), default=None)
 
 
 def _for_a_route(puzzle: RollingPuzzle, options: Options) -> Wishes:

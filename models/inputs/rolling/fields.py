@@ -53,14 +53,21 @@ def typed_fields(
     if map is not None:
         if "board" in flat:
             raise InputError("a map gives its own size, so leave out --board")
-        drawn = re.fullmatch(r"[\d\s,./#*SG]+", map) and not os.path.exists(map)  # noqa: PTH110
-        flat["map"] = map if drawn else read_file(map)
+        flat["map"] = read_file(map) if _names_a_file(map) else map
     for rule in rules:
         name, equals, value = rule.partition("=")
         if (key := tables.title(name)) in flat:
             raise InputError(f"{key} is given twice")
         flat[key] = value if equals else "true"
     return nested(flat)
+
+
+def _names_a_file(map: str) -> bool:
+    """A file's name has a word or a suffix in it. A map has none, even if a mark is wrong."""
+    if map == "-" or os.path.exists(map):  # noqa: PTH110 - unlike Path's, it takes any text
+        return True
+    words = re.findall(r"[^\W\d]{3,}", map)
+    return any(len(set(word.upper()) - set("SG")) > 1 for word in words)
 
 
 def timus_fields(line: str) -> dict[str, object]:
@@ -95,7 +102,7 @@ def _section(fields: object, readers: Readers) -> dict[str, Any]:
 
 def _die(value: object) -> Die:
     if isinstance(value := values.pairs(value), Mapping):
-        sides = _section(value, _FACES)
+        sides = _faces(value)
         return Die(**sides) if len(sides) == len(SIDES) else _completed(sides)
     faces = values.parts(value)
     if len(faces) != len(SIDES):
@@ -104,6 +111,16 @@ def _die(value: object) -> Die:
             "or two sides of a standard die, as in top=1,front=2"
         )
     return Die(*map(values.natural, faces))
+
+
+def _faces(value: object) -> dict[str, int]:
+    """The number on each side that is named, as we name it or by the compass."""
+    faces: dict[str, object] = {}
+    for name, face in table(value).items():
+        if (side := _OTHER_NAMES.get(name, name)) in faces:
+            raise InputError(f"the {side} is given twice")
+        faces[side] = face
+    return _section(faces, _FACES)
 
 
 def _completed(sides: dict[str, int]) -> Die:
@@ -145,6 +162,7 @@ def _fences(value: object) -> frozenset[tuple[Cell, Cell]]:
 
 
 _FACES: Readers = dict.fromkeys(SIDES, values.natural)
+_OTHER_NAMES = {"north": "back", "south": "front", "east": "right", "west": "left"}
 
 
 _BOARD: Readers = {
@@ -160,7 +178,7 @@ _RULES: Readers = {
     "charge_start": values.flag,
     "numbers": partial(values.choice, choices=get_args(Numbers)),
     "never_top": lambda faces: frozenset(map(values.natural, values.parts(faces))),
-    "goal_shows": lambda faces: tuple(_section(values.pairs(faces), _FACES).items()),
+    "goal_shows": lambda faces: tuple(_faces(values.pairs(faces)).items()),
     "must_move": values.flag,
     "moves": routes.read_moves,
     "tour": values.flag,

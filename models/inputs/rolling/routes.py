@@ -10,6 +10,7 @@ from typing import Any
 from cubeworks.models.errors import Illegal, InputError
 from cubeworks.models.inputs import answers, values
 from cubeworks.models.inputs.fields import section, whole
+from cubeworks.models.inputs.rolling import printed
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.die import MOVES, SIDES, Cell, Die
 from cubeworks.models.rolling.puzzle import RollingPuzzle
@@ -20,9 +21,13 @@ _ALPHABETS = ("FRBL", "NESW", "URDL")
 _TO_ROLLS = str.maketrans("".join(_ALPHABETS), "FRBL" * 3)
 
 
-def read_claims(text: str, puzzle: RollingPuzzle) -> list[tuple[Route, int | None]]:
-    """Each route, with its cost if that is claimed."""
-    if not (records := answers.records_in(text, puzzle.name, "route", "step")):
+def read_claims(
+    text: str, puzzle: RollingPuzzle, own_rules: bool = False
+) -> list[tuple[Route, float | None]]:
+    """Each route, with its cost if that is claimed. Under a model file's `own_rules`, a roll need
+    not lead to the next cell."""
+    records = answers.records_in(text, puzzle.name, "route", "step")
+    if not (records := records or printed.records_in(text, puzzle, own_rules)):
         route = read_route(text, puzzle.start, puzzle.goal)
         if "FRONT" in text.upper() and replay(puzzle, route, every_step=False).fault:
             raise InputError("front could be forwards, or the side nearest you; write F or B")
@@ -57,11 +62,15 @@ def _record(steps: list[dict[str, Any]]) -> dict[str, Any]:
     return {"route": route, "cost": steps[-1].get("cost")}
 
 
-def _cost(record: dict[str, Any]) -> int | None:
-    cost = record.get("cost", record.get("best_cost"))
-    if cost is not None and not re.fullmatch(r"\d{1,99}(\.0)?", str(cost)):
-        raise InputError(f"the cost {values.shown(cost)} is not a whole number")
-    return None if cost is None else int(str(cost).removesuffix(".0"))
+def _cost(record: dict[str, Any]) -> float | None:
+    """Only a modeller's costs may be other than whole numbers."""
+    if (cost := record.get("cost", record.get("best_cost"))) is None:
+        return None
+    if re.fullmatch(r"-?\d{1,99}(\.0)?", str(cost)):
+        return int(str(cost).removesuffix(".0"))
+    if re.fullmatch(r"-?\d{1,99}(\.\d+)?(e[-+]?\d\d?)?", str(cost)):
+        return float(cost)
+    raise InputError(f"the cost {values.shown(cost)} is not a number")
 
 
 def read_route(text: str, start: Cell, goal: Cell | None = None) -> Route:

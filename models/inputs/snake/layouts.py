@@ -7,18 +7,18 @@ are groups of cubelet numbers, a numbered column, cells, a drawing, or else a pl
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import values
 from cubeworks.models.inputs.rolling.maps import refuse_maze
+from cubeworks.models.inputs.snake import moves
 from cubeworks.models.inputs.snake.drawings import drawn_chains, joints_along
-from cubeworks.models.inputs.snake.notations import Reading, Tokens, directions
-from cubeworks.models.snake.shape import LETTERS
+from cubeworks.models.inputs.snake.notations import WORD, Reading, Tokens, directions
+from cubeworks.models.snake.shape import DIRECTIONS, LETTERS, Cell, lettered
 
-_WORD = re.compile(r"[^\s,;()\[\]{}'\"`‘’‚“”„′«»、]+")  # noqa: RUF001
-"""What stands between separators."""
 _COMMENT = re.compile(
     r"(?m)(?:^|(?<=[\s;.]))(?:#|//|%+(?=[ \w])|-- ).*$|/\*.*?\*/|^\w+ :: .*$|, *dtype=[\w.]+"
 )
@@ -55,7 +55,13 @@ def take_apart(text: str, loop: bool, notation: str) -> Written:
         written = _axes(text, loop) or _cells(text, loop)
     if not written and notation in ("", "drawing") and (drawn := drawn_chains(text, loop)):
         written = Written(readings=drawn)
-    return written or _listed(text)
+    return written or Written(_listed(text).spellings, _counted_moves(text, loop))
+
+
+def bare_entries(text: str) -> str:
+    """The text without the title, comments or code round it, and without the numbers of a list."""
+    text = _unwrapped(values.ordinary(text))
+    return "\n".join(map(" ".join, _numbered_rows(text))) or text
 
 
 def without_comments(text: str, comment: re.Pattern[str]) -> str:
@@ -82,13 +88,14 @@ def _unwrapped(text: str) -> str:
         text = rest
     strings = [string for _, string in _STRING.findall(text)]
     drawn = len(strings) == 1 or any(re.match(r"[ .].", string) for string in strings)
-    if drawn and not _WORD.search(_STRING.sub("", text)):
+    if drawn and not WORD.search(_STRING.sub("", text)):
         text = "\n".join(strings)
     title, _, body = text.lstrip("\n").partition("\n")
     foreign = _letters(title) - _letters(body) if _letters(text) - set(LETTERS) else set()
     # A list in words may wrap so that a short last line lacks many letters of the first.
     wordy = len(foreign) > 4 and body.strip() and not re.search("[a-z]{3}", body)
-    return body if wordy or (len(foreign) > 1 and len(body) > len(title)) else text
+    is_title = wordy or (len(foreign) > 1 and len(body) > len(title))
+    return body if is_title and not _moves_in(title) else text
 
 
 def _letters(text: str) -> set[str]:
@@ -97,7 +104,7 @@ def _letters(text: str) -> set[str]:
 
 def table_size(text: str) -> str | None:
     """The size in words, if the text is a block of rows and columns, perhaps below its size."""
-    rows = [row for line in text.split("\n") if (row := _WORD.findall(line))]
+    rows = [row for line in text.split("\n") if (row := WORD.findall(line))]
     widths = [len(row) if len(row) > 1 else len(row[0]) for row in rows]
     if len(rows) < 3 or widths[1] == 1:
         return None
@@ -109,12 +116,12 @@ def _rows(text: str) -> list[list[str]]:
     """The words in each of the innermost brackets, or else in each line or the like. Between the
     brackets may stand only what says nothing: the same each time, or their numbers."""
     between = enumerate(_GROUP.split(text)[2:-1:2], 1)
-    said = {"".join(_WORD.findall(re.sub(rf"\b({n}|{n + 1})\b", "", gap))) for n, gap in between}
+    said = {"".join(WORD.findall(re.sub(rf"\b({n}|{n + 1})\b", "", gap))) for n, gap in between}
     groups = _GROUP.findall(text) if len(said) == 1 else []
     spaced = text.split() if all("," in word.strip(",") for word in text.split()) else []
     ways = (groups, text.split("\n"), text.split(";"), spaced, text.split("|"), text.split(","))
     parts = next((way for way in ways if sum(bool(part.strip()) for part in way) > 3), [])
-    return [row for part in parts if (row := _WORD.findall(part))]
+    return [row for part in parts if (row := WORD.findall(part))]
 
 
 def _numbers(rows: list[list[str]]) -> list[tuple[int, ...]]:
@@ -123,9 +130,14 @@ def _numbers(rows: list[list[str]]) -> list[tuple[int, ...]]:
     return []
 
 
+def rows_of_numbers(text: str) -> list[tuple[int, ...]]:
+    """The numbers in each bracket or line, if the text has nothing else."""
+    return _numbers(_rows(text))
+
+
 def _groups(text: str) -> Written | None:
     """The cubelets of each run by number, as in `{0,1,2},{2,3}`, or just its first and last."""
-    runs = _numbers(_rows(text)) if len(re.findall(r"[(\[{|]", text)) > 3 else []
+    runs = rows_of_numbers(text) if len(re.findall(r"[(\[{|]", text)) > 3 else []
     spans = all(len(run) == 2 and run[0] < run[1] for run in runs)
     numbers = [k for run in runs for k in run]
     steps = [b - a for a, b in pairwise(numbers)]
@@ -134,21 +146,29 @@ def _groups(text: str) -> Written | None:
     return Written([tuple(str(run[-1] - run[0] + 1) for run in runs)])
 
 
-def _numbered(text: str, loop: bool) -> Written | None:
-    """A row for each entry, which starts or ends with its number."""
+def _numbered_rows(text: str) -> list[list[str]]:
+    """The words of each row but its number, if each row starts or ends with its number."""
     rows = _rows(_NUMBERING.sub(r"\1 ", text))
     rows = list(dropwhile(lambda row: not re.search(r"\d", "".join(row)), rows[:2])) + rows[2:]
     if 2 * sum(len(row) > 1 for row in rows) <= len(rows):
-        return None
+        return []
     if not _count_up(rows) and not _count_up(rows := [[row[-1], *row[:-1]] for row in rows]):
-        return None
+        return []
     if bare := [row[0] for row in rows if len(row) == 1]:
         raise InputError(f"this looks like a numbered list, but number {bare[0]} has no entry")
-    entries = "\n".join(" ".join(row[1:]) for row in rows)
-    if all(len(row) == 2 for row in rows):
+    return [row[1:] for row in rows]
+
+
+def _numbered(text: str, loop: bool) -> Written | None:
+    if not (rows := _numbered_rows(text)):
+        return None
+    entries = "\n".join(map(" ".join, rows))
+    if all(len(row) == 1 for row in rows):
         return _axes(entries, loop) or _listed(entries.replace("\n", ","))
     if cells := _cells(entries, loop):
         return cells
+    if counted := _counted_moves(entries, loop):
+        return Written(readings=counted)
     raise InputError("this looks like a table with several columns; give just that of the joints")
 
 
@@ -164,30 +184,42 @@ def _count_up(rows: list[list[str]]) -> bool:
 
 
 def _axes(text: str, loop: bool) -> Written | None:
-    """Moves such as `+z,+x,-y`. Just two of the letters, unless they have signs, are joints."""
-    joined = "".join(_WORD.findall(re.sub(r"->|--|[|/→]|\.\s*$", " ", text.upper())))
-    if re.fullmatch(r"([XYZ][+-])+", joined):
-        joined = re.sub(r"(.)(.)", r"\2\1", joined)
-    signed = values.has_signs(text) or ("+" in joined and joined[0] in "+-")
-    if not re.fullmatch(r"([+-]?[XYZ])+", joined) or len(_letters(joined)) < (2 if signed else 3):
-        return None
-    moves = re.findall(r"(-?)([XYZ])" if signed else "()([XYZ])", joined)
-    return _moves([("LBD" if minus else "RFU")["XYZ".index(axis)] for minus, axis in moves], loop)
+    """Moves such as `+z,+x,-y`. Which way each goes along its axis makes no joint differ."""
+    letters = moves.letters_for_axes(text)
+    return _directions(moves.read_moves(letters), loop) if letters.isalpha() else None
 
 
-def _moves(letters: list[str], loop: bool) -> Written:
-    if not (readings := list(directions(tuple(letters), loop))):
+def _directions(made: list[Cell], loop: bool) -> Written:
+    if not (readings := list(directions(tuple(lettered(made)), loop))):
         raise InputError("this looks like a list of moves, but one goes straight back")
     return Written(readings=readings)
 
 
+def _moves_in(text: str) -> list[Cell]:
+    with suppress(InputError):
+        return moves.read_moves(text)
+    return []
+
+
+def _counted_moves(text: str, loop: bool) -> list[Reading]:
+    """Moves such as `R2 U1` or `right 3, up 2`, whose numbers may count steps or cubelets."""
+    made = _moves_in(text) if re.search(r"\d", text) else []
+    ways = {"steps": made, "cubelets": moves.counted_in_cubelets(made)}
+    return [
+        reading._replace(name=f"directions-in-{unit}")
+        for unit, meant in ways.items()
+        if meant
+        for reading in directions(tuple(lettered(meant)), loop)
+    ]
+
+
 def _cells(text: str, loop: bool) -> Written | None:
     """The coordinates of each cubelet, or the vector of each move."""
-    cells = _numbers(_rows(text))
+    cells = rows_of_numbers(text)
     if {len(cell) for cell in cells} not in ({2}, {3}):
         return None
-    if re.search(r"[-(\[{]", text) and all(sum(map(abs, cell)) == 1 for cell in cells):
-        return _moves(["RFU"[c.index(1)] if 1 in c else "LBD"[c.index(-1)] for c in cells], loop)
+    if re.search(r"[-(\[{]", text) and set(vectors := moves.as_cells(cells)) <= set(DIRECTIONS):
+        return _directions(vectors, loop)
     if loop and cells[0] == cells[-1]:
         cells.pop()
     gaps = values.gaps(walk := [*cells, cells[0]] if loop else cells)
@@ -202,7 +234,7 @@ def _cells(text: str, loop: bool) -> Written | None:
 def _listed(text: str) -> Written:
     variants, found = [text := text.strip().upper()], []
     if values.has_signs(text):  # as in 0, 1, -1 for straight, right and left
-        found.append(tuple(word.removeprefix("+") for word in _WORD.findall(text.rstrip("."))))
+        found.append(tuple(word.removeprefix("+") for word in WORD.findall(text.rstrip("."))))
     elif any(map(str.isalnum, text)):
         # Beside letters or digits, dashes or bars may be separators and a last dot a full stop.
         variants = [re.sub(r"[-/|+>→]|\.$", " ", text), text.removesuffix("."), text]
@@ -213,7 +245,7 @@ def _listed(text: str) -> Written:
 def _entries(text: str) -> list[Tokens]:
     """Whole numbers, or words such as straight and turn by their initials, and then each
     character by itself."""
-    words = tuple(_WORD.findall(text))
+    words = tuple(WORD.findall(text))
     if len(words) > 3 and all(_DRESSED.fullmatch(word) for word in words):
         words = tuple(_DRESSED.sub(r"\1\2", word) for word in words)
     joined, initials = "".join(words), tuple(word[0] for word in words)

@@ -1,5 +1,6 @@
 """The notations: every way in which a list of entries can be read as joints."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,8 @@ NOT_STRAIGHT = {"segments": (2, 2), "steps": (1, 1), "added": (2, 1), "straights
 NOTATIONS = (*NOT_STRAIGHT, "joints", "turns", "directions", "pieces", "cells", "drawing")
 FOR_LOOPS = ("joints", "directions", "cells", "drawing")
 
+WORD = re.compile(r"[^\s,;()\[\]{}'\"`‘’‚“”„′«»、]+")  # noqa: RUF001
+"""What stands between separators."""
 _ENDS = {(0, 0): "", (1, 1): "-both-ends", (1, 0): "-first-end", (0, 1): "-last-end"}
 _SIDES = ({"L", "R"}, {"1", "-1"})
 

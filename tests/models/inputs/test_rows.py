@@ -148,8 +148,11 @@ def test_gaps_leave_whole_numbers_whole_and_dates_missing():
     )
     for row in (frame[:1], frame.iloc[0], next(frame.iloc[:, :2].itertuples())):
         assert (cubeworks.load(row).name, cubeworks.load(row).chain) == ("12", "TTTTTT")
-    for row in (frame[:1], frame.iloc[0]):
-        assert repr(dict(cubeworks.load(row).data)) == "{'length': 2}"
+    for puzzle in (
+        cubeworks.load_all(frame.assign(chain="TTTTTT"))[0],
+        cubeworks.load(frame.iloc[0]),
+    ):
+        assert repr(dict(puzzle.data)) == "{'length': 2}"
     assert cubeworks.load(frame["chain"][0]).chain == "TTTTTT"
     assert cubeworks.load(frame.iloc[:, :2].to_dict("records")[0]).name == "12"
     with pytest.raises(InputError, match="dtype=str"):
@@ -204,7 +207,7 @@ def test_check_reads_our_csv(cli, name):
     assert cli("check", name, "out.csv").status == 0
     lines = Path("out.csv").read_text().splitlines()
     Path("cut.csv").write_text("\n".join(lines[:-2] + lines[-1:]))
-    assert cli("check", name, "cut.csv").status == 1
+    assert cli("check", name, "cut.csv").status == (1 if name in ("dice", "horizon") else 2)
 
 
 def test_check_picks_its_puzzle_from_a_batch(cli):
