@@ -45,6 +45,7 @@ __all__ = [
     "SnakeModel",
     "SnakePuzzle",
     "Status",
+    "Stopped",
     "TourModel",
     "Verdict",
     "Watch",

@@ -201,7 +201,6 @@ class ModelFile:
         try:
             while (answer := watchdog.call(partial(next, answers, end))) is not end:
                 yield answer
-                watchdog.check_limits()
         finally:
             if close := getattr(answers, "close", None):
                 self.call(close)

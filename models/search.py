@@ -144,8 +144,12 @@ class Search:
             _interrupt_all()  # Python's handler has to wait if the main thread is in native code
             self.monitor.on_ctrl_c(presses)
 
-        with watchdog.watching(self.check, hear_ctrl_c):
-            yield
+        try:
+            with watchdog.watching(self.check, hear_ctrl_c):
+                yield
+        except KeyboardInterrupt:  # from a library that took Ctrl-C for itself
+            self.monitor.interrupt.set()
+            raise Stopped(INTERRUPTED) from None
 
     def watch(self, work: Callable[[], T], guard: Callable[[], object] | None = None) -> T:
         """Does something that never looks at the clock. `guard` may raise to break it off."""

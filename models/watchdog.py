@@ -60,12 +60,6 @@ def is_watching() -> bool:
     return bool(_here.checks)
 
 
-def check_limits() -> None:
-    """Raises at once if a limit has been reached."""
-    if _here.checks:
-        _here.checks[-1]()
-
-
 @contextmanager
 def watching(check: Callable[[], None], on_ctrl_c: Callable[[int], None]) -> Iterator[None]:
     """Within this, each `call` ends once `check` raises.
@@ -111,11 +105,18 @@ def call(
             del calls[depth:]
     except BaseException:
         del calls[depth:]  # again, as the alarm may have come in the middle of `finally`
-        if this.reason is None:
-            raise
-    if this.reason is not None:  # whatever an interrupted call returned or raised proves nothing
-        raise this.reason
+        _raise_if_overdue(this)
+        raise
+    _raise_if_overdue(this)
     return result
+
+
+def _raise_if_overdue(ended: _Call) -> None:
+    """Whatever an interrupted call returned or raised proves nothing."""
+    if ended.reason:
+        raise ended.reason
+    if is_watching() and time.perf_counter() >= ended.grace_ends:
+        _here.checks[-1]()  # the watcher may not have looked yet
 
 
 def _break_off(*_: object) -> None:

@@ -57,7 +57,9 @@ def _words_for(name: str, kind: type) -> dict[str, Any]:
     if kind is bool:
         return {"TRUE": True, "FALSE": False}
     if name == "restart_algorithms":  # a list of an enum's members shows only as a list of numbers
-        return dict(vars(cp_model.SatParameters)["RestartAlgorithm"].__members__)
+        from ortools.sat import sat_parameters_pb2
+
+        return dict(sat_parameters_pb2.SatParameters.RestartAlgorithm.items())
     return dict(getattr(kind, "__members__", {}))
 
 

@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import cpmpy
+from cpmpy.solvers.solver_interface import ExitStatus
 
 import cubeworks
 
@@ -27,12 +28,14 @@ SOLVER = "pysat:cadical195" if "pysat" in cpmpy.SolverLookup.supported() else "o
 
 def answers(puzzle: cubeworks.SnakePuzzle) -> Iterator[list[Cell]]:
     """Cubeworks asks for as many as it needs. Running out claims that there are no more."""
+    if unread := puzzle.data.keys() - {"solver"}:
+        raise cubeworks.InputError(f"this model has no rule for {min(unread)!r} under [data]")
     cells, name = puzzle.shape.cells, puzzle.data.get("solver", SOLVER)
     if name not in (installed := cpmpy.SolverLookup.supported()):
         raise cubeworks.InputError(f"solver must be one of {', '.join(installed)}, not {name!r}")
     at = [{cell: cpmpy.boolvar() for cell in cells} for _ in puzzle.joints]
     solver = cpmpy.SolverLookup.get(name, cpmpy.Model(list(rules(puzzle, at))))
-    while solver.solve():
+    while finds_a_solution(solver):
         folding = [cell for cubelet in at for cell in cells if cubelet[cell].value()]
         yield folding
         # Its turned and mirrored images count as the same folding, so rule them out with it.
@@ -40,14 +43,29 @@ def answers(puzzle: cubeworks.SnakePuzzle) -> Iterator[list[Cell]]:
             solver += cpmpy.any([~cubelet[cell] for cubelet, cell in zip(at, image, strict=True)])
 
 
+def finds_a_solution(solver: Any) -> bool:
+    """False only with a proof. CPMpy's `solve` is also false for a solver that was interrupted."""
+    try:
+        if solver.solve():
+            return True
+    except Exception as error:
+        if "keyboard interrupt" not in str(error):  # PySAT takes Ctrl-C for itself
+            raise
+        raise KeyboardInterrupt from None
+    if solver.status().exitstatus != ExitStatus.UNSATISFIABLE:
+        raise cubeworks.Stopped("the solver gave up without a proof")
+    return False
+
+
 def rules(puzzle: cubeworks.SnakePuzzle, at: list[dict[Cell, Any]]) -> Iterator[Any]:
     shape = puzzle.shape
 
-    # Each cubelet takes one cell, and each cell holds one cubelet.
+    # Each cubelet takes one cell, and each cell holds one cubelet, unless it may be spare.
     for cubelet in at:
         yield cpmpy.sum(list(cubelet.values())) == 1
     for cell in shape.cells:
-        yield cpmpy.sum([cubelet[cell] for cubelet in at]) == 1
+        cubelets = cpmpy.sum([cubelet[cell] for cubelet in at])
+        yield cubelets == 1 if puzzle.fills_shape else cubelets <= 1
 
     # Cubelets that the cord joins are on neighbouring cells.
     for a, b in puzzle.links:

@@ -1,5 +1,6 @@
 """Seeing the solver: its figures, parameters, log and model."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -93,3 +94,27 @@ def test_a_count_in_parts_has_each_folding_once(monkeypatch):
     ]
     assert all((result.count, result.distinct) == known for result, known in results)
     assert any(result.workers == 2 for result, _ in results)
+
+
+def test_hints_that_are_held_to_break_no_symmetry():
+    for folding in cubeworks.load("classic").shape.images(cubeworks.solve("classic").cells)[::16]:
+        model = cubeworks.build_model("classic")
+        for cubelet, cell in zip(model.at, folding, strict=True):
+            model.cp.add_hint(cubelet[cell], 1)
+        result = cubeworks.solve(model, params={"fix_variables_to_their_hinted_value": True})
+        assert result.cells == tuple(folding)
+
+
+def test_a_full_temporary_folder_only_leaves_the_symmetries_unbroken(monkeypatch):
+    monkeypatch.setattr(cp_model.CpModel, "export_to_file", lambda _, path: Path(path).touch())
+    result = cubeworks.solve("tiny", "cpsat", count=True)
+    assert (result.count, result.applied["symmetries"]) == (3, 1)
+
+
+def test_a_list_of_words_and_infinity_as_parameters(cli):
+    restarts = "restart_algorithms=LUBY_RESTART,no_restart"
+    ran = cli("solve", "tiny", "--param", restarts, "--param", "max_time_in_seconds=inf", "--json")
+    applied = json.loads(ran.out, parse_constant=pytest.fail)["applied"]["parameters"]
+    assert applied["restart_algorithms"] == ["LUBY_RESTART", "NO_RESTART"]
+    assert applied["max_time_in_seconds"] == "inf"
+    assert "LUBY_RESTART or" in cli("solve", "tiny", "--param", "restart_algorithms=x").err

@@ -93,7 +93,8 @@ def test_our_own_methods_say_that_they_pass_over_the_data_and_need_a_die_and_a_g
     assert "[data]" in cubeworks.solve(EXAMPLES / "colours.toml", "bitboard").assumed[0]
     for method in ("auto", "astar", "graph"):
         ran = cli("solve", EXAMPLES / "block.toml", "--method", method)
-        assert ran.status == 2 and "the key 'die' is missing" in ran.err
+        words = "name its model" if method == "auto" else "the key 'die' is missing"
+        assert ran.status == 2 and words in ran.err
 
 
 def test_check_uses_a_files_own_checker_and_needs_no_goal(cli):
@@ -118,3 +119,10 @@ def test_the_searches_agree_with_the_model_counts_included():
     table = cubeworks.compare(puzzles, methods, count=True, repeats=1)
     assert len(table) == 9 and table["agrees"].all() and (table["status"] == "solved").all()
     assert (table.groupby("puzzle")["answer"].nunique() == 1).all()
+
+
+def test_an_interrupted_cpmpy_solver_proves_nothing(monkeypatch):
+    from cpmpy.solvers.pysat import CPM_pysat
+
+    monkeypatch.setattr(CPM_pysat, "solve", lambda _: False)
+    assert cubeworks.solve("tiny", EXAMPLES / "solvers.py").status == "stopped"
