@@ -12,6 +12,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from cubeworks.models import overwriting, saving, script
+from cubeworks.models.drawing import Drawing, Mark, Piece
 from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.families import FAMILIES, settled
 from cubeworks.models.inputs import objects, results, values
@@ -39,7 +40,10 @@ if TYPE_CHECKING:
 
 
 __all__ = [
+    "Drawing",
     "InputError",
+    "Mark",
+    "Piece",
     "Result",
     "RollingPuzzle",
     "SnakeModel",

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
+from cubeworks.models.drawing import Drawings
+from cubeworks.models.drawing_json import drawings_to_json
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.rolling.die import Die
 from cubeworks.models.rolling.frame import Heat
@@ -107,6 +109,10 @@ class Result:
     states: tuple[dict[str, Any], ...] | None = field(default=None, repr=False)
     trail: tuple[dict[str, Any], ...] | None = field(default=None, repr=False)
     """Under a `checker`, for each node of the route: its `cell`, its `cells` and the `cost`."""
+    other_trails: tuple[tuple[dict[str, Any], ...], ...] | None = field(default=None, repr=False)
+    """Likewise for the listed `routes` after the first, as far as a page offers them."""
+    drawings: Drawings | None = field(default=None, repr=False)
+    """How the first answers look, by the model file's `draw_answer`; or the puzzle, with none."""
     assumed: tuple[str, ...] | None = None
     broken_rule: str | None = None
     """Under `relaxed`, a rule of the puzzle that the answer shown breaks."""
@@ -114,6 +120,8 @@ class Result:
     """Whether it is the verdict of a modeller's model, which may differ from the puzzle's."""
     checker: str | None = None
     """The model file whose own `check_answer` stood in for ours."""
+    stated_rules: tuple[str, ...] | None = field(default=None, repr=False)
+    """The paragraphs of prose in that file's docstring."""
 
     file: str | None = None
     puzzle: Puzzle | None = field(default=None, repr=False)
@@ -165,8 +173,10 @@ class Result:
         record["conflict_pins"] = list(self.conflict_pins) if self.conflict_pins else None
         record.update(placements=self.placements, broken_rule=self.broken_rule)
         record.update(stats=self.stats, applied=self.applied, values=self.values)
-        for key in ("states", "trail", "assumed"):
+        for key in ("states", "trail", "assumed", "stated_rules"):
             record[key] = getattr(self, key) and list(getattr(self, key))
+        record["other_trails"] = self.other_trails and list(map(list, self.other_trails))
+        record["drawings"] = self.drawings and drawings_to_json(self.drawings)
         record.update(own_rules=self.own_rules or None, checker=self.checker, file=self.file)
         for key in ("applied", "values", "states"):  # these hold whatever a modeller put there
             record[key] = _with_finite_numbers(record[key])

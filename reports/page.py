@@ -8,6 +8,8 @@ from cubeworks.reports.snake import page as snake
 from cubeworks.reports.snake.view import SnakeView
 from cubeworks.reports.templates import render
 
+MOST_IMPROVEMENTS = 20
+
 
 def page(result: Result) -> str:
     view = view_of(result)
@@ -15,6 +17,10 @@ def page(result: Result) -> str:
         "Read from": result.file,
         "Threads": result.workers,
         "Nodes at each depth": " ".join(map(str, result.nodes_by_depth)),
+        "Best cost so far": ", ".join(
+            f"{cost} at {seconds:.3f} s"
+            for seconds, cost in result.improvements[-MOST_IMPROVEMENTS:]
+        ),
         "Traceback": result.traceback,
     }
     work = [*view.work(), *view.applied()]

@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PatchCollection
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
@@ -18,6 +18,9 @@ WIDTH = 10
 INK, MUTED, PLAIN = "#26221e", "#6b645b", "#f6f2ea"
 
 Point = tuple[float, float]
+Plane = tuple[Point, Point]
+"""Its right and its up, as they show in the picture."""
+UPRIGHT: Plane = ((1, 0), (0, 1))
 
 
 def paint(axes: Axes, patches: Sequence[Patch], title: str = "") -> None:
@@ -36,9 +39,9 @@ def lettering(
     colour: str = INK,
     room: float = inf,
     weight: str = "bold",
-    plane: tuple[Point, Point] = ((1, 0), (0, 1)),
+    plane: Plane = UPRIGHT,
 ) -> Patch:
-    """Text that grows with its drawing and fits in `room`, on a plane with this right and up."""
+    """Text that grows with its drawing and fits in `room`."""
     outline, width = _outline(str(text), weight)
     place = Affine2D.from_values(*plane[0], *plane[1], 0, 0).scale(min(size, room / width))
     return PathPatch(outline.transformed(place.translate(*centre)), fc=colour, lw=0)
@@ -47,6 +50,14 @@ def lettering(
 @lru_cache(maxsize=4096)
 def _outline(text: str, weight: str) -> tuple[Path, float]:
     """The text at size 1 around the origin, and its width."""
-    path = TextPath((0, 0), text, size=1, prop=FontProperties(weight=weight))
-    xs = np.concatenate(path.to_polygons())[:, 0]
+    path = TextPath((0, 0), in_our_font(text, weight), size=1, prop=FontProperties(weight=weight))
+    if not (polygons := path.to_polygons()):
+        return path, 1
+    xs = np.concatenate(polygons)[:, 0]
     return path.transformed(Affine2D().translate(-(xs.min() + xs.max()) / 2, -0.365)), np.ptp(xs)
+
+
+def in_our_font(text: str, weight: str) -> str:
+    """The text with an escape for each letter that the font lacks."""
+    glyphs = get_font(findfont(FontProperties(weight=weight)))
+    return "".join(c if glyphs.get_char_index(ord(c)) else ascii(c)[1:-1] for c in text)

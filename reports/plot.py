@@ -7,13 +7,21 @@ from typing import Any
 
 from matplotlib import style
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont, get_font
-from matplotlib.offsetbox import AnchoredOffsetbox, HPacker, OffsetBox, TextArea, VPacker
+from matplotlib.offsetbox import (
+    AnchoredOffsetbox,
+    DrawingArea,
+    HPacker,
+    OffsetBox,
+    TextArea,
+    VPacker,
+)
+from matplotlib.patches import Rectangle
 
 from cubeworks.models.result import Result
 from cubeworks.reports.captions import advice, printable
 from cubeworks.reports.families import view_of
-from cubeworks.reports.patches import INK, MUTED, WIDTH
+from cubeworks.reports.marks import Look
+from cubeworks.reports.patches import INK, MUTED, WIDTH, in_our_font
 from cubeworks.reports.rolling import plot as rolling
 from cubeworks.reports.snake import plot as snake
 from cubeworks.reports.snake.view import SnakeView
@@ -49,7 +57,9 @@ def picture(result: Result, format: str) -> bytes:
         ]
         notes = _text([*view.rules(), *view.notes()], 9, MUTED)
         _attach(figure, heading, "lower left", 1)
-        _attach(figure, [_text(words + advice(result), 9), _columns(steps), notes], "upper left", 0)
+        key = [_key_entry(look, sentence) for look, sentence in view.key_to_marks()]
+        below = [*key, _text(words + advice(result), 9), _columns(steps), notes]
+        _attach(figure, below, "upper left", 0)
         undated = {"Date": None} if format == "svg" else None
         figure.savefig(output, format=format, bbox_inches="tight", pad_inches=0.3, metadata=undated)
     return output.getvalue()
@@ -60,6 +70,12 @@ def _attach(figure: Figure, boxes: list[OffsetBox | None], corner: str, y: float
     stack = VPacker(children=[box for box in boxes if box], align="left", sep=7)
     anchor: dict[str, Any] = {"bbox_to_anchor": (0, y), "bbox_transform": figure.transFigure}
     figure.add_artist(AnchoredOffsetbox(corner, child=stack, frameon=False, pad=0.4, **anchor))
+
+
+def _key_entry(look: Look, sentence: str) -> OffsetBox:
+    swatch = DrawingArea(11, 11)
+    swatch.add_artist(Rectangle((0, 0), 11, 11, fc=look.fill, ec=MUTED, lw=0.5))
+    return HPacker(children=[swatch, *filter(None, [_text([sentence], 9)])], align="center", sep=6)
 
 
 def _columns(steps: list[str]) -> OffsetBox | None:
@@ -73,12 +89,12 @@ def _columns(steps: list[str]) -> OffsetBox | None:
 def _text(
     words: Iterable[str], size: float, colour: str = INK, weight: str = "normal", share: float = 1
 ) -> OffsetBox | None:
-    """Paragraphs over a share of the width. A letter that the font lacks becomes an escape."""
-    glyphs = get_font(findfont(FontProperties(weight=weight)))
+    """Paragraphs over a share of the width."""
     width = int(share * WIDTH * 72 / size / (0.64 if weight == "bold" else 0.58))
     lines, indent = [], " " * 6 if share < 1 else ""
     for paragraph in map(printable, words):
-        known = "".join(c if glyphs.get_char_index(ord(c)) else ascii(c)[1:-1] for c in paragraph)
-        lines += wrap(known, width, subsequent_indent=indent, break_on_hyphens=False)
+        lines += wrap(
+            in_our_font(paragraph, weight), width, subsequent_indent=indent, break_on_hyphens=False
+        )
     look = {"size": size, "color": colour, "weight": weight, "linespacing": 1.45}
     return TextArea("\n".join(lines), textprops=look) if lines else None

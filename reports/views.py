@@ -8,9 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
+from cubeworks.models.drawing import Drawing
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status
 from cubeworks.reports.captions import BRIEF, abridged, counted, named, spent
+from cubeworks.reports.marks import Look, key_of
 
 P = TypeVar("P", bound=Puzzle)
 
@@ -24,18 +26,31 @@ class View(ABC, Generic[P]):
 
     def __init__(self, result: Result) -> None:
         if result.status == Status.ERROR:  # an answer that breaks the rules can't be drawn
-            result = replace(result, cells=None, route=None, rolls=None)
+            result = replace(result, cells=None, route=None, rolls=None, drawings=None)
         self.result, self.puzzle = result, cast(P, result.puzzle)
 
     @abstractmethod
     def setting(self) -> str:
         """The puzzle, in a phrase."""
 
-    def rules(self) -> Iterator[str]:
-        if data := self.puzzle.data:
-            spelt = {name: named({name: data[name]}) for name in data}
-            small = (s if len(s) <= BRIEF else f"{n} (too long to show)" for n, s in spelt.items())
-            yield f"Its data: {abridged(', '.join(small), 3 * BRIEF)}."
+    def rules(self, brief: bool = True) -> Iterator[str]:
+        """Data that is too long is named, or left to the drawing if there is one."""
+        data, most, parts = self.puzzle.data, BRIEF if brief else 20 * BRIEF, []
+        for name, value in data.items():
+            if len(spelt := named({name: value}, most)) <= most:
+                parts.append(spelt)
+            elif not self.result.drawings:
+                parts.append(f"{name} (too long to show)")
+        if parts:
+            yield f"Its data: {abridged(', '.join(parts), 3 * most)}."
+
+    def key_to_marks(self) -> list[tuple[Look, str]]:
+        return key_of(self.result.drawings or ())
+
+    def series(self, number: int) -> tuple[Drawing, ...]:
+        """The model file's drawings of the answer with this number, counted from 0, if it has any."""
+        drawings = self.result.drawings or ()
+        return drawings[number] if number < len(drawings) else ()
 
     def verdict(self) -> str:
         status, reason = self.result.status, self.result.reason
@@ -48,6 +63,8 @@ class View(ABC, Generic[P]):
             yield f"The rules are those of the model {checker}, which checks its own answers."
         elif self.result.own_rules:
             yield f"This is the verdict of the model {self.result.method}, under its own rules."
+        if broken := self.result.broken_rule:
+            yield f"The answer shown is relaxed, and breaks a rule of the puzzle: {broken}."
 
     def notes(self, brief: bool = False) -> Iterator[str]:
         """What a model came to, and what the verdict rests on."""

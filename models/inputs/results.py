@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields
 from typing import Any
 
+from cubeworks.models.drawing_json import drawings_from_json
 from cubeworks.models.errors import LEFT_OUT, InputError
 from cubeworks.models.inputs import values
 from cubeworks.models.inputs.documents import json_records, parse_json
@@ -22,6 +23,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "die": lambda sides: Die(**sides),
     "suggestions": lambda found: tuple(Suggestion(**one) for one in found),
     **dict.fromkeys(("states", "trail"), tuple),
+    "drawings": drawings_from_json,
     "twists": lambda found: tuple(Twist(**one) for one in found),
 }
 """For the fields that are more than numbers, texts, mappings and tuples."""

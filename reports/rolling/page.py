@@ -4,10 +4,13 @@ JavaScript's numbers are exact only up to 2**53, so coordinates, faces and costs
 """
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
+from cubeworks.models.drawing import Drawings
 from cubeworks.models.result import CHOICES
 from cubeworks.models.rolling.board import OPEN, WALL
 from cubeworks.models.rolling.frame import UNKNOWN, UNREACHABLE, Frame
+from cubeworks.reports.marks import for_a_script
 from cubeworks.reports.rolling.steps import Step
 from cubeworks.reports.rolling.view import COLOURS, RollingView
 
@@ -19,8 +22,10 @@ def context(view: RollingView) -> dict[str, object]:
     puzzle, board, routes, heat = view.puzzle, view.puzzle.board, view.routes, view.result.heat
     first = view.drawn(routes[0] if routes else None)
     shown = routes[: max(1, min(CHOICES, MOST_STEPS // len(first)))]
+    if drawings := view.result.drawings:
+        shown = shown[: len(drawings)]
     walks = [first, *map(view.drawn, shown[1:])]
-    frame = Frame.showing(puzzle, (cell for walk in walks for s in walk for cell in s.cells))
+    frame = view.frame(walks)
     numbers = (n for y in frame.ys for n in board.rows[y][frame.xs.start : frame.xs.stop])
     answers = [
         {"name": f"Route {k + 1} of {len(routes):,}", "steps": _played(view, walk)}
@@ -39,11 +44,25 @@ def context(view: RollingView) -> dict[str, object]:
             "fences": [[_strings(a), _strings(b)] for a, b in sorted(board.fences)],
             "stops": [[_strings(cell), mark] for cell, mark in view.stops.items()],
             "dice": [_strings(die) for die in puzzle.dice if view.has_die],
+            "start": _strings(puzzle.start),
+            "pieces": view.pieces,
+            "drawings": _drawings((drawings or ())[: len(walks)]),
             "charged": puzzle.rules.charge,
             "tour": view.tour,
             "answers": answers,
         },
     }
+
+
+def _drawings(drawings: Drawings) -> dict[str, Any]:
+    record = for_a_script(drawings)
+    for drawing in (drawing for series in record["answers"] for drawing in series):
+        drawing.pop("caption", None)  # it is among the step's words
+        for change in drawing.get("cells", ()):
+            change[0] = _strings(change[0])
+        for piece in drawing.get("pieces", ()):
+            piece["cell"] = _strings(piece["cell"])
+    return record
 
 
 def _played(view: RollingView, steps: Sequence[Step]) -> list[list[object]]:

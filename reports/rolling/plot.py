@@ -11,18 +11,20 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from cubeworks.models.drawing import Drawing
 from cubeworks.models.rolling.board import WALL
 from cubeworks.models.rolling.die import Cell, Die
 from cubeworks.models.rolling.frame import UNKNOWN, UNREACHABLE, Frame
+from cubeworks.reports.marks import look_of
 from cubeworks.reports.patches import INK, PLAIN, WIDTH, Point, lettering, paint
+from cubeworks.reports.rolling.film import FENCES, ROUTE, WALLS, Film, piece_patches
 from cubeworks.reports.rolling.steps import Step
 from cubeworks.reports.rolling.view import COLOURS, RollingView
 
 DETAILED = 36
 """The most cells along a side for which they are outlined and lettered."""
 RAMP = LinearSegmentedColormap.from_list("heat", COLOURS)
-FENCES, ROUTE = "#7a3f14", "#c8372d"
-MASONRY = ListedColormap(["none", "#56525a"])
+MASONRY = ListedColormap(["none", WALLS])
 NET = ((None, "top"), (None, "back"), ("left", "bottom", "right"), (None, "front"))
 BADGE = {"boxstyle": "square", "fc": "white", "ec": INK}
 
@@ -30,17 +32,44 @@ BADGE = {"boxstyle": "square", "fc": "white", "ec": INK}
 def draw(figure: Figure, view: RollingView) -> tuple[list[str], list[str]]:
     """Returns the words and the steps that go below."""
     steps = view.drawn(view.routes[0] if view.routes else None)
+    frame = view.frame([steps])
+    detailed = max(frame.size) <= DETAILED
+    film = Film(view, frame, steps) if view.series(0) and view.routes and detailed else None
+    if film and view.pieces > 1:
+        figure.set_size_inches(WIDTH, film.height)
+        film.draw(figure.subplots())
+    else:
+        _draw_route(figure, view, frame, steps, film)
+    unlettered = () if detailed else ("number", "dash")
+    words = [sentence for sign, sentence in view.key(frame).items() if sign not in unlettered]
+    if detailed and steps[-1].cell and view.routes and view.pieces < 2:
+        words.append("The discs show the cost so far.")
+    if any(piece.size[2] > 1 for drawing in view.series(0) for piece in drawing.pieces):
+        words.append("The number after ↑ is a piece's height.")
+    spelt = [f"Route: {view.spelt(route)}" for route in view.routes[:1]]
+    told = enumerate(view.told(steps) if view.result.states or view.series(0) else ())
+    return [*spelt, " ".join(words)], [f"{number}. {step}" for number, step in told]
+
+
+def _draw_route(
+    figure: Figure, view: RollingView, frame: Frame, steps: Sequence[Step], film: Film | None
+) -> None:
+    """The board with the whole route on it, and the film below it."""
     covered = [cell for step in steps for cell in step.cells]
-    frame = Frame.showing(view.puzzle, covered)
     far, (width, height) = not all(map(frame.holds, [*view.stops, *covered])), frame.size
     mosaic = f"B{'N' if steps[0].die else '.'};B{'A' if far else '.'}"
-    panels = figure.subplot_mosaic(mosaic, width_ratios=(4, 1), height_ratios=(3, 1 + far))
-    figure.set_size_inches(WIDTH, max(min(7 * height / width, height, 7), 3.8 + far) + 0.6)
-    board = _Board(panels["B"], view, frame)
-    board.ground()
-    board.route(steps, frame, width=min(6, max(1.3, 35 / max(frame.size))))
+    tall = max(min(7 * height / width, height, 7), 3.8 + far) + 0.6
+    heights = [share * tall / (4 + far) for share in (3, 1 + far)]
+    if film:
+        mosaic, heights = f"{mosaic};FF", [*heights, film.height]
+    panels = figure.subplot_mosaic(mosaic, width_ratios=(4, 1), height_ratios=heights)
+    figure.set_size_inches(WIDTH, sum(heights))
+    board, start = _Board(panels["B"], view, frame), steps[0].drawing or Drawing()
+    board.ground(start)
+    board.route(steps if view.pieces < 2 else (), frame, min(6, max(1.3, 35 / max(frame.size))))
     if board.detailed:
-        paint(board.axes, [*board.numbers(), *board.visits(steps)])
+        pieces = [] if view.routes else board.pieces(start)
+        paint(board.axes, [*pieces, *board.numbers(start), *board.visits(steps)])
     if die := steps[0].die:
         paint(panels["N"], list(_net(die, view.puzzle.rules.charge)), "The die at the start")
     if view.span:
@@ -51,13 +80,9 @@ def draw(figure: Figure, view: RollingView) -> tuple[list[str], list[str]]:
         _Board(afar := panels["A"], view, frame).route(steps, None, width=1.5)
         afar.set(title="From afar", xticks=[], yticks=[], xmargin=0.2, ymargin=0.2, box_aspect=1)
         afar.set_aspect("equal", "datalim")
-    unlettered = () if board.detailed else ("number", "dash")
-    words = [sentence for sign, sentence in view.key(frame).items() if sign not in unlettered]
-    if board.detailed and steps[-1].cell and view.routes:
-        words.append("The discs show the cost so far.")
-    spelt = [f"Route: {view.spelt(route)}" for route in view.routes[:1]]
-    told = enumerate(view.told(steps) if view.result.states else ())
-    return [*spelt, " ".join(words)], [f"{number}. {step}" for number, step in told]
+    if film:
+        board.axes.set_title("The route, on the board as it starts")
+        film.draw(panels["F"])
 
 
 class _Board:
@@ -74,7 +99,7 @@ class _Board:
         left, bottom = self.at((frame.xs[0], frame.ys[0]), -0.5, -0.5)
         return left, left + frame.size[0], bottom, bottom + frame.size[1]
 
-    def ground(self) -> None:
+    def ground(self, drawing: Drawing) -> None:
         axes, frame, board = self.axes, self.frame, self.view.puzzle.board
         left, right, bottom, top = extent = self.extent(frame)
         if (heat := self.view.result.heat) and (span := self.view.span):
@@ -84,6 +109,10 @@ class _Board:
         if rows := board.rows[frame.ys.start : frame.ys.stop]:
             walls = [[n == WALL for n in row[frame.xs.start : frame.xs.stop]] for row in rows]
             axes.imshow(walls, MASONRY, vmin=0, vmax=1, origin="lower", extent=extent)
+        marked = (cell for cell in drawing.cells if frame.holds(cell))
+        for cell in marked:
+            fill = look_of(drawing.cells[cell]).fill
+            axes.add_artist(Rectangle(self.at(cell, -0.5, -0.5), 1, 1, fc=fill, lw=0, zorder=0.5))
         aspect = (top - bottom) / (right - left)
         axes.set(xlim=extent[:2], ylim=extent[2:], facecolor=PLAIN, anchor="NW", aspect="auto")
         axes.set_box_aspect(aspect if self.detailed else min(max(aspect, 0.1), 10))
@@ -117,26 +146,34 @@ class _Board:
                 self.axes.update_datalim([self.at(cell)])
                 self.axes.text(*self.at(cell), mark, ha="center", va="center", bbox=BADGE)
 
-    def numbers(self) -> Iterator[Patch]:
+    def pieces(self, drawing: Drawing) -> Iterator[Patch]:
+        for piece in drawing.pieces:
+            yield from piece_patches(piece, self.at(piece.cell))
+
+    def numbers(self, drawing: Drawing) -> Iterator[Patch]:
         view, heat = self.view, self.view.result.heat
         costs = dict(zip(heat.frame.cells(), heat.costs, strict=True)) if heat else {}
         for cell in self.frame.cells():
+            label, _, ink = look_of(drawing.cells.get(cell))
+            ink = ink if label else INK
+            if label:
+                yield lettering(label, self.at(cell, -0.22, -0.35), 0.22, ink, 0.46)
             if (number := view.puzzle.board.number(cell)) >= 0:
                 text = f"{'×' * view.weighted}{number}"
-                yield lettering(text, self.at(cell, -0.29, 0.32), 0.27, room=0.36)
+                yield lettering(text, self.at(cell, -0.29, 0.32), 0.27, ink, 0.36)
             if number != WALL and (cost := costs.get(cell, UNKNOWN)) != UNKNOWN:
                 text = "–" if cost == UNREACHABLE else str(cost)
                 dx, room = (0.28, 0.36) if len(text) <= 3 else (0, 0.85)
                 yield lettering(text, self.at(cell, dx, -0.35), 0.2, INK, room, "normal")
             if mark := view.stops.get(cell):
                 yield Rectangle(self.at(cell, -0.47, -0.47), 0.94, 0.94, fc="none", ec=INK, lw=1.5)
-                yield lettering(mark, self.at(cell, 0.28, 0.31), 0.22, room=0.32)
+                yield lettering(mark, self.at(cell, 0.28, 0.31), 0.22, ink, 0.32)
 
     def visits(self, steps: Sequence[Step]) -> Iterator[Patch]:
         """A tint under a piece that covers several cells, and the costs on arriving."""
         costs: dict[Point, list[str]] = {}
         for step in steps if self.view.routes else ():
-            if step.cells and self.frame.holds(step.cells[0]):
+            if step.cells and step.cost is not None and self.frame.holds(step.cells[0]):
                 costs.setdefault(self.middle(step.cells), []).append(str(step.cost))
                 for cell in step.cells if len(step.cells) > 1 else ():
                     yield Rectangle(self.at(cell, -0.5, -0.5), 1, 1, fc=ROUTE, lw=0, alpha=0.15)

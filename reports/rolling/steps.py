@@ -1,8 +1,10 @@
-"""A route step by step: replayed by our checker or, under a model's own, read off its nodes."""
+"""A route step by step: replayed by our checker or, under a model's own rules, read off its nodes."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
+from cubeworks.models.drawing import Drawing
 from cubeworks.models.result import Result
 from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.die import Cell, Die
@@ -26,6 +28,7 @@ class Step(NamedTuple):
     cells: Sequence[Cell] = ()
     """All that the piece covers."""
     state: dict[str, Any] | None = None
+    drawing: Drawing | None = None
 
     @property
     def written(self) -> str:
@@ -33,28 +36,60 @@ class Step(NamedTuple):
 
 
 def steps_of(result: Result, route: Route, drawn: bool = False) -> list[Step]:
-    """The start, and then the rolls. Only the result's first route has nodes."""
+    """The start, and then the rolls. If they are to be `drawn`, repeats are rolled out."""
     assert isinstance(result.puzzle, RollingPuzzle) and result.route is not None
-    first = (route, route.die) == (result.route, result.route.die)
-    if not result.checker:
-        replayed = replay(result.puzzle, _rolled_out(route) if drawn else route).steps
-        steps = [Step(*step, (step.cell,)) for step in replayed]
-    elif first and result.trail:
-        steps, before = [], 0
-        for roll, node in zip(["", *route.spelt_out()], result.trail, strict=True):
-            (x, y), cost = node["cell"], node["cost"]
-            cells = [(a, b) for a, b in node["cells"]] or [(x, y)]
-            steps.append(Step(roll, 1, (x, y), None, round(cost - before, 12), cost, cells))
-            before = cost
+    listed = enumerate(result.routes or ())
+    number = next((k for k, other in listed if (other, other.die) == (route, route.die)), 0)
+    trails = [result.trail, *(result.other_trails or ())]
+    shown = _rolled_out(route) if drawn else route
+    if not (result.checker or result.broken_rule):
+        steps = [Step(*step, (step.cell,)) for step in replay(result.puzzle, shown).steps]
+    elif number < len(trails) and (trail := trails[number]):
+        steps = _along_nodes(trail, route)
     else:
-        rolls = (Step(r, n) for group, n in route.groups for r in (group if n == 1 else [group]))
+        rolls = (Step(r, n) for group, n in shown.groups for r in (group if n == 1 else [group]))
         steps = [Step("", 1, result.puzzle.start, cost=0), *rolls]
         steps[-1] = steps[-1]._replace(
             cost=result.best_cost if result.cost is None else result.cost
         )
-    for number, state in enumerate(result.states if first and result.states else ()):
-        steps[number] = steps[number]._replace(state={k: state[k] for k in state if k != "cell"})
+    for index, state in enumerate(result.states if number == 0 and result.states else ()):
+        steps[index] = steps[index]._replace(state={k: state[k] for k in state if k != "cell"})
+    if drawn and result.drawings and number < len(result.drawings):
+        return with_drawings(steps, result.drawings[number])
     return steps
+
+
+def _along_nodes(trail: Sequence[dict[str, Any]], route: Route) -> list[Step]:
+    steps, before = [], 0
+    for roll, node in zip(["", *route.spelt_out()], trail, strict=True):
+        cell = (node["cell"][0], node["cell"][1]) if node["cell"] else None
+        cells = [(x, y) for x, y in node["cells"]] or ([cell] if cell else [])
+        cost = node["cost"]
+        steps.append(Step(roll, 1, cell, None, round(cost - before, 12), cost, cells))
+        before = cost
+    return steps
+
+
+def with_drawings(steps: Sequence[Step], drawings: Sequence[Drawing]) -> list[Step]:
+    """A drawing's pieces take the place of ours. Of several, a step's cells are those that moved."""
+    drawn = []
+    for step, (before, drawing) in zip(steps, pairwise([drawings[0], *drawings]), strict=True):
+        pieces = drawing.pieces
+        if len(pieces) > 1:
+            pieces = [piece for piece in pieces if piece not in before.pieces]
+        if drawing.pieces:
+            cells = [cell for piece in pieces for cell in piece.cells]
+            step = step._replace(cell=cells[0] if cells else None, cells=cells, die=None)
+        drawn.append(step._replace(drawing=drawing, state=None))
+    return drawn
+
+
+def shown_cells(steps: Sequence[Step]) -> set[Cell]:
+    """All that is marked, or that any piece covers."""
+    cells = {cell for step in steps for cell in step.cells}
+    for drawing in (step.drawing for step in steps if step.drawing):
+        cells.update(drawing.cells, *(piece.cells for piece in drawing.pieces))
+    return cells
 
 
 def _rolled_out(route: Route) -> Route:

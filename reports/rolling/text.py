@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from textwrap import wrap
 
+from cubeworks.models.drawing import Drawing
 from cubeworks.models.result import Result
 from cubeworks.models.rolling.board import OPEN, WALL
 from cubeworks.models.rolling.die import MOVES, Cell, Die
 from cubeworks.models.rolling.frame import Frame
-from cubeworks.reports.captions import WIDTH, named, wrapped
-from cubeworks.reports.rolling.steps import ROLLED_OUT, Step, steps_of
-from cubeworks.reports.rolling.view import REPEATS, RollingView
+from cubeworks.reports.captions import WIDTH, named, printable, wrapped
+from cubeworks.reports.rolling.steps import ROLLED_OUT, Step, shown_cells, steps_of
+from cubeworks.reports.rolling.view import REPEATS, RollingView, described, where
 
 ROUTES_SHOWN, MOST_ROWS = 20, 30
 MOST_STEPS, HEAD, TAIL = 100, 20, 10
@@ -39,15 +40,18 @@ def blocks(view: RollingView) -> Iterator[list[str]]:
         )
     else:
         yield wrapped(f"Route: {view.spelt(routes[0])}")
-    steps = steps_of(view.result, routes[0])
+    steps = view.drawn(routes[0]) if view.series(0) else steps_of(view.result, routes[0])
     if die := steps[0].die:
         yield [f"The die at the start{', as chosen' * view.puzzle.rules.any_start}, unfolded:"]
         yield _net_lines(die)
-    if steps[-1].cell:
+    if steps[-1].cell or steps[-1].drawing:
         yield ["Each step is (x, y)[cost so far] -> next roll. F is +y, B -y, R +x and L -x."]
+        if view.pieces > 1:
+            yield ["The cell is that of the piece which has just rolled."]
         yield [line for words in _step_words(steps) for line in wrapped(words) or [""]]
         if routes[0].rolls <= ROLLED_OUT:
-            yield from _board_blocks(view, view.drawn(routes[0]))
+            yield from _boards(view, view.drawn(routes[0]))
+        yield [line for _, sentence in view.key_to_marks() for line in wrapped(sentence, "  ")]
 
 
 def judge_text(view: RollingView) -> str:
@@ -73,9 +77,10 @@ def _net_lines(die: Die) -> list[str]:
 def _step_words(steps: Sequence[Step]) -> list[str]:
     def words(number: int) -> str:
         step, then = steps[number], "DONE!" if number == last else f"-> {steps[number + 1].written}"
-        return f"{step.cell}[{step.cost}] {then}" + (
-            f"   {named(step.state)}" if step.state else ""
-        )
+        place = where(step) if step.cell else ""
+        cost = "" if step.cost is None else f"[{step.cost}]"
+        looks = named(step.state) if step.state else described(step)
+        return f"{place}{cost} {then}   {looks}".strip()
 
     numbers, last = range(len(steps)), len(steps) - 1
     if last > MOST_STEPS:
@@ -85,22 +90,38 @@ def _step_words(steps: Sequence[Step]) -> list[str]:
     return [*map(words, numbers), *note * any(step.repeat > 1 for step in steps)]
 
 
-def _board_blocks(view: RollingView, steps: Sequence[Step]) -> list[list[str]]:
+def _boards(view: RollingView, steps: Sequence[Step]) -> Iterator[list[str]]:
+    """The route on the board. Where the board changes, it is shown at the start and at the end."""
+    first, last = (step.drawing or Drawing() for step in (steps[0], steps[-1]))
+    if view.pieces > 1 or first.cells != last.cells:
+        yield from _board_blocks(view, steps, first, " at the start")
+        yield from _board_blocks(view, steps, last, " at the end")
+    else:
+        yield from _board_blocks(view, steps, first, "")
+
+
+def _board_blocks(
+    view: RollingView, steps: Sequence[Step], drawing: Drawing, when: str
+) -> list[list[str]]:
     """The whole board if it fits, or else the part around the route, or else nothing."""
-    puzzle, covered = view.puzzle, {cell for step in steps for cell in step.cells}
-    close, closest = (Frame.around(puzzle, [*view.stops, *covered], margin) for margin in (1, 0))
+    puzzle, route = view.puzzle, steps if view.pieces < 2 else ()
+    covered, shown = {cell for step in route for cell in step.cells}, shown_cells(steps)
+    close, closest = (Frame.around(puzzle, [*puzzle.stops, *shown], margin) for margin in (1, 0))
     for frame in (whole := close.widened(puzzle), close, closest):
         if frame.size[0] > WIDTH or frame.size[1] > MOST_ROWS:
             continue
-        marks = {cell: _mark(view, cell, cell in covered) for cell in frame.cells()}
-        links = _links(view, frame, steps)
+        signs = {cell: _mark(view, cell, cell in covered) for cell in frame.cells()}
+        links = _links(view, frame, route)
+        marks = _with_labels(signs, drawing, view.pieces > 1)
         if max(map(len, grid := _grid(frame, marks, links))) <= WIDTH:
-            drawn = "".join([*marks.values(), *links.values()])
-            key = ", ".join(words for words in SIGNS if words.split()[0] in drawn) + "."
+            left = (sign for cell, sign in signs.items() if marks[cell].startswith(sign))
+            drawn = "".join([*left, *links.values()])
+            key = ", ".join(words for words in SIGNS if words.split()[0] in drawn)
+            key = f"{key}." if key else ""
             if puzzle.board.largest >= 0 and view.has_die:
                 key += f" Numbers are {'weights' if view.weighted else 'labels'}."
             part = "The" if puzzle.board.finite and frame == whole else "Part of the"
-            return [[f"{part} {puzzle.board}:"], grid, wrapped(key)]
+            return [[f"{part} {puzzle.board}{when}:"], grid, wrapped(key)]
     return []
 
 
@@ -109,6 +130,20 @@ def _mark(view: RollingView, cell: Cell, covered: bool) -> str:
     if number == OPEN:
         return stop or ("o" if covered else ".")
     return "#" if number == WALL else f"{stop}:{number}" if stop else str(number)
+
+
+def _with_labels(signs: dict[Cell, str], drawing: Drawing, with_pieces: bool) -> dict[Cell, str]:
+    """Our signs, with each cell's label in square brackets and each piece's faces in round ones."""
+    labels = {cell: f"[{mark.label}]" for cell, mark in drawing.cells.items()}
+    for piece in drawing.pieces if with_pieces else ():
+        faces = ", ".join(f"{side} {mark.label}" for side, mark in piece.faces.items())
+        labels.update({cell: f"({faces}){labels.get(cell, '')}" for cell in piece.cells})
+    labelled = {
+        cell: signs[cell].strip(".o") + printable(label)
+        for cell, label in labels.items()
+        if cell in signs
+    }
+    return signs | labelled
 
 
 def _links(view: RollingView, frame: Frame, steps: Sequence[Step]) -> dict[tuple[Cell, Cell], str]:

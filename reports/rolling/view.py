@@ -10,8 +10,8 @@ from cubeworks.models.rolling.die import Cell
 from cubeworks.models.rolling.frame import UNKNOWN, UNREACHABLE, Frame
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
-from cubeworks.reports.captions import abridged, counted, named
-from cubeworks.reports.rolling.steps import Step, steps_of
+from cubeworks.reports.captions import abridged, counted, named, printable
+from cubeworks.reports.rolling.steps import Step, shown_cells, steps_of, with_drawings
 from cubeworks.reports.views import View
 
 COLOURS = ("#fdf3cf", "#d5ebb9", "#9dd8c3", "#7dbcd9", "#9b9bdb")
@@ -25,6 +25,10 @@ HEAT = (
     "A cell's colour, and any plain number in it, give the cheapest cost of standing there, "
     "from {:,} to {:,}, whatever the goal asks for."
 )
+FACES = (
+    "A tab at a piece's edge shows the mark on that side of it, "
+    "and one at its lower right corner shows the mark on its bottom."
+)
 REPEATS = "Here (rolls)N stands for those rolls, N times over."
 ROLLS = "F rolls towards +y, B towards -y, R towards +x and L towards -x."
 
@@ -36,14 +40,18 @@ class RollingView(View[RollingPuzzle]):
         super().__init__(result)
         result, puzzle = self.result, self.puzzle
         self.routes = result.routes or (() if result.route is None else (result.route,))
-        self.has_die = not result.checker and (puzzle.die_given or bool(self.routes))
+        first = self.series(0)
+        self.pieces = max((len(drawing.pieces) for drawing in first), default=0)
+        """The most that the model file draws at once."""
+        ours = not (result.checker or result.broken_rule)
+        self.has_die = ours and (puzzle.die_given or bool(self.routes))
         """Whether the piece is a die that obeys our rules."""
         self.tour = self.has_die and puzzle.rules.tour
         self.weighted = self.has_die and puzzle.rules.numbers == "weight"
         self.noun = "tour" if self.tour else "route"
         self.stops: dict[Cell, str] = {}
         marks = ["S", *(f"V{number + 1}" for number in range(len(puzzle.via))), "G"]
-        for cell, mark in zip(puzzle.stops, marks, strict=False):
+        for cell, mark in zip(puzzle.stops if self.pieces < 2 else (), marks, strict=False):
             self.stops[cell] = self.stops.get(cell, "") + mark
 
     @staticmethod
@@ -57,12 +65,14 @@ class RollingView(View[RollingPuzzle]):
     def setting(self) -> str:
         puzzle = self.puzzle
         goal = f" to {puzzle.goal}" if puzzle.goal else ""
+        if self.pieces > 1:
+            return f"{self.pieces} pieces on the {puzzle.board}"
         return f"{'a tour ' * self.tour}from {puzzle.start}{goal} on the {puzzle.board}"
 
-    def rules(self) -> Iterator[str]:
+    def rules(self, brief: bool = True) -> Iterator[str]:
         if self.has_die:
             yield " ".join(self._our_rules())
-        yield from super().rules()
+        yield from super().rules(brief)
 
     def _our_rules(self) -> Iterator[str]:
         puzzle, rules = self.puzzle, self.puzzle.rules
@@ -130,7 +140,12 @@ class RollingView(View[RollingPuzzle]):
         if route is not None:
             return steps_of(self.result, route, drawn=True)
         start, die = self.puzzle.start, self.puzzle.die if self.has_die else None
-        return [Step("", 1, start, die, cells=[start] if die else ())]
+        steps = [Step("", 1, start, die, cells=[start] if die else ())]
+        return with_drawings(steps, self.series(0)) if self.series(0) else steps
+
+    def frame(self, walks: Sequence[Sequence[Step]]) -> Frame:
+        """The part of the board that a drawing of these routes shows."""
+        return Frame.showing(self.puzzle, (cell for walk in walks for cell in shown_cells(walk)))
 
     def told(self, steps: Sequence[Step]) -> Iterator[str]:
         """For each step: where it goes, what it pays, and the rules that it meets."""
@@ -142,7 +157,7 @@ class RollingView(View[RollingPuzzle]):
             if step.repeat > 1:
                 group = f", {step.roll} {step.repeat:,} times," if step.roll.isalpha() else ""
                 words = f"Leap over {leap:,} rolls{group}"
-            words += f" {'to' if step.roll else 'on'} {step.cell}" if step.cell else ""
+            words += f" {'to' if step.roll else 'on'} {where(step)}" if step.cell else ""
             paid, met = self._paid_and_met(step)
             words += paid + ("." if step.cost is None else f": cost {step.cost:,}.") + met
             if step.die and step.cell and (reached := puzzle.leg_after(leg, step.cell)) > leg:
@@ -151,6 +166,7 @@ class RollingView(View[RollingPuzzle]):
             if self.tour and self.routes:
                 words += f" {min(rolls + 1, cells):,} of {cells:,} cells visited."
             words += f" {named(step.state)}." if step.state else ""
+            words += f" {looks}" if (looks := described(step)) else ""
             if step is steps[-1] and self.routes:
                 shows = self.has_die and puzzle.rules.goal_shows
                 words += f" Here {self._goal_shows()}. Done!" if shows else " Done!"
@@ -180,11 +196,15 @@ class RollingView(View[RollingPuzzle]):
         puzzle, board, heat = self.puzzle, self.puzzle.board, self.result.heat
         stops = "S is the start" + (", V a cell to visit" if puzzle.via else "")
         key = {"stop": f"{stops} and G the goal." if puzzle.goal else f"{stops}."}
-        if self.routes and (self.has_die or self.result.trail):
+        placed = self.result.trail and self.result.trail[0]["cell"]
+        if self.pieces > 1:
+            key = {"rolls": f"A red arrow shows the latest roll. {ROLLS}"} if self.routes else {}
+        elif self.routes and (self.has_die or self.pieces or placed):
             key["route"] = f"The red line is the {self.noun}. {ROLLS}"
-        if self.result.checker and len(self.routes) > bool(self.result.trail):
-            which = "the other routes" if self.result.trail else "the route"
-            key["rolls"] = f"Of {which} only the rolls are known, and not where they lead."
+        elif self.routes:
+            key["rolls"] = "Of the route only the rolls are known, and not where they lead."
+        if any(piece.faces for drawing in self.series(0) for piece in drawing.pieces):
+            key["faces"] = FACES
         if any("(" in route for route in self.routes[:1]):
             key["leap"] = f"{REPEATS} A dotted line leaps over any that aren't drawn."
         if board.largest >= 0:
@@ -203,6 +223,25 @@ class RollingView(View[RollingPuzzle]):
             first, last = ((frame.xs[end], frame.ys[end]) for end in (0, -1))
             key["part"] = f"The map is too large, so only the part from {first} to {last} is drawn."
         return key
+
+
+def where(step: Step) -> str:
+    """The cell of a step's piece or, if a drawing has it cover several, its two far corners."""
+    if step.drawing and len(step.cells) > 1:
+        return f"{step.cells[0]}{' and ' if len(step.cells) == 2 else '...'}{step.cells[-1]}"
+    return str(step.cell)
+
+
+def described(step: Step) -> str:
+    """A drawing's caption, and the marks on the faces of the piece that has moved."""
+    if not step.drawing:
+        return ""
+    sentences = [step.drawing.caption] if step.drawing.caption else []
+    for piece in step.drawing.pieces:
+        if piece.cell == step.cell and piece.faces:
+            faces = ", ".join(f"{side} {mark.label}" for side, mark in piece.faces.items())
+            sentences.append(f"Faces: {faces}.")
+    return printable(" ".join(sentences))
 
 
 def _proved(result: Result) -> bool:

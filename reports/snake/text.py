@@ -6,9 +6,9 @@ from textwrap import wrap
 
 from cubeworks.models.result import Result
 from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
-from cubeworks.models.snake.shape import Shape, subtract
-from cubeworks.reports.captions import WIDTH, wrapped
-from cubeworks.reports.snake.view import SnakeView
+from cubeworks.models.snake.shape import Cell, subtract
+from cubeworks.reports.captions import WIDTH, printable, wrapped
+from cubeworks.reports.snake.view import SnakeView, Still
 
 FOLDINGS_SHOWN = 20
 INDENT, GAP, FIRST_END = "  ", "    ", "  first end > "
@@ -19,7 +19,7 @@ def blocks(view: SnakeView) -> Iterator[list[str]]:
     result, foldings = view.result, view.foldings
     if held := view.in_hand:
         yield wrapped(f"{held.title}. {LAYERS}")
-        yield from layer_blocks(held.cells, held.marked)
+        yield from layer_blocks(held)
     if (flat := view.flat(None, staircase=False)).marked:
         joints, pins = view.blamed_joints, view.blamed_pins
         yield wrapped(f"{flat.title}. A * marks a joint{', and an @ a pin' * bool(pins)}:")
@@ -31,9 +31,12 @@ def blocks(view: SnakeView) -> Iterator[list[str]]:
         for number, cells in enumerate(foldings[:FOLDINGS_SHOWN], 1):
             yield [f"Folding {number}"] * (len(foldings) > 1)
             yield from _step_blocks(view, cells) if number == 1 else ()
-            yield from layer_blocks(cells)
+            yield from layer_blocks(view.folded(cells))
+            yield wrapped(" ".join(view.told(cells)))
         if (more := len(foldings) - FOLDINGS_SHOWN) > 0:
             yield [f"... and {more:,} more; --json and --csv give them all."]
+        if foldings:
+            yield _key_lines(view)
 
 
 def rejected_lines(result: Result) -> list[str]:
@@ -41,9 +44,17 @@ def rejected_lines(result: Result) -> list[str]:
     if result.cells is None or not isinstance(result.puzzle, SnakePuzzle):
         return []
     cells = " ".join(f"{k}:({x},{y},{z})" for k, (x, y, z) in enumerate(result.cells, 1))
-    fills = sorted(result.cells) == list(result.puzzle.shape.cells)
-    layers = (line for block in layer_blocks(result.cells) for line in ("", *block))
-    return [*wrapped(f"Its cubelets are at {cells}"), *(layers if fills else ())]
+    fits = len(set(result.cells) & set(result.puzzle.shape.cells)) == len(result.cells)
+    layers = (line for block in layer_blocks(Still("", result.cells)) for line in ("", *block))
+    return [*wrapped(f"Its cubelets are at {cells}"), *(layers if fits else ())]
+
+
+def _key_lines(view: SnakeView) -> list[str]:
+    signs = list(view.signs(view.foldings[0]))
+    if not view.puzzle.fills_shape:
+        signs.append("A dot is an empty cell.")
+    meanings = (line for _, sentence in view.key_to_marks() for line in wrapped(sentence, INDENT))
+    return [*wrapped(" ".join(signs)), *meanings]
 
 
 def _step_blocks(view: SnakeView, cells: Folding) -> Iterator[list[str]]:
@@ -59,22 +70,33 @@ def _step_blocks(view: SnakeView, cells: Folding) -> Iterator[list[str]]:
     yield [LAYERS]
 
 
-def layer_blocks(cells: Folding, marked: Sequence[int] = ()) -> Iterator[list[str]]:
-    """The cubelet numbers in each layer, side by side where they fit. A dot is a gap, and a layer
-    that is wider than the terminal is cut."""
-    shape = Shape.of(cells)
+def _labels(still: Still) -> dict[Cell, str]:
+    """What is written in each cell. Only a relaxed folding has two cubelets in one."""
+    cubelets: dict[Cell, list[str]] = {}
+    for cubelet, cell in enumerate(still.cells):
+        star, mark = "*" if cubelet in still.marked else "", still.mark(cubelet)
+        label = f":{mark.label}" if mark else ""
+        cubelets.setdefault(cell, []).append(f"{star}{cubelet + 1}{label}")
+    labels = dict.fromkeys(still.room, ".") | {c: "+".join(each) for c, each in cubelets.items()}
+    for cell, mark in still.drawing.cells.items():
+        labels[cell] += f"[{mark.label}]"
+    return {cell: printable(label) for cell, label in labels.items()}
+
+
+def layer_blocks(still: Still) -> Iterator[list[str]]:
+    """The cubelet numbers in each layer, side by side where they fit. A layer that is wider than
+    the terminal is cut. A dot is an empty cell or, where there is none, a gap in the shape."""
+    shape, gap = still.extent, " " if still.empty else "."
     (columns, rows, layers), grids = shape.size, []
-    labels = {
-        subtract(c, shape.corner): f"{'*' * (k in marked)}{k + 1}" for k, c in enumerate(cells)
-    }
+    labels = {subtract(cell, shape.corner): label for cell, label in _labels(still).items()}
     digits = max(map(len, labels.values()))
-    most = (WIDTH - len(INDENT) + 1) // (digits + 1)
+    most = max(1, (WIDTH - len(INDENT) + 1) // (digits + 1))
     for z in range(layers):
         side = "" if layers == 1 else {0: " (bottom)", layers - 1: " (top)"}.get(z, "")
         for xs in (range(left, min(left + most, columns)) for left in range(0, columns, most)):
             part = f", columns {xs[0] + 1}-{xs[-1] + 1}" if columns > most else ""
             grid = [
-                " ".join(labels.get((x, y, z), ".").rjust(digits) for x in xs) for y in range(rows)
+                " ".join(labels.get((x, y, z), gap).rjust(digits) for x in xs) for y in range(rows)
             ]
             grids.append([f"layer {z + 1}{side}{part}", *reversed(grid)])
     width = max(len(line) for grid in grids for line in grid)

@@ -4,18 +4,20 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
+from cubeworks.models.drawing import Drawing, Mark
 from cubeworks.models.inputs.snake.notations import segments_of as segment_lengths
 from cubeworks.models.result import Result
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, Folding, SnakePuzzle
-from cubeworks.models.snake.shape import add, lettered
+from cubeworks.models.snake.shape import Cell, Shape, add, lettered
 from cubeworks.models.snake.twists.linkage import Twist, plannable, segments_of
-from cubeworks.reports.captions import counted
+from cubeworks.reports.captions import BRIEF, abridged, counted
 from cubeworks.reports.snake.steps import BLOCKED, LONG_WAY, Step, by_segments, by_twists, laid_flat
 from cubeworks.reports.views import View
 
 BALLS = "Cubelets are taken as balls, since the cord's give lets their corners pass."
 DIRECTIONS = "Directions are as you see them, and the front is the side nearest you."
+PLAIN_TOY = "These steps are for the plain toy, and know nothing of the model's own rules."
 JOINTS = {STRAIGHT: "straight", TURN: "a turn", SLOT: "a slot"}
 
 
@@ -35,6 +37,21 @@ class Still(NamedTuple):
     marked: tuple[int, ...] = ()
     cut: bool = False
     """Whether it is a loop, opened between its last cubelet and its first."""
+    room: Folding = ()
+    """The cells of the shape, if they lie in it."""
+    drawing: Drawing = Drawing()
+
+    def mark(self, cubelet: int) -> Mark | None:
+        return self.drawing.cubelets[cubelet] if self.drawing.cubelets else None
+
+    @property
+    def empty(self) -> list[Cell]:
+        taken = set(self.cells)
+        return [cell for cell in self.room if cell not in taken]
+
+    @property
+    def extent(self) -> Shape:
+        return Shape.of({*self.cells, *self.room})
 
 
 class SnakeView(View[SnakePuzzle]):
@@ -49,6 +66,8 @@ class SnakeView(View[SnakePuzzle]):
             self.plans[result.cells] = result.twists
         locks = (self.plans.get(cells, ()) is None for cells in self.foldings)
         self.locked = bool(self.foldings) and all(locks)
+        self.neutral = bool(result.own_rules or result.checker)
+        """Whether the toy is a modeller's, of which we know neither the wood nor how it moves."""
         joints = enumerate(result.conflict or "", 0 if self.puzzle.loop else 1)
         self.blamed_joints = tuple(k for k, joint in joints if joint != SLOT)
         self.blamed_pins = tuple(number - 1 for number in result.conflict_pins or ())
@@ -62,30 +81,40 @@ class SnakeView(View[SnakePuzzle]):
 
     def setting(self) -> str:
         puzzle = self.puzzle
-        chain = f"a {'loop' if puzzle.loop else 'chain'} of {counted(len(puzzle.shape), 'cubelet')}"
+        chain = (
+            f"a {'loop' if puzzle.loop else 'chain'} of {counted(len(puzzle.joints), 'cubelet')}"
+        )
         folded = f", with {len(puzzle.folded) + 1} folded already" if puzzle.folded else ""
-        return f"{chain} for the {puzzle.shape}{folded}"
+        spare = len(puzzle.shape) - len(puzzle.joints)
+        room = f", with {counted(spare, 'cell')} to spare" if spare else ""
+        return f"{chain} for the {puzzle.shape}{room}{folded}"
 
-    def rules(self) -> Iterator[str]:
+    def rules(self, brief: bool = True) -> Iterator[str]:
         puzzle, notation = self.puzzle, self.result.notation or self.puzzle.notation
-        yield f"Read as {notation}. Its joints (S straight, T turn) are: {puzzle.chain}"
+        letters = "S straight, T turn, ? either" if SLOT in puzzle.chain else "S straight, T turn"
+        yield f"Read as {notation}. Its joints ({letters}) are: {puzzle.chain}"
         if not puzzle.loop and SLOT not in puzzle.chain:
             yield "Segments: " + " ".join(map(str, segment_lengths(puzzle.chain)))
         if puzzle.pins:
             yield "Pinned: " + ", ".join(f"cubelet {k + 1} to {cell}" for k, cell in puzzle.pins)
-        yield from super().rules()
+        yield from super().rules(brief)
 
     def verdict(self) -> str:
         if not self.locked:
             return super().verdict()
         which = "this folding" if len(self.foldings) == 1 else "any of these foldings"
         why = f": {self.result.reason}" if self.result.status.decided and self.result.reason else ""
-        words = f"It fits, but no real toy can be twisted into {which}{why}."
+        toy = "the plain toy can't" if self.neutral else "no real toy can"
+        words = f"It fits, but {toy} be twisted into {which}{why}."
         return words if why else f"{super().verdict()} {words}".strip()
 
     def findings(self) -> Iterator[str]:
         result, puzzle = self.result, self.puzzle
         yield from super().findings()
+        if result.cost is not None:
+            yield f"The best folding costs {result.cost:,}."
+        elif result.best_cost is not None:
+            yield f"The best folding found costs {result.best_cost:,}; it isn't proved best."
         if result.count or result.count_at_least is not None:
             number = counted(result.count or result.count_at_least or 0, "folding")
             yield (
@@ -113,7 +142,14 @@ class SnakeView(View[SnakePuzzle]):
             yield "A folding counts if any of its images is a solution of the model."
         if result.distinct not in (None, result.count):
             order = "as given" if self.puzzle.loop else "from the chain's first end"
-            yield f"Cubelets are numbered {order}. Renumbering leaves {result.distinct:,} distinct."
+            merged = (
+                "Renumbering leaves"
+                if self.puzzle.fills_shape
+                else "Renumbering and shifting leave"
+            )
+            yield f"Cubelets are numbered {order}. {merged} {result.distinct:,} distinct."
+        if result.placements:
+            yield f"With no images merged, that is {counted(result.placements, 'placement')}."
         if self.blamed_joints:
             yield f"With ? for each joint that isn't needed, the chain is: {result.conflict}"
         if pins := result.conflict_pins:
@@ -136,19 +172,27 @@ class SnakeView(View[SnakePuzzle]):
 
     def guide(self, cells: Folding) -> Guide:
         puzzle, twists = self.puzzle, self.plans.get(cells)
-        if self.result.checker and (broken := fault(puzzle, cells)):
+        if self.neutral and self.result.twists is None and not self.result.locked:
+            possible = plannable(puzzle) and not (self.result.reason or fault(puzzle, cells))
+            return Guide(
+                "For the twists that fold a plain toy so, add --twists." if possible else ""
+            )
+        if self.neutral and (broken := fault(puzzle, cells)):
             return Guide(f"There are no steps, as this is no folding by the usual rules: {broken}.")
         if twists is None:
             start, steps = by_segments(puzzle, cells)
         else:
             start, steps = by_twists(puzzle, cells, twists)
         closes = "the link back to cubelet 1 closes the loop, and " * puzzle.loop
-        steps.append(Step(0, -1, 0, f"done: {closes}the chain fills the {puzzle.shape}"))
+        fills = "fills" if puzzle.fills_shape else "lies in"
+        steps.append(Step(0, -1, 0, f"done: {closes}the chain {fills} the {puzzle.shape}"))
         if twists is None:
             caveats = [*self._caveats(cells, steps), DIRECTIONS]
         else:
             planned = f"Planned: {counted(len(twists), 'twist')} from flat"
             caveats = [f"{planned}, each a quarter turn, and none jams.", BALLS, DIRECTIONS]
+        if self.neutral:
+            caveats.insert(0, PLAIN_TOY)
         return Guide(" ".join(caveats), start, tuple(steps), planned=twists is not None)
 
     def _caveats(self, cells: Folding, steps: list[Step]) -> Iterator[str]:
@@ -180,7 +224,42 @@ class SnakeView(View[SnakePuzzle]):
             title += ", with each slot set as this folding needs it" * (SLOT in joints)
         marked = self.blamed_joints + self.blamed_pins
         title += ", with the conflict marked" * bool(marked)
-        return Still(title, tuple(laid_flat(runs, staircase)), marked, self.puzzle.loop)
+        lying, drawing = tuple(laid_flat(runs, staircase)), self._cubelets_only(cells)
+        return Still(title, lying, marked, self.puzzle.loop, drawing=drawing)
+
+    def folded(self, cells: Folding) -> Still:
+        return Still("Folded", cells, room=self.puzzle.shape.cells, drawing=self.drawing(cells))
+
+    def drawing(self, cells: Folding | None) -> Drawing:
+        """The model file's, of a folding or else of the puzzle. Without one, it is blank."""
+        series = self.series(self.foldings.index(cells) if cells else 0)
+        return series[0] if series else Drawing()
+
+    def _cubelets_only(self, cells: Folding | None) -> Drawing:
+        """For a chain that doesn't lie in its shape."""
+        return Drawing(cubelets=self.drawing(cells).cubelets)
+
+    def told(self, cells: Folding | None) -> Iterator[str]:
+        """What a drawing says in words. With no folding to show them on, that includes its cells."""
+        drawing = self.drawing(cells)
+        if drawing.caption:
+            yield drawing.caption
+        if drawing.pairs:
+            pairs = ", ".join(f"{a + 1} & {b + 1}" for a, b in drawing.pairs)
+            yield f"Paired cubelets: {abridged(pairs, 4 * BRIEF)}."
+        if drawing.cells and not cells:
+            marked = ", ".join(
+                f"{cell} [{mark.label}]" for cell, mark in sorted(drawing.cells.items())
+            )
+            yield f"Marked cells: {abridged(marked, 4 * BRIEF)}."
+
+    def signs(self, cells: Folding) -> Iterator[str]:
+        """How a folding's marks are written, in each medium alike."""
+        drawing = self.drawing(cells)
+        if any(drawing.cubelets):
+            yield "A cubelet's label follows its number."
+        if drawing.cells:
+            yield "A cell's label is in square brackets."
 
     @property
     def in_hand(self) -> Still | None:
@@ -194,4 +273,4 @@ class SnakeView(View[SnakePuzzle]):
             title += f": undo cubelet {len(cells)}, which is marked"
         elif undone:
             title += f": undo cubelets {undone[0] + 1}-{len(cells)}, which are marked"
-        return Still(title, cells, undone)
+        return Still(title, cells, undone, drawing=self._cubelets_only(None))

@@ -72,6 +72,10 @@ def with_plans(result: Result, puzzle: SnakePuzzle, search: Search) -> Result:
     is in the JSON, so a result's folding doesn't depend on how it is shown."""
     if not (result.cells and plannable(puzzle) and len(result.cells) <= LONGEST):
         return result
+    if result.own_rules and result.twists is None and not result.locked:
+        return (
+            result  # a modeller's toy may not twist as ours does, so it gets a plan only if asked
+        )
     plans: dict[Folding, tuple[Twist, ...] | None] = {}
 
     def decide(cells: Folding, clock: Search, rounds: int) -> None:

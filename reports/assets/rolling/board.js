@@ -32,6 +32,7 @@ class Board {
     this.fences = data.fences.map((pair) => pair.map(cellOf));
     this.stops = data.stops.map(([cell, mark]) => ({ cell: cellOf(cell), mark }));
     this.origin = this.numbers.corner;
+    this.marks = new Map(); // those that a model file puts on cells, at the step that is shown
   }
 
   /** A cell as a point in the scene. */
@@ -45,13 +46,15 @@ class Board {
     return [this.point(corner), plus(this.point(corner), [width - 1, height - 1, 0])];
   }
 
-  /** What is known of the cell at a point: its number, "#" or ""; its cost, "-" or "". */
+  /** What is known of the cell at a point: its number, "#" or ""; its cost, "-" or ""; and
+   * its mark, if it has one. */
   read(point) {
     const text = (grid) => {
       const [x, y] = grid ? minus(point, this.point(grid.corner)) : [-1];
       return (x >= 0 && x < grid.width && grid.texts[y * grid.width + x]) || "";
     };
-    return { number: text(this.numbers), cost: text(this.costs) };
+    const cell = this.marks.size && this.origin.map((at, i) => at + BigInt(point[i]));
+    return { number: text(this.numbers), cost: text(this.costs), mark: this.marks.get(`${cell}`) };
   }
 
   /** The lowest and the highest cell of the board that can be in view. */
@@ -88,6 +91,10 @@ class Board {
       scene.onPlane(this.point(corner), X, Y);
       scene.pen.drawImage(image, -0.5, -0.5);
     }
+    for (const [cell, { fill }] of this.marks) {
+      const point = this.point(cellOf(cell.split(",")));
+      scene.path(rectangle(point, point, 0.5), { fill });
+    }
     if (scene.scale < DETAILED) return;
     const rule = (from, to) => scene.path([from, to], { stroke: "#26221e26" });
     for (let x = left; x <= right; x++) rule([x, front, 0], [x, back, 0]);
@@ -109,14 +116,16 @@ class Board {
   drawLettering(scene, heat) {
     const width = (0.9 * scene.scale) / (Math.abs(scene.right[0]) + Math.abs(scene.right[1]));
     const height = width * scene.near[2];
-    const roomy = height >= (heat && this.costs ? 1.9 : 3.5) * LEGIBLE;
-    const marks = new Map(this.stops.map(({ cell, mark }) => [String(this.point(cell)), mark]));
+    const roomy = height >= ((heat && this.costs) || this.marks.size ? 1.9 : 3.5) * LEGIBLE;
+    const stops = new Map(this.stops.map(({ cell, mark }) => [String(this.point(cell)), mark]));
     for (const point of this.detailed(scene)) {
-      const { number, cost } = this.read(point);
-      const mark = marks.get(String(point)) ?? "";
+      const { number, cost, mark } = this.read(point);
+      const stop = stops.get(String(point)) ?? "";
+      const label = mark && shortened(mark.label, Math.floor(width / (0.7 * LEGIBLE)));
       const texts = [
-        [number, -1, -1, 800, width / (mark ? 2 : 1)],
-        [mark, 1, -1, 800, width / (number ? 2 : 1)],
+        [number, -1, -1, 800, width / (stop ? 2 : 1)],
+        [label, -1, 1, 800, width],
+        [stop, 1, -1, 800, width / (number ? 2 : 1)],
         [heat && cost.replace("-", "–"), 1, 1, 400, width],
       ].filter(([text]) => text && number !== "#");
       for (const [text, right, down, weight, room] of roomy ? texts : texts.slice(0, 1)) {
@@ -131,21 +140,22 @@ class Board {
           most,
         );
         const corner = [(right * width) / 2, (down * (height - 0.9 * size)) / 2];
-        const style = { size, weight, colour: INK, side: roomy * right };
-        if (!roomy) style.halo = shaded(PLAIN, 1);
+        const style = { size, weight, colour: mark?.ink ?? INK, side: roomy * right };
+        if (!roomy) style.halo = mark?.fill ?? shaded(PLAIN, 1);
         scene.label(text, plus(scene.pixel(point), corner, roomy), style);
       }
     }
   }
 
-  /** The number of a cell that the piece stands on, as a tag on its corner. */
+  /** The number and the label of a cell that a piece stands on, as a tag on its corner. */
   drawCovered(scene, cell) {
     const point = this.point(cell);
-    const { number } = this.read(point);
+    const { number, mark } = this.read(point);
     const size = clamp(0.3 * scene.scale, LEGIBLE, 20);
     const pixel = plus(scene.pixel(point), [-1, -1], 0.3 * scene.scale + 0.3 * size);
-    if (number)
-      scene.label(number, pixel, { size, colour: "#fff", ground: INK, weight: 800, force: true });
+    const text = [number, mark && shortened(mark.label, 6)].filter(Boolean).join(" ");
+    const look = mark ? { colour: mark.ink, ground: mark.fill, edge: INK } : { colour: "#fff", ground: INK };
+    if (text) scene.label(text, pixel, { ...look, size, weight: 800, force: true });
   }
 
   /** Walls and fences, as boxes. */
@@ -164,7 +174,7 @@ class Board {
 
 /** A function from a cost to its colour on the heat map. */
 function heatColours() {
-  const ramp = data.colours.map((hex) => hex.match(/\w\w/g).map((pair) => parseInt(pair, 16)));
+  const ramp = data.colours.map(rgbOf);
   const [least, most] = data.span.map(BigInt);
   const shades = Array.from({ length: 256 }, (_, level) => {
     const at = (level / 256) * (ramp.length - 1);

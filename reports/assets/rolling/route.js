@@ -7,6 +7,7 @@ const SIDES_BY_AXIS = [
   ["bottom", "top"],
 ];
 const ROUTE = "#c8372d";
+const PIECE = { colour: [255, 252, 245], rim: [214, 62, 50], ink: INK };
 
 /** A step has no `cells` where only the rolls are known, and no `die` under a model's own rules. */
 const readStep = ([words, cells, die, cost, leap]) => ({
@@ -23,14 +24,16 @@ function middleOf(board, { cells }) {
   return scaled(sum, 1 / cells.length);
 }
 
-/** The piece as boxes. A die tips over its leading edge. Any other piece is a slab on each of its
- * cells, as nothing is known of its shape. */
+/** The piece as boxes. A die tips over its leading edge. A piece that its model file doesn't
+ * draw is a slab on each of its cells, as nothing is known of its shape. */
 function pieceAt(board, position) {
   const [before, after] = [steps[Math.floor(position)], steps[Math.ceil(position)]];
-  const [look, t] = [{ colour: [255, 252, 245], rim: [214, 62, 50], ink: INK }, position % 1];
+  const t = position % 1;
+  if (before.drawing?.pieces.length)
+    return piecesBetween(board, before.drawing.pieces, after.drawing.pieces, t);
   if (!before.die) {
     const slab = (cell) => ({
-      ...look,
+      ...PIECE,
       centre: plus(board.point(cell), Z, 0.1),
       size: [1, 1, 0.2],
     });
@@ -38,7 +41,7 @@ function pieceAt(board, position) {
   }
   const [from, to] = [before, after].map((step) => middleOf(board, step));
   const label = (axis, sign) => before.die[SIDES_BY_AXIS[axis][sign < 0 ? 0 : 1]];
-  const die = { ...look, size: [0.8, 0.8, 0.8], label };
+  const die = { ...PIECE, size: [0.8, 0.8, 0.8], label };
   if (t === 0) return [{ ...die, centre: plus(from, Z, 0.4) }];
   const way = minus(to, from);
   const tipped = (a) => rotated(a, cross(Z, way), (t * Math.PI) / 2);

@@ -3,15 +3,17 @@
 const MARK = [40, 135, 255];
 const HELD = [20, 150, 80];
 const CORD = [150, 142, 130];
+const PAIRED = [224, 53, 154];
 const FAINT = 0.08;
 const NUMBERED = 16; // the pixels that a cubelet needs to bear its number
 const MOST_SOUGHT = 24; // so many marked cubelets show anyway, and are slow to look for
+const MOST_EMPTY = 2000; // more dots than this would hide the chain, and be slow to draw
 const SPREAD = [0.7, 0.7, Math.min(0.5 * (data.size[0] + data.size[1]), 6)];
 
 const scene = new Scene(byId("scene"), 0.5, 0.48);
 const player = new Player(scene, { choose, draw, announce });
 const middle = data.size.map((side) => (side - 1) / 2);
-let answer, chain, panel;
+let answer, drawing, chain, panel;
 let exploded = 0;
 let cancelExploding = () => {};
 
@@ -32,12 +34,12 @@ function draw() {
   const kept = around(minded.map((k) => pose[k].centre));
   const [from, to] = [Math.max(0, step - 1), step].map(view);
   scene.look(between(from.focus, to.focus, t), kept, from, to, t);
-  if (position > 0) drawFloor(data.shape.map(spread), lifted);
+  if (position > 0 || finished()) drawFloor(data.shape.map(spread), finished() ? 1 : lifted);
   const { faint, hidden } = sight(step, [...held, ...marked]);
   const tagged = isOn("numbers") && scene.scale < NUMBERED;
   const numbered = isOn("numbers") && !tagged;
   const cubelets = boxes(pose, { marked, held, faint, lifted, numbered });
-  scene.paint([...cubelets, ...cords(pose, faint)]);
+  scene.paint([...cubelets, ...cords(pose, faint), ...dots(pose)]);
   const ghost = (k) => ({
     centre: pose[k].centre,
     size: [1, 1, 1],
@@ -53,6 +55,9 @@ function draw() {
   const more = step === 0 ? [pose.length - 1, ...fifths] : [];
   if (tagged) drawTags(scene, pose, [...marked, 0, ...more], 0.6 * scene.scale + 12);
 }
+
+/** Whether the chain lies in its shape as it finally does. */
+const finished = () => Boolean(answer.cells) && player.position === player.last;
 
 const around = (points) => points.flatMap((point) => corners([point], 0.75));
 
@@ -77,6 +82,8 @@ function markedAt(step) {
 function view(step) {
   const [first, last] = chain.span(step);
   const cells = chain.rests[step].map(spread);
+  if (answer.cells && !chain.steps.length)
+    return { focus: spread(middle), ...scene.fit(corners([...data.shape.map(spread), ...cells], 0.9)) };
   if (step === 0) return { focus: plus(cells[0], [1, 1, 0], -0.7), ...scene.fit(around(cells)) };
   const shape = corners(data.shape.map(spread), 1.1);
   if (last < 0) return { focus: spread(middle), ...scene.fit(shape) };
@@ -128,13 +135,20 @@ function drawFloor(target, alpha) {
 function boxes(pose, { marked, held, faint, lifted, numbered }) {
   const still = (cubelet) => !pose[cubelet].axes && !faint.has(cubelet);
   const taken = new Set(pose.filter((_, k) => still(k)).map(({ centre }) => String(centre)));
+  const cellMark = (cubelet) => finished() && drawing.cells.get(String(answer.cells[cubelet]));
+  const rimOf = (cubelet) => {
+    if (marked.includes(cubelet)) return MARK;
+    if (held.includes(cubelet)) return HELD;
+    return cellMark(cubelet) ? rgbOf(cellMark(cubelet).ring) : undefined;
+  };
   return pose.map((one, cubelet) => ({
     ...one,
-    ...(answer.marked.includes(cubelet) ? { colour: MARK, ink: "#fff" } : WOODS[cubelet % 2]),
+    ...(answer.marked.includes(cubelet) ? { colour: MARK, ink: "#fff" } : lookOf(drawing, cubelet)),
     cubelet,
     size: [1, 1, 1],
     alpha: faint.has(cubelet) ? 1 - (1 - FAINT) * lifted : 1,
-    rim: marked.includes(cubelet) ? MARK : held.includes(cubelet) ? HELD : undefined,
+    rim: rimOf(cubelet),
+    sublabel: labelsOf(drawing.cubelets[cubelet], cellMark(cubelet)),
     label: (axis) => numbered && !faint.has(cubelet) && (lifted || axis === 2) && `${cubelet + 1}`,
     covered: (axis, sign) =>
       still(cubelet) && taken.has(String(plus(one.centre, [X, Y, Z][axis], sign))),
@@ -142,12 +156,29 @@ function boxes(pose, { marked, held, faint, lifted, numbered }) {
 }
 
 function cords(pose, faint) {
-  const links = pose.slice(1).map((_, k) => [k, k + 1]);
-  if (data.loop && player.step > 0 && player.position === player.last)
-    links.push([pose.length - 1, 0]);
-  return links
+  return linksOf(pose.length, data.loop && finished())
     .filter(([a, b]) => exploded && !(faint.has(a) && faint.has(b)))
     .map(([a, b]) => cord(pose[a].centre, pose[b].centre));
+}
+
+/** A small box in each empty cell of a finished folding, and a row of them between each pair. */
+function dots(pose) {
+  if (!finished()) return [];
+  const speck = (centre, side, colour) => ({ centre, size: [side, side, side], colour });
+  const empty = emptyCells(answer.cells);
+  const inCells = empty.flatMap((cell) => {
+    const mark = drawing.cells.get(String(cell));
+    if (!mark) return empty.length > MOST_EMPTY ? [] : [speck(spread(cell), 0.14, CORD)];
+    return [{ ...speck(spread(cell), 0.7, mark.colour), ink: mark.ink, label: () => `[${mark.label}]` }];
+  });
+  const inPairs = drawing.pairs.flatMap((pair) => {
+    const [a, b] = pair.map((cubelet) => pose[cubelet].centre);
+    const gap = distance(a, b) - 1;
+    const count = Math.round(gap / 0.24);
+    const shares = Array.from({ length: count }, (_, k) => (0.5 + (gap * (k + 0.5)) / count) / (gap + 1));
+    return shares.map((share) => speck(between(a, b, share), 0.15, PAIRED));
+  });
+  return [...inCells, ...inPairs];
 }
 
 /** The stretch of cord that shows between two cubelets. */
@@ -175,8 +206,10 @@ const stepsDone = () => [...chain.steps, {}].findIndex(({ mark }) => mark !== "d
 
 function choose(chosen) {
   answer = chosen;
+  [drawing] = drawingsOf(answer);
   chain = new Chain(answer);
-  panel = answer.cells && new SnakePanel(answer, chain.steps, (k) => (player.go(k), showStage()));
+  const go = (step) => (player.go(step), showStage());
+  panel = answer.cells && new SnakePanel(answer, drawing, chain.steps, go);
   return { first: stepsDone(), last: chain.steps.length, pace: 750 };
 }
 
@@ -190,5 +223,11 @@ onSwitch("explode", "e", () => {
     draw();
   });
 });
+// A folding with no steps opens exploded, which shows its cord and its inner cubelets.
+if (data.answers[0].cells && !data.answers[0].steps.length) {
+  exploded = 1;
+  setOn("explode", true);
+}
 player.followAddress();
+offerMore();
 orbit(scene, draw, -Math.PI / 2);

@@ -1,17 +1,12 @@
 // The list of steps and the layers, beside the snake's scene.
 
-const WOODS = [
-  { colour: [244, 211, 152], ink: "#5a3a14" },
-  { colour: [176, 76, 46], ink: "#fff3e0" },
-];
-
 /** Scrolls a list, and not the page, to one of its items or else to its start. */
 function reveal(list, item) {
   list?.scrollTo(0, (item?.offsetTop ?? 0) - list.clientHeight / 2);
 }
 
 class SnakePanel {
-  constructor(folding, steps, go) {
+  constructor(folding, drawing, steps, go) {
     this.cells = folding.cells;
     this.planned = folding.planned;
     this.steps = steps.map((step, index) =>
@@ -21,25 +16,9 @@ class SnakePanel {
         unbroken(`${index + 1}. ${step.words}`),
       ),
     );
-    const layers = Array.from({ length: data.size[2] }, () =>
-      element("div", { className: "layer" }),
-    );
-    this.cubelets = folding.cells.map(([x, y, z], cubelet) => {
-      const square = element("span", { textContent: cubelet + 1 });
-      const { colour, ink } = WOODS[cubelet % 2];
-      square.style.cssText = `--wood: rgb(${colour}); --engraving: ${ink}`;
-      square.style.gridArea = `${data.size[1] - y} / ${x + 1}`;
-      square.classList.toggle("pinned", data.pins.includes(cubelet));
-      layers[z].style.gridTemplateRows = `repeat(${data.size[1]}, 1.75rem)`;
-      layers[z].append(square);
-      return square;
-    });
-    const caption = (z) => `layer ${z + 1}${z === 0 && layers.length > 1 ? " (bottom)" : ""}`;
-    byId("layers").replaceChildren(
-      ...layers.map((layer, z) =>
-        element("figure", {}, [element("figcaption", {}, [caption(z)]), layer]),
-      ),
-    );
+    this.cubelets = drawLayers(folding.cells, drawing);
+    byId("told").replaceChildren(...unbroken(folding.told));
+    byId("guide").hidden = !steps.length;
     byId("caveat").textContent = folding.caveat;
     byId("steps").replaceChildren(...this.steps.map((button) => element("li", {}, [button])));
   }

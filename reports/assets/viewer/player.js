@@ -13,7 +13,6 @@ function offerMore() {
   byId("more").textContent = `↓ ${names.join(" · ")}`;
   byId("more").onclick = () => document.querySelector("aside").scrollIntoView();
 }
-offerMore();
 
 class Player {
   /** The page's `choose` takes up an answer, and gives its `first` and `last` steps and the `pace`

@@ -86,8 +86,9 @@ class Scene {
     this.pen.setTransform(...scaled(matrix, this.density));
   }
 
-  /** Writes on a face with sides `a` and `b`, whichever way up is easiest to read. */
-  write(text, middle, [a, b], { size, colour, room = 0.8, weight = 600 }) {
+  /** Writes on a face with sides `a` and `b`, whichever way up is easiest to read, and so far
+   * below its middle as `drop` says. */
+  write(text, middle, [a, b], { size, colour, room = 0.8, weight = 600, drop = 0 }) {
     const height = Math.min(size, room / (0.66 * text.length));
     if (height * this.scale < SMALLEST_LETTERS) return;
     const sides = [a, b, scaled(a, -1), scaled(b, -1)];
@@ -98,13 +99,13 @@ class Scene {
       Math.abs(normal[2]) < 0.01 ? cross(most(sides, Z), outwards) : most(sides, this.right);
     this.onPlane(middle, scaled(across, height / 20), scaled(cross(across, outwards), height / 20));
     Object.assign(this.pen, { fillStyle: colour, font: `${weight} 20px ${FONT}` });
-    this.pen.fillText(text, 0, 7);
+    this.pen.fillText(text, 0, 7 + (20 * drop) / height);
     this.lettered.push({ text, pixel: this.pixel(middle), size: height * this.scale });
   }
 
   /** Writes upright around a pixel, or up to it from a `side`, with `size` in pixels. It gives way
    * to any tag, which is a label with a `ground`. All lettering is kept as `lettered`. */
-  label(text, pixel, { size, colour, ground, halo, weight = 600, side = 0, force }) {
+  label(text, pixel, { size, colour, ground, edge, halo, weight = 600, side = 0, force }) {
     const { pen } = this;
     pen.font = `${weight} ${size}px ${FONT}`;
     const reach = plus(
@@ -123,6 +124,8 @@ class Scene {
       pen.beginPath();
       pen.roundRect(...scaled(reach, -1), ...scaled(reach, 2), size / 2);
       pen.fill();
+      Object.assign(pen, { strokeStyle: edge, lineWidth: 1 });
+      if (edge) pen.stroke();
     }
     Object.assign(pen, { fillStyle: colour, strokeStyle: halo, lineWidth: 4 });
     if (halo) pen.strokeText(text, 0, 0.35 * size);
@@ -171,13 +174,15 @@ class Scene {
     this.pen.globalAlpha = 1;
   }
 
-  /** `label` and `covered` are asked about each face, by the index of its axis and its sign. */
-  box({ centre, size, axes = [X, Y, Z], colour, rim, label, covered, ink, alpha = 1 }) {
+  /** `label`, `covered` and `face` are asked about each face, by the index of its axis and its sign.
+   * `face` may give it a `colour` and an `ink` of its own. A `sublabel` goes under each label. */
+  box({ centre, size, axes = [X, Y, Z], rim, label, sublabel, covered, face, alpha = 1, ...own }) {
     const { pen } = this;
     pen.globalAlpha = alpha;
     axes.forEach((axis, i) => {
       const sign = dot(axis, this.near) < 0 ? -1 : 1;
       if (covered?.(i, sign)) return;
+      const { colour, ink } = face?.(i, sign) ?? own;
       const [j, k] = [(i + 1) % 3, (i + 2) % 3];
       const [w, h] = [size[j], size[k]];
       const middle = plus(centre, axis, (sign * size[i]) / 2);
@@ -192,8 +197,13 @@ class Scene {
       pen.fill();
       const text = label?.(i, sign);
       if (text && sign * dot(axis, this.near) > 0.3) {
-        const style = { size: 0.44 * w, colour: ink, room: 0.78 * w };
-        this.write(text, middle, [axes[j], axes[k]], style);
+        const side = Math.min(w, h);
+        const write = (words, size, drop) => {
+          const style = { size: size * side, colour: ink, room: 0.78 * side, drop: drop * side };
+          this.write(words, middle, [axes[j], axes[k]], style);
+        };
+        write(text, sublabel ? 0.38 : 0.44, sublabel ? -0.17 : 0);
+        if (sublabel) write(sublabel, 0.32, 0.2);
       }
     });
   }
