@@ -1,7 +1,7 @@
 """A result's drawings as JSON, and back.
 
-Each mark stands once, in the list `marks`, and is known elsewhere by its index there. Along a route,
-a drawing's `cells` has only those whose mark has changed, with null for a mark that is gone.
+Each mark stands once, in the list `marks`, and is known elsewhere by its index there. Along a
+route, a drawing's `cells` has only those whose mark has changed, with null for a mark that is gone.
 """
 
 from collections.abc import Mapping

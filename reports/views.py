@@ -48,7 +48,7 @@ class View(ABC, Generic[P]):
         return key_of(self.result.drawings or ())
 
     def series(self, number: int) -> tuple[Drawing, ...]:
-        """The model file's drawings of the answer with this number, counted from 0, if it has any."""
+        """The model file's drawings of the answer with this number, counted from 0, if any."""
         drawings = self.result.drawings or ()
         return drawings[number] if number < len(drawings) else ()
 

@@ -1,4 +1,4 @@
-"""A route step by step: replayed by our checker or, under a model's own rules, read off its nodes."""
+"""A route step by step: replayed by our checker or, under a model's own, read off its nodes."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -71,7 +71,7 @@ def _along_nodes(trail: Sequence[dict[str, Any]], route: Route) -> list[Step]:
 
 
 def with_drawings(steps: Sequence[Step], drawings: Sequence[Drawing]) -> list[Step]:
-    """A drawing's pieces take the place of ours. Of several, a step's cells are those that moved."""
+    """A drawing's pieces take the place of ours. Of several, a step has those that moved."""
     drawn = []
     for step, (before, drawing) in zip(steps, pairwise([drawings[0], *drawings]), strict=True):
         pieces = drawing.pieces

@@ -240,7 +240,7 @@ class SnakeView(View[SnakePuzzle]):
         return Drawing(cubelets=self.drawing(cells).cubelets)
 
     def told(self, cells: Folding | None) -> Iterator[str]:
-        """What a drawing says in words. With no folding to show them on, that includes its cells."""
+        """What a drawing says in words. With no folding to show, that includes its cells."""
         drawing = self.drawing(cells)
         if drawing.caption:
             yield drawing.caption
