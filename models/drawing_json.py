@@ -51,7 +51,8 @@ def drawings_from_json(record: Mapping[str, Any]) -> Drawings:
 
 
 def _series_from_json(series: list[dict[str, Any]], marks: dict[int, Mark]) -> tuple[Drawing, ...]:
-    drawings, cells = [], {}
+    drawings = []
+    cells: dict[tuple[int, ...], Mark] = {}
     for parts in series:
         for cell, index in parts.get("cells", ()):
             if index is None:

@@ -18,6 +18,7 @@ from cubeworks.reports.views import View
 BALLS = "Cubelets are taken as balls, since the cord's give lets their corners pass."
 DIRECTIONS = "Directions are as you see them, and the front is the side nearest you."
 PLAIN_TOY = "These steps are for the plain toy, and know nothing of the model's own rules."
+ON_REQUEST = "For the twists that would fold a plain toy this way, add --twists."
 JOINTS = {STRAIGHT: "straight", TURN: "a turn", SLOT: "a slot"}
 
 
@@ -174,9 +175,7 @@ class SnakeView(View[SnakePuzzle]):
         puzzle, twists = self.puzzle, self.plans.get(cells)
         if self.neutral and self.result.twists is None and not self.result.locked:
             possible = plannable(puzzle) and not (self.result.reason or fault(puzzle, cells))
-            return Guide(
-                "For the twists that fold a plain toy so, add --twists." if possible else ""
-            )
+            return Guide(ON_REQUEST if possible else "")
         if self.neutral and (broken := fault(puzzle, cells)):
             return Guide(f"There are no steps, as this is no folding by the usual rules: {broken}.")
         if twists is None:

@@ -224,8 +224,9 @@ def test_a_half_folded_toy_goes_on_from_where_it_is(show, name, moves, placed):
 def test_a_folding_that_only_its_own_checker_takes_is_shown_without_steps(show):
     cells = tuple(sorted(classic().cells))
     tab = show(replace(classic(), cells=cells, checker="mine.py", own_rules=True))
-    assert centres(tab) == list(cells) and tab.is_hidden("#player")
-    assert "There are no steps" in tab.text_content("#words")
+    assert tab.get_attribute("#explode", "aria-pressed") == "true"
+    tab.keyboard.press("e")
+    assert centres(tab) == list(cells) and tab.is_hidden("#player") and tab.is_hidden("#guide")
 
 
 def test_the_chooser_plays_each_of_the_best_routes(show):

@@ -78,7 +78,7 @@ def test_a_conflict_and_what_to_undo_are_marked(labels):
     for result, marked in ((conflict, "3 5 9"), (solved("classic", folded="RFLURUL"), "11 12")):
         labels.clear()
         figure_of(result)
-        assert {text for text, _, ink in labels if ink == snake.MARKED[1]} == {*marked.split()}
+        assert {text for text, _, ink in labels if ink == snake.MARKED.ink} == {*marked.split()}
 
 
 def test_the_route_is_labelled_with_its_running_cost(labels):

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import cubeworks
+from cubeworks import Drawing
 from cubeworks.models.result import Result, Status, Suggestion
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.rolling.route import Route
@@ -75,6 +76,16 @@ TOLD = {
     "values": (SNAKE, {"height": [1, 2]}, "height=[1, 2]"),
     "states": (DIE, ({"fuel": 3}, {"fuel": 2}, {"fuel": 1}), "cost 11. fuel=2"),
     "trail": (OWN, TRAIL, "Roll F to (1, 7)"),
+    "other_trails": (
+        replace(OWN, routes=(OWN.route, Route.of("RF"))),
+        (TRAIL,),
+        "Roll R to (1, 7)",
+    ),
+    "drawings": (SNAKE, ((Drawing(caption="It is tall."),),), "It is tall."),
+    "stated_rules": (OWN, ("Keep off the ice.",), "as mine.py says them Keep off the ice."),
+    "broken_rule": (SNAKE, "it bends", "breaks a rule of the puzzle: it bends"),
+    "placements": (SNAKE, 432, "432 placements"),
+    "improvements": (SNAKE, ((0.5, 7), (1.25, 4)), "7 at 0.500 s, 4 at 1.250 s"),
     "assumed": (SNAKE, ("It is so.",), "Assumed: It is so."),
     "own_rules": (SNAKE, True, "the verdict of the model mine"),
     "checker": (SNAKE, "yours.py", "those of the model yours.py"),
@@ -180,7 +191,7 @@ def test_an_example_is_shown_alike_after_it_is_read_back(name, tmp_path):
     assert page_of(back) == page_of(result)
     for words in everywhere(back):
         assert f"the model {name}" in words and "None" not in words
-        assert ("Planned" in words) == (result.kind == "snake")
+        assert ("add --twists" in words) == (result.kind == "snake") and "Planned" not in words
         assert not [claim for claim in ("The die", "charge", "heapest") if claim in words]
         assert not result.states or "=".join(map(str, [*result.states[-1].items()][-1])) in words
 

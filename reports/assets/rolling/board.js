@@ -113,18 +113,20 @@ class Board {
 
   /** Each cell's lettering keeps within the largest upright box that fits in it, however the board
    * is turned. A low box has room for one line, and the cell's own number has the first claim. */
-  drawLettering(scene, heat) {
+  drawLettering(scene, heat, covered) {
     const width = (0.9 * scene.scale) / (Math.abs(scene.right[0]) + Math.abs(scene.right[1]));
     const height = width * scene.near[2];
     const roomy = height >= ((heat && this.costs) || this.marks.size ? 1.9 : 3.5) * LEGIBLE;
+    const tagged = new Set(covered.map((cell) => String(this.point(cell))));
     const stops = new Map(this.stops.map(({ cell, mark }) => [String(this.point(cell)), mark]));
     for (const point of this.detailed(scene)) {
       const { number, cost, mark } = this.read(point);
       const stop = stops.get(String(point)) ?? "";
-      const label = mark && shortened(mark.label, Math.floor(width / (0.7 * LEGIBLE)));
+      const letters = Math.floor(width / (0.7 * LEGIBLE));
+      const label = mark && !tagged.has(String(point)) && shortened(mark.label, letters);
       const texts = [
         [number, -1, -1, 800, width / (stop ? 2 : 1)],
-        [label, -1, 1, 800, width],
+        [label, -1, 1, 600, width],
         [stop, 1, -1, 800, width / (number ? 2 : 1)],
         [heat && cost.replace("-", "–"), 1, 1, 400, width],
       ].filter(([text]) => text && number !== "#");
@@ -135,7 +137,7 @@ class Board {
         );
         if (most < LEGIBLE) continue;
         const size = clamp(
-          scene.scale * (weight > 400 ? 0.32 : 0.25),
+          scene.scale * ({ 800: 0.32, 600: 0.2, 400: 0.25 }[weight]),
           weight > 400 ? 13 : LEGIBLE,
           most,
         );
@@ -152,7 +154,7 @@ class Board {
     const point = this.point(cell);
     const { number, mark } = this.read(point);
     const size = clamp(0.3 * scene.scale, LEGIBLE, 20);
-    const pixel = plus(scene.pixel(point), [-1, -1], 0.3 * scene.scale + 0.3 * size);
+    const pixel = plus(scene.pixel(point), [-1, mark ? 1 : -1], 0.3 * scene.scale + 0.3 * size);
     const text = [number, mark && shortened(mark.label, 6)].filter(Boolean).join(" ");
     const look = mark ? { colour: mark.ink, ground: mark.fill, edge: INK } : { colour: "#fff", ground: INK };
     if (text) scene.label(text, pixel, { ...look, size, weight: 800, force: true });

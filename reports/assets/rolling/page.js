@@ -20,6 +20,10 @@ function extent() {
   return bounds([...points, ...around]).map(([x, y]) => [x, y, 0]);
 }
 
+/** The cells whose lettering a piece hides. */
+const coveredAt = ({ cells, drawing }) =>
+  data.pieces > 1 ? drawing.pieces.map(({ cell }) => cellOf(cell)) : cells;
+
 function draw() {
   const leaping = steps[Math.ceil(player.position)].leap;
   const position = leaping ? Math.round(player.position) : player.position;
@@ -41,15 +45,13 @@ function draw() {
     drawLatestRoll(scene, board, steps[position - 1].drawing.pieces, drawing.pieces);
   board.drawStops(scene);
   drawAxes(scene, board);
-  board.drawLettering(scene, isOn("heat"));
+  const covered = position % 1 === 0 ? coveredAt(steps[position]) : [];
+  board.drawLettering(scene, isOn("heat"), covered);
   scene.paint(
     piece.map((box) => ({ ...box, size: scaled(box.size, Math.max(1, 12 / scene.scale)) })),
   );
-  if (position % 1 === 0) {
-    const covered = data.pieces > 1 ? drawing.pieces.map(({ cell }) => cellOf(cell)) : steps[position].cells;
-    for (const box of piece) drawTabs(scene, box);
-    for (const cell of covered) board.drawCovered(scene, cell);
-  }
+  if (position % 1 === 0) for (const box of piece) drawTabs(scene, box);
+  for (const cell of covered) board.drawCovered(scene, cell);
   byId("pointed").hidden = true;
 }
 

@@ -37,7 +37,7 @@ function drawLayers(cells, drawing) {
   const labelled = drawing.cubelets.length || drawing.cells.size;
   const layers = Array.from({ length: count }, () => {
     const layer = element("div", { className: "layer" }, [shape("svg", { viewBox: `-.5 -.5 ${columns} ${rows}` })]);
-    layer.style.cssText = `--columns: ${columns}; --rows: ${rows}; --side: ${labelled ? 3.4 : 2.1}rem`;
+    layer.style.cssText = `--columns: ${columns}; --rows: ${rows}; --side: ${labelled ? 3 : 2.1}rem`;
     layer.classList.toggle("paired", drawing.pairs.length > 0);
     return layer;
   });

@@ -12,6 +12,7 @@ from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape, add
 from cubeworks.reports.console.text import full_text
 from cubeworks.reports.snake.text import layer_blocks
+from cubeworks.reports.snake.view import Still
 from support.shown import classic, folded, ploughed, random_foldings
 from support.snakes import joints_of
 
@@ -95,7 +96,7 @@ def test_the_flat_chain_has_the_joints_of_the_folding(result):
 @each_result
 def test_the_layers_put_each_number_in_its_cell(result):
     shape, read = result.puzzle.shape, {}
-    for titles, *rows in layer_blocks(result.cells):
+    for titles, *rows in layer_blocks(Still("", result.cells)):
         found = list(re.finditer(r"layer (\d+)(?: \(\w+\))?(?:, columns (\d+))?", titles))
         for title, after in zip(found, [*(one.start() for one in found[1:]), None], strict=True):
             for y, row in enumerate(reversed(rows)):
@@ -112,7 +113,7 @@ def test_it_is_ascii_in_80_columns(result):
 
 
 def test_the_layers_of_the_classic_cube_are_side_by_side():
-    assert next(layer_blocks(classic().cells)) == [
+    assert next(layer_blocks(Still("", classic().cells))) == [
         "  layer 1 (bottom)    layer 2             layer 3 (top)",
         "   7  6  5             8 11 12             9 10 27",
         "  20 21  4            19 22 13            18 23 26",
