@@ -29,7 +29,15 @@ T = TypeVar("T")
 KINDS = ("snake", "rolling")
 BUILDERS = ("build_model", "build_tour", "build_route", "build_graph", "answers")
 """The functions that state a model or a search. A file needs one of them."""
-FUNCTIONS = (*BUILDERS, "call_solver", "read_answer", "cheapest_ways", "check_answer", "cost_of")
+FUNCTIONS = (
+    *BUILDERS,
+    "call_solver",
+    "read_answer",
+    "cheapest_ways",
+    "check_answer",
+    "cost_of",
+    "draw_answer",
+)
 GRACE = 1.0
 """Seconds that a call about an answer may take after a limit, so the best so far can be given."""
 
@@ -113,6 +121,7 @@ class ModelSource:
             kind=kind,
             rules="; ".join(rules),
             beside=beside,
+            docstring=module.__doc__ or "",
             **functions,
         )
 
@@ -134,6 +143,7 @@ class ModelFile:
     """Where its `check_answer` and `cost_of` were defined. Files with equal `rules` state the same
     puzzle, and one with neither function states ours."""
     beside: SideModules | None = None
+    docstring: str = ""
 
     # Its functions, which docs/model-files.md describes.
     build_model: Callable[..., Any] | None = None
@@ -146,6 +156,7 @@ class ModelFile:
     cheapest_ways: Callable[..., Any] | None = None
     check_answer: Callable[..., Any] | None = None
     cost_of: Callable[..., Any] | None = None
+    draw_answer: Callable[..., Any] | None = None
 
     @staticmethod
     def of_our_script(script: ModuleType) -> "ModelFile":

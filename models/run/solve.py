@@ -14,6 +14,7 @@ from cubeworks.models.options import Options
 from cubeworks.models.outcome import Outcome
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status, Verdict
+from cubeworks.models.run import drawings
 from cubeworks.models.run.collector import collector_paused
 from cubeworks.models.run.methods import (
     Choice,
@@ -82,7 +83,20 @@ def followed_up(result: Result, search: Search, method: Method | None = None) ->
     def solve_again(other: Puzzle, side_search: Search) -> Result:
         return _decide(other, method, side_search)
 
-    return illustrated(FAMILIES[puzzle.kind].follow_up(result, search, solve_again), search)
+    result = FAMILIES[puzzle.kind].follow_up(result, search, solve_again)
+    if method:
+        result = _as_its_file_shows_it(result, method, search.options)
+    return illustrated(result, search)
+
+
+def _as_its_file_shows_it(result: Result, method: Method, options: Options) -> Result:
+    """With the rules as a modeller's file says them, and its drawings of the answers."""
+    if method.checker:
+        result = replace(result, stated_rules=drawings.prose_of(method.checker.docstring) or None)
+    if method.file and method.file.draw_answer and result.status != Status.ERROR:
+        with running(method, Search(Options(time_limit=drawings.SECONDS))):
+            return drawings.with_drawings(result, method.file, options.relaxed)
+    return result
 
 
 def illustrated(result: Result, search: Search) -> Result:

@@ -16,8 +16,9 @@ from cubeworks.reports.rolling.steps import Step
 from cubeworks.reports.rolling.view import RollingView
 
 FENCES, ROUTE, WALLS = "#7a3f14", "#c8372d", "#56525a"
-CELLS_ACROSS, MOST_ROWS = 26, 10
-"""The cells that go across the picture with their labels still legible, and its rows of boards."""
+LABELLED, BARE = 26, 44
+"""How many cells go across the picture, with labels that must be legible and without any."""
+MOST_ABREAST, MOST_ROWS, MOST_CELLS_DOWN = 6, 10, 80
 GAP, HEADING = 0.4, 0.8
 """Beside a board and above it, in cells."""
 TABS = {"left": (-1, 0), "right": (1, 0), "front": (0, -1), "back": (0, 1)}
@@ -27,10 +28,11 @@ class Film:
     def __init__(self, view: RollingView, frame: Frame, steps: Sequence[Step]) -> None:
         self.view, self.frame, self.steps = view, frame, steps
         self.pitch = frame.size[0] + GAP, frame.size[1] + HEADING
-        self.abreast = max(1, min(6, int(CELLS_ACROSS / self.pitch[0])))
+        across = LABELLED if any(any(drawing.marks()) for drawing in view.series(0)) else BARE
+        self.abreast = max(1, min(MOST_ABREAST, int(across / self.pitch[0])))
         self.numbers = list(range(len(steps)))
         self.title = "The start, and the state after each roll"
-        room = self.abreast * max(2, min(MOST_ROWS, int(3 * CELLS_ACROSS / self.pitch[1])))
+        room = self.abreast * max(2, min(MOST_ROWS, int(MOST_CELLS_DOWN / self.pitch[1])))
         if len(steps) > room:
             self.numbers = [*self.numbers[: room - 1], self.numbers[-1]]
             self.title = "The first states and the last. The page has them all"

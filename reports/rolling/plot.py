@@ -157,7 +157,7 @@ class _Board:
             label, _, ink = look_of(drawing.cells.get(cell))
             ink = ink if label else INK
             if label:
-                yield lettering(label, self.at(cell, -0.22, -0.35), 0.22, ink, 0.46)
+                yield lettering(label, self.at(cell, -0.26, -0.35), 0.2, ink, 0.38)
             if (number := view.puzzle.board.number(cell)) >= 0:
                 text = f"{'×' * view.weighted}{number}"
                 yield lettering(text, self.at(cell, -0.29, 0.32), 0.27, ink, 0.36)

@@ -67,7 +67,7 @@ class SnakeView(View[SnakePuzzle]):
             self.plans[result.cells] = result.twists
         locks = (self.plans.get(cells, ()) is None for cells in self.foldings)
         self.locked = bool(self.foldings) and all(locks)
-        self.neutral = bool(result.own_rules or result.checker)
+        self.neutral = bool(result.own_rules or result.checker or result.drawings)
         """Whether the toy is a modeller's, of which we know neither the wood nor how it moves."""
         joints = enumerate(result.conflict or "", 0 if self.puzzle.loop else 1)
         self.blamed_joints = tuple(k for k, joint in joints if joint != SLOT)

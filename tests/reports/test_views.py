@@ -192,7 +192,7 @@ def test_an_example_is_shown_alike_after_it_is_read_back(name, tmp_path):
     for words in everywhere(back):
         assert f"the model {name}" in words and "None" not in words
         assert ("add --twists" in words) == (result.kind == "snake") and "Planned" not in words
-        assert not [claim for claim in ("The die", "charge", "heapest") if claim in words]
+        assert not [claim for claim in ("The die at", "charge", "heapest") if claim in words]
         assert not result.states or "=".join(map(str, [*result.states[-1].items()][-1])) in words
 
 
