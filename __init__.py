@@ -19,6 +19,7 @@ from cubeworks.models.inputs import objects, results, values
 from cubeworks.models.options import Medium, Options, as_params
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status, Verdict
+from cubeworks.models.rolling.graph.grow import grow_graph
 from cubeworks.models.rolling.plane.window import Window
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.tour_model import TourModel
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from ortools.sat.python.cp_model import CpSolver, CpSolverSolutionCallback
 
-    from cubeworks.models.rolling.graph.paths import Graph
+    from cubeworks.models.rolling.graph.weights import Graph
 
     class _Loaded(SnakePuzzle, RollingPuzzle):
         """Only its file says which kind a puzzle is, so a type checker must allow either."""
@@ -64,6 +65,7 @@ __all__ = [
     "costs",
     "design",
     "export",
+    "grow_graph",
     "load",
     "load_all",
     "main",
@@ -332,11 +334,11 @@ def strengthen(
 def build_graph(puzzle: _Source, *, margin: int | None = None, shortcuts: bool = True) -> Graph:
     """A rolling cube's state graph. An endless board is folded `margin` cells past the stops, and
     without `shortcuts` it is simply cut off."""
-    from cubeworks.models.rolling.graph.solve import for_a_program
+    from cubeworks.models.rolling.graph.build import build_for_program
 
     rolling, margin = load(puzzle), None if margin is None else values.positive(margin)
     _methods.script_for("tour" if "tour" in rolling.features else "graph", rolling)
-    return for_a_program(rolling, _methods.script_for("graph"), margin, shortcuts)
+    return build_for_program(rolling, _methods.script_for("graph"), margin, shortcuts)
 
 
 def build_tour(puzzle: _Source) -> TourModel:

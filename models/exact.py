@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from math import gcd, lcm
 from numbers import Rational
@@ -43,6 +43,39 @@ def costs_tie(a: Any, b: Any, terms: int = 1) -> bool:
     A float that was added up from many `terms` has been rounded once for each of them.
     """
     return abs(exactly(a) - exactly(b)) <= max(terms, 1) * (rounding_of(a) + rounding_of(b))
+
+
+def roundings_of(costs: Collection[Any]) -> list[Fraction]:
+    """The rounding of each of a model's costs. If all are whole numbers, which their types hold
+    with room for a fraction, then none was rounded."""
+    roundings = [rounding_of(cost) for cost in costs]
+    all_whole = all(exactly(cost).denominator == 1 for cost in costs)
+    if all_whole and max(roundings, default=0) < 1:
+        return [Fraction(0)] * len(costs)
+    return roundings
+
+
+def common_unit(values: Collection[Fraction]) -> Fraction:
+    """The greatest number of which every value is a whole multiple."""
+    numerator = math.gcd(*(value.numerator for value in values)) or 1
+    return Fraction(numerator, math.lcm(*(value.denominator for value in values)))
+
+
+def shortest_decimal(value: Fraction, rounding: Fraction) -> Fraction:
+    """The number within `rounding` of a value that takes the fewest digits to write."""
+    if rounding:
+        for digits in range(1, 18):
+            decimal = Fraction(Context(prec=digits).divide(value.numerator, value.denominator))
+            if abs(decimal - value) <= rounding:
+                return decimal
+    return value
+
+
+def as_number(value: Fraction, rounding: Fraction = Fraction(0)) -> float:
+    """A total as a result gives it: 0.3 and not 0.30000000000000004, and 3 and not 3.0."""
+    value = shortest_decimal(value, rounding)
+    # A great float is whole too, but its last digits would be noise.
+    return int(value) if value.denominator == 1 and rounding < 1 else float(value)
 
 
 class Units(NamedTuple):

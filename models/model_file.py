@@ -192,11 +192,11 @@ class ModelFile:
         with self.beside.installed() if self.beside else nullcontext(), _blaming_the_file():
             yield
 
-    def build(self, puzzle: Puzzle, **options: object) -> Any:
+    def build(self, puzzle: Puzzle) -> Any:
         """The unsolved model, or the graph."""
         # A tour's model is built on our graph, though a graph alone can't solve a tour.
         builder = self.builder_for(puzzle) or "build_graph"
-        model = watchdog.call(partial(getattr(self, builder), puzzle, **options))
+        model = watchdog.call(partial(getattr(self, builder), puzzle))
         built_for = puzzle_of(model)
         if type(built_for) is type(puzzle) and built_for != puzzle:
             raise InputError(f"{builder} built a model of another puzzle")

@@ -9,12 +9,15 @@ The puzzle file gives a board, a start, a goal, and `scores` under [data], by ro
     python agony.py agony.toml
 """
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
 import networkx as nx
 
 import cubeworks
+
+KIND = "rolling"
 
 Cell = tuple[int, int]
 
@@ -33,24 +36,20 @@ class State(NamedTuple):
 
 
 def build_graph(puzzle: cubeworks.RollingPuzzle) -> "nx.DiGraph[State]":
-    """The graph may be endless, so this stops at the depth of the first goal."""
-    scores, start = scores_of(puzzle), State(puzzle.start)
-    graph: nx.DiGraph[State] = nx.DiGraph(puzzle=puzzle, start=start)
-    graph.add_node(start)
-    layer = [start]
-    while layer and all(state.cell != puzzle.end for state in layer):
-        reached: dict[State, None] = {}
-        for state in layer:
-            for roll, cell, _ in puzzle.exits(state.cell):
-                top, rest = divmod(scores[cell] - state.score, state.rolls + 1)
-                turned = tipped(state, roll)
-                if rest == 0 and turned.top in (top, None):
-                    after = turned._replace(cell=cell, score=scores[cell], top=top)
-                    graph.add_edge(state, after, roll=roll, cost=1)
-                    reached[after] = None
-        layer = list(reached)
-    graph.graph["goals"] = [state for state in layer if state.cell == puzzle.end]
-    return graph
+    """The states may have no end, so the graph is grown only as far as the best routes."""
+    scores = scores_of(puzzle)
+
+    def rolls_from(state: State) -> Iterator[tuple[str, State, int]]:
+        for roll, cell, _ in puzzle.exits(state.cell):
+            top, rest = divmod(scores[cell] - state.score, state.rolls + 1)
+            turned = tipped(state, roll)
+            if rest == 0 and turned.top in (top, None):
+                yield roll, turned._replace(cell=cell, score=scores[cell], top=top), 1
+
+    def is_goal(state: State) -> bool:
+        return state.cell == puzzle.end
+
+    return cubeworks.grow_graph(puzzle, State(puzzle.start), rolls_from, is_goal)
 
 
 def tipped(state: State, roll: str) -> State:
@@ -65,12 +64,15 @@ def tipped(state: State, roll: str) -> State:
 
 
 def scores_of(puzzle: cubeworks.RollingPuzzle) -> dict[Cell, int]:
+    puzzle.require_only("walls", "goal", data=["scores"])
     rows, board = puzzle.data["scores"], puzzle.board
-    cells, whole_row = board.open_cells(), [int] * (board.width or 0)
-    shape = isinstance(rows, list) and [isinstance(r, list) and list(map(type, r)) for r in rows]
-    if shape != [whole_row] * (board.height or 0):
+
+    def is_row(row: object) -> bool:
+        return isinstance(row, list) and len(row) == board.width and set(map(type, row)) == {int}
+
+    if not (isinstance(rows, list) and len(rows) == board.height and all(map(is_row, rows))):
         raise cubeworks.InputError(f"scores must be {board.height} rows of {board.width} integers")
-    return {(x, y): rows[-1 - y][x] for x, y in cells}
+    return {(x, y): rows[-1 - y][x] for x, y in board.open_cells()}
 
 
 def check_answer(puzzle: cubeworks.RollingPuzzle, rolls: str) -> str | None:

@@ -9,11 +9,14 @@ The puzzle file gives a board or a map, a start, and the wet cells as `paint` un
     python paint.py paint.toml
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import networkx as nx
 
 import cubeworks
+
+KIND = "rolling"
 
 Cell = tuple[int, int]
 
@@ -35,22 +38,17 @@ class State(NamedTuple):
 
 
 def build_graph(puzzle: cubeworks.RollingPuzzle) -> "nx.DiGraph[State]":
-    """A 4x4 board has over a million states, so this stops at the depth of the first goal."""
+    """A 4x4 board has over a million states, so the graph is grown only as far as it must be."""
     start = State(puzzle.start, frozenset(), wet_cells(puzzle))
-    graph: nx.DiGraph[State] = nx.DiGraph(puzzle=puzzle, start=start, goals=[])
-    graph.add_node(start)
-    layer = [start]
-    while layer and not graph.graph["goals"]:
-        reached = []
-        for state in layer:
-            for roll, cell, _ in puzzle.exits(state.cell):
-                if (after := landed(state, roll, cell)) not in graph:
-                    reached.append(after)
-                graph.add_edge(state, after, roll=roll, cost=1)
-        layer = reached
-        arrived = [state for state in layer if puzzle.goal in (state.cell, None)]
-        graph.graph["goals"] = [state for state in arrived if len(state.painted) == 6]
-    return graph
+
+    def rolls_from(state: State) -> Iterator[tuple[str, State, int]]:
+        for roll, cell, _ in puzzle.exits(state.cell):
+            yield roll, landed(state, roll, cell), 1
+
+    def is_goal(state: State) -> bool:
+        return len(state.painted) == 6 and puzzle.goal in (state.cell, None)
+
+    return cubeworks.grow_graph(puzzle, start, rolls_from, is_goal)
 
 
 def landed(state: State, roll: str, cell: Cell) -> State:
@@ -61,6 +59,7 @@ def landed(state: State, roll: str, cell: Cell) -> State:
 
 
 def wet_cells(puzzle: cubeworks.RollingPuzzle) -> frozenset[Cell]:
+    puzzle.require_only("walls", "goal", data=["paint"])
     paint, cells = puzzle.data["paint"], [list(cell) for cell in puzzle.board.open_cells()]
     if not isinstance(paint, list) or any(cell not in cells for cell in paint):
         raise cubeworks.InputError(f"paint must list open cells, as in [[0, 1]], not {paint!r}")
@@ -69,7 +68,7 @@ def wet_cells(puzzle: cubeworks.RollingPuzzle) -> frozenset[Cell]:
 
 def check_answer(puzzle: cubeworks.RollingPuzzle, rolls: str) -> str | None:
     """Follows each painted face as a vector, so it shares no logic with the model."""
-    (x, y), floor, wet = puzzle.start, puzzle.board.open_cells(), set(wet_cells(puzzle))
+    (x, y), wet, floor = puzzle.start, set(wet_cells(puzzle)), puzzle.board.open_cells()
     faces: set[tuple[int, int, int]] = set()
     for number, roll in enumerate(rolls, 1):
         dx, dy = {"F": (0, 1), "B": (0, -1), "R": (1, 0), "L": (-1, 0)}[roll]

@@ -42,7 +42,7 @@ def heat_map(puzzle: RollingPuzzle, routes: Iterable[Route], search: Search) -> 
 def least_costs(puzzle: RollingPuzzle, xs: range, ys: range, search: Search) -> list[int]:
     """For a rectangle of cells, row by row: a cost, `UNREACHABLE` or `UNKNOWN`."""
     board, rules = puzzle.board, replace(puzzle.rules, must_move=False)
-    puzzle = replace(puzzle, goal=puzzle.start, via=(), rules=rules, die_given=True)
+    puzzle = replace(puzzle, goal=puzzle.start, via=(), rules=rules, die_given=True, window=None)
     whole = (xs, ys) == (range(board.width or 0), range(board.height or 0))
     if whole and len(xs) * len(ys) > PLAIN_CELLS and not METHODS["grid"].refusal(puzzle):
         try:

@@ -1,9 +1,9 @@
 """The rolling cube puzzle, and the one statement of its rules that every method works from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Protocol
 
 from cubeworks.models.data import Data
 from cubeworks.models.errors import InputError
@@ -14,10 +14,18 @@ from cubeworks.models.rolling.route import Route
 TOUR_CELLS = 100_000
 """The most that are read, for `check` and the cheap proofs. The methods hold fewer."""
 
+_BOARD_PARTS = ("plane", "strip", "fences", "via")
+
 Charge = Literal["bottom", "top", "rolls"]
 Numbers = Literal["weight", "top-before", "top-after", "bottom-after"]
 Exit = tuple[str, Cell, int]
 """A roll, the cell that it leads to, and that cell's number."""
+
+
+class FinitePart(Protocol):
+    """A part of an endless board, as a `Window` is."""
+
+    def exits(self, cell: Cell) -> Sequence[Exit]: ...
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,8 @@ class RollingPuzzle:
     data: Data = field(default_factory=Data, hash=False)
     die_given: bool = field(default=True, repr=False)
     """If not, `die` is the standard one."""
+    window: FinitePart | None = field(default=None, compare=False, repr=False)
+    """On an endless board, the part of it in which a model is to build its graph."""
 
     def __post_init__(self) -> None:
         if min(self.die) < 0:
@@ -193,13 +203,19 @@ class RollingPuzzle:
         return replace(self, die=die, rules=replace(self.rules, any_start=False))
 
     def exits(self, cell: Cell) -> Sequence[Exit]:
-        """The rolls from a cell that the board allows, however the die stands."""
+        """The rolls from a cell that the board allows, however the die stands. On an endless
+        board they keep to the `window`, so that a graph of them is finite."""
         if (known := self._exits.get(cell)) is None:
-            if not self.board.finite:
+            if self.board.finite:
+                known = [way for roll in MOVES if (way := self.exit(cell, roll))]
+            elif self.window:
+                known = self.window.exits(cell)
+            else:
                 raise InputError(
-                    f"the {self.board} has no end; ask a cubeworks.Window for the exits"
+                    f"the {self.board} has no end; give the puzzle a board, or have "
+                    "cubeworks.solve call your build_graph, which gives it a window"
                 )
-            known = self._exits[cell] = [way for roll in MOVES if (way := self.exit(cell, roll))]
+            self._exits[cell] = known
         return known
 
     @cached_property
@@ -282,3 +298,28 @@ class RollingPuzzle:
             ("tour", "tours"): rules.tour,
         }
         return dict(feature for feature, present in used.items() if present)
+
+    def require_only(self, *obeyed: str, data: Collection[str] = ()) -> None:
+        """For a model with rules of its own: raises `InputError` if the puzzle has more than a
+        plain finite board, a start, the parts that are named as `obeyed`, and these keys of `data`.
+
+        A part is `plane`, `strip`, `walls`, `numbers`, `fences`, `die`, `goal`, `via`, or a key
+        under [rules]. Every roll is taken to cost 1 unless `charge` is obeyed.
+        """
+        board, rules = self.board, self.rules.to_dict()
+        if rules.get("charge") == "rolls":
+            del rules["charge"]
+        parts = {name: f"the rule {name}" for name in rules}
+        parts |= {name: self.features[name] for name in _BOARD_PARTS if name in self.features}
+        if any(WALL in row for row in board.rows):
+            parts["walls"] = "walls"
+        if board.largest >= 0:
+            parts["numbers"] = "numbers on a map (an open cell is written . and a wall or hole #)"
+        if self.die_given:
+            parts["die"] = "a die"
+        if self.goal is not None:
+            parts["goal"] = "a goal"
+        ignored = [words for name, words in parts.items() if name not in obeyed]
+        ignored += [f"{key!r} under [data]" for key in self.data if key not in data]
+        if ignored:
+            raise InputError(f"this model doesn't obey {' or '.join(ignored)}")

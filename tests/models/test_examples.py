@@ -20,7 +20,7 @@ def test_known_answers(row):
     assert (result.checker, result.own_rules) == (method.name, True)
 
 
-@pytest.mark.parametrize("name", [name for name in starters() if name != "paint"])
+@pytest.mark.parametrize("name", [name for name in starters() if name not in ("paint", "tray")])
 def test_new_gives_a_model_that_solves_its_puzzle_and_uses_only_public_names(cli, name):
     assert f"python {name}.py {name}.toml" in cli("new", name).out
     assert cli("solve", f"{name}.toml", "--method", f"{name}.py", "--json").status == 0
@@ -44,6 +44,7 @@ def test_new_overwrites_nothing(cli):
         ("paint", "len(state.painted) == 6", "len(state.painted) == 2", "not on all six"),
         ("agony", "turned.top in (top, None)", "True", "makes the score"),
         ("agony", "rest == 0 and turned.top in (top, None)", "True", "no integer"),
+        ("tray", '"R": "UEDWU"', '"R": "UWDEU"', "doesn't end with its mark"),
         ("colours", "for cell in cells:\n", "for cell in []:\n", "which is light"),
     ],
 )
@@ -56,6 +57,10 @@ def test_with_a_rule_taken_out_its_own_checker_names_that_rule(cli, name, rule, 
         Path("agony.toml").write_text("start = [0, 0]\ngoal = [5, 0]\nboard = [6, 1]\n")
         with Path("agony.toml").open("a") as file:
             file.write("data.scores = [[0, 1, 3, 6, 10, 20]]")
+    if name == "tray":
+        Path("tray.toml").write_text(
+            'start = [1, 0]\nboard = [2, 1]\ndata = { begin = ["U."], end = [".W"] }'
+        )
     ran = cli("solve", f"{name}.toml", "--method", f"{name}.py", "--json")
     assert ran.status == 4 and words in ran.record["reason"]
 
@@ -64,10 +69,14 @@ def test_with_a_rule_taken_out_its_own_checker_names_that_rule(cli, name, rule, 
     ("name", "data", "words"),
     [
         ("block", {}, "no 'length' under [data]"),
-        ("block", {"lenght": 2}, "did you mean 'lenght'?"),
+        ("block", {"lenght": 2}, "doesn't obey 'lenght' under [data]"),
         ("block", {"length": "two"}, "length must be a whole number"),
         ("paint", {"paint": [[9, 9]]}, "paint must list open cells"),
         ("agony", {"scores": [[1, 2], 3]}, "scores must be 4 rows of 4 integers"),
+        ("tray", {"begin": ["UUU", "U.U"]}, "begin must be a list of 3 rows"),
+        ("tray", {"begin": ["UUU", "U.U", "UU?"]}, "each of 3 of the marks UDNSEW or"),
+        ("tray", {"begin": ["UUU", "U.U", "UU."]}, "just one empty cell"),
+        ("tray", {"begin": ["UUU", "UUU", "UU."]}, "(1, 1) must be the empty cell"),
         ("colours", {"colours": "DL", "dark": []}, "a D or an L for each of the 27"),
     ],
 )
@@ -75,6 +84,59 @@ def test_bad_data_names_the_file_and_the_cause(name, data, words):
     fields = cubeworks.load(EXAMPLES / f"{name}.toml").to_dict() | {"data": data}
     with pytest.raises(cubeworks.InputError, match=rf"^{name}\.py, line \d+: .*{re.escape(words)}"):
         cubeworks.solve(fields, EXAMPLES / f"{name}.py")
+
+
+@pytest.mark.parametrize("name", ["block", "agony", "paint", "tray"])
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"via": [[2, 2]]}, "via cells"),
+        ({"fences": [[[2, 2], [1, 2]]]}, "fences"),
+        ({"rules": {"moves": "FR"}}, "the rule moves"),
+        ({"rules": {"must_move": True}}, "the rule must_move"),
+        ({"rules": {"charge": "top"}}, "the rule charge"),
+        ({"die": [1, 6, 5, 2, 3, 4]}, "a die"),
+    ],
+)
+def test_an_example_refuses_a_rule_that_it_doesnt_obey(name, fields, words):
+    puzzle = cubeworks.load(EXAMPLES / f"{name}.toml").to_dict()
+    if "fences" in fields:
+        fields = {"board": puzzle["board"] | fields}
+    with pytest.raises(cubeworks.InputError, match=f"doesn't obey {words}"):
+        cubeworks.solve(puzzle | fields, EXAMPLES / f"{name}.py")
+    with pytest.raises(cubeworks.InputError, match=f"doesn't obey {words}"):
+        cubeworks.check(puzzle | fields, "R", method=EXAMPLES / f"{name}.py")
+
+
+def test_the_block_doesnt_roll_over_a_maps_zeros():
+    with pytest.raises(cubeworks.InputError, match="doesn't obey numbers on a map"):
+        cubeworks.solve(ROOT / "tests/cases/examples/holes-as-zero.json", EXAMPLES / "block.py")
+
+
+def tray(begin, end):
+    begin, end = begin.split("/"), end.split("/")
+    (start,) = [[row.index("."), y] for y, row in enumerate(reversed(begin)) if "." in row]
+    board = {"width": len(begin[0]), "height": len(begin)}
+    return {"start": start, "board": board, "data": {"begin": begin, "end": end}}
+
+
+@pytest.mark.parametrize("row", rows("rolling/trays.csv"), ids=lambda row: row["begin"])
+def test_known_trays(row):
+    result = cubeworks.solve(tray(row["begin"], row["end"]), EXAMPLES / "tray.py")
+    assert str(result.status if result.rolls is None else result.rolls) == row["rolls"]
+
+
+def test_a_trays_letter_is_the_way_that_the_cube_goes():
+    result = cubeworks.solve(tray("DDD/DD./DDU", "???/??N/??."), EXAMPLES / "tray.py")
+    assert result.route == "F" and result.states[1] == {"marks": "DDD/DDN/DD."}
+    assert [step["cell"] for step in result.trail] == [None, None]
+
+
+def test_each_listed_route_has_its_own_trail():
+    puzzle = {"start": [0, 0], "goal": [3, 3], "board": 4, "data": {"length": 1}}
+    result = cubeworks.solve(puzzle, EXAMPLES / "block.py", all=True)
+    trails = [[tuple(step["cell"]) for step in t] for t in (result.trail, *result.other_trails)]
+    assert trails == [route.cells((0, 0)) for route in result.routes] and len(trails) == 20
 
 
 def test_a_models_own_values_and_states_reach_the_result():

@@ -1,8 +1,10 @@
 """A graph's nodes as plain values: those along a route for a result, and all of them as GraphML."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import is_dataclass
+from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,18 +12,49 @@ import networkx as nx
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.rolling.die import Cell
-from cubeworks.models.rolling.graph.paths import BestPaths, Graph
-from cubeworks.models.rolling.plane.window import State, Trail
+from cubeworks.models.rolling.graph.weights import Graph
+from cubeworks.models.rolling.plane.window import State
+
+_NOT_EXPORTED = {"start", "starts", "goals", "puzzle", "window", "unexplored"}
+"""Of a graph's own attributes, those that hold nodes or objects of ours."""
+
+
+def list_goals(graph: Graph) -> list[Any]:
+    """The graph's goals, which it keeps as a list from now on: a generator can be read but once."""
+    goals = graph.graph["goals"]
+    if not isinstance(goals, Iterable) or hasattr(goals, "_fields") or goals in graph:
+        raise InputError(f"the graph's `goals` must be a list of nodes, not {goals!r:.60}")
+    graph.graph["goals"] = listed = list(goals)
+    return listed
+
+
+def has_cell(node: Any) -> bool:
+    """A state of many pieces, such as a tray of cubes, is on no one cell."""
+    return hasattr(node, "cell") or (hasattr(node, "x") and hasattr(node, "y"))
 
 
 def cell_of(node: Any) -> Cell:
     try:
         x, y = node.cell if hasattr(node, "cell") else (node.x, node.y)
     except (AttributeError, TypeError, ValueError):
-        raise InputError(
-            f"each node needs a `cell`, as (x, y), and {node!r:.60} has none"
-        ) from None
+        raise InputError(f"the node {node!r:.60} needs a `cell`, as (x, y)") from None
     return (x, y)
+
+
+def cells_of(node: Any) -> list[Cell]:
+    """Its own cell, and any others that the piece covers."""
+    return [cell_of(node), *_covered_cells(node)]
+
+
+def _covered_cells(node: Any) -> list[Cell]:
+    cells = getattr(node, "cells", ())
+    try:
+        pairs = [(x, y) for x, y in cells]
+    except (TypeError, ValueError):
+        pairs = None
+    if pairs is None or not all(isinstance(at, Integral) for pair in pairs for at in pair):
+        raise InputError(f"a node's `cells` must be (x, y) pairs of integers, not {cells!r:.60}")
+    return pairs
 
 
 def fields_of(node: Any) -> dict[str, Any]:
@@ -32,80 +65,77 @@ def fields_of(node: Any) -> dict[str, Any]:
     return dict(getattr(node, "__dict__", ()))
 
 
-def along(trail: Trail, paths: BestPaths, drawn: bool) -> dict[str, Any]:
-    """A result's `states` and, if the route can only be `drawn` from its nodes, its `trail`."""
-    states = tuple(_json(fields_of(node)) for node in trail.states)
-    told: dict[str, Any] = {"states": states} if states[0].keys() - State._fields else {}
-    if drawn:
-        told["trail"] = tuple(
-            {"cell": _json(cell_of(node)), "cells": _covered(node)}
-            | {"cost": paths.units.worth(paths.costs[node])}
-            for node in trail.states
-        )
-    return told
+def own_states(nodes: Sequence[Any]) -> tuple[dict[str, Any], ...] | None:
+    """A result's `states`: the fields of each node, if the model has any that ours lacks."""
+    if fields_of(nodes[0]).keys() <= set(State._fields):
+        return None
+    return tuple(_as_json(fields_of(node)) for node in nodes)
 
 
-def _covered(node: Any) -> list[list[int]]:
-    cells = _json(getattr(node, "cells", [cell_of(node)]))
-    rows = cells if isinstance(cells, list) else [None]
-    if any(not isinstance(cell, list) or list(map(type, cell)) != [int, int] for cell in rows):
-        raise InputError(f"a node's `cells` must be (x, y) pairs of integers, not {cells!r:.60}")
-    return list(cells)
+def trail_entry(node: Any, cost: float) -> dict[str, Any]:
+    """For a result's `trail`: where the piece is at a node, and the cost so far."""
+    cell, cells = cell_of(node) if has_cell(node) else None, _covered_cells(node)
+    if cell and not cells:
+        cells = [cell]
+    return {"cell": _as_json(cell), "cells": _as_json(cells), "cost": cost}
 
 
-def _json(value: Any) -> Any:
+def _as_json(value: Any) -> Any:
     if isinstance(value, Mapping):
-        return {str(key): _json(member) for key, member in value.items()}
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        members = list(map(_json, value))
-        return sorted(members, key=str) if isinstance(value, set | frozenset) else members
-    return None if value is None else _scalar(value)
+        return {str(key): _as_json(member) for key, member in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(map(_as_json, value), key=str)
+    if isinstance(value, tuple | list | range | bytes):
+        return list(map(_as_json, value))
+    return None if value is None else _as_scalar(value)
 
 
 def graphml(graph: Graph) -> str:
     """Each state's fields become attributes of its node, beside any that a modeller added."""
-    about = dict(graph.graph)
-    start, goals, puzzle = about.pop("start"), set(about.pop("goals")), about.pop("puzzle", None)
-    about = {key: value for key, value in about.items() if key not in ("starts", "window")}
+    start, goals, puzzle = graph.graph["start"], set(list_goals(graph)), graph.graph.get("puzzle")
+    about = {"name": puzzle.name if puzzle else None}
+    about |= {key: value for key, value in graph.graph.items() if key not in _NOT_EXPORTED}
+    nodes = []
+    for state, added in graph.nodes(data=True):
+        fields = fields_of(state) or {"state": state}
+        nodes.append({**fields, "start": state == start, "goal": state in goals, **added})
+    edges = _with_one_type_each(edge for _, _, edge in graph.edges(data=True))
     number = {state: index for index, state in enumerate(graph)}
-    nodes = _of_one_type(
-        {
-            **(fields_of(state) or {"state": state}),
-            "start": state == start,
-            "goal": state in goals,
-            **added,
-        }
-        for state, added in graph.nodes(data=True)
-    )
-    edges = _of_one_type(edge for _, _, edge in graph.edges(data=True))
+
     plain: nx.DiGraph[int] = nx.DiGraph()
-    plain.graph.update(*_of_one_type([{"name": puzzle and puzzle.name, **about}]))
-    plain.add_nodes_from(enumerate(nodes))
+    plain.graph.update(*_with_one_type_each([about]))
+    plain.add_nodes_from(enumerate(_with_one_type_each(nodes)))
     pairs = zip(graph.edges, edges, strict=True)
     plain.add_edges_from((number[a], number[b], edge) for (a, b), edge in pairs)
     return "\n".join(nx.generate_graphml(plain)) + "\n"
 
 
-def _of_one_type(rows: Iterable[Mapping[Any, object]]) -> list[dict[str, Any]]:
+def _with_one_type_each(attributes: Iterable[Mapping[Any, object]]) -> list[dict[str, Any]]:
     """An attribute with values of two types would get two keys, which other programs refuse."""
-    plain = [{_text(k): _scalar(v) for k, v in row.items() if v is not None} for row in rows]
-    types: dict[str, set[type]] = {}
-    for key, kind in {(key, type(value)) for row in plain for key, value in row.items()}:
-        types.setdefault(key, set()).add(kind)
-    for key, kinds in types.items():
-        widest = next(kind for kind in (str, float, int, bool) if kind in kinds)
-        for row in plain if len(kinds) > 1 else ():
-            row.update({key: widest(row[key])} if key in row else {})
-    return plain
+    rows = [
+        {_as_text(name): _as_scalar(value) for name, value in row.items() if value is not None}
+        for row in attributes
+    ]
+    types = defaultdict[str, set[type]](set)
+    for row in rows:
+        for name, value in row.items():
+            types[name].add(type(value))
+    widest = {
+        name: next(kind for kind in (str, float, int, bool) if kind in kinds)
+        for name, kinds in types.items()
+    }
+    return [{name: widest[name](value) for name, value in row.items()} for row in rows]
 
 
-def _scalar(value: object) -> Any:
+def _as_scalar(value: object) -> Any:
+    if isinstance(value, bool):
+        return value
     if isinstance(value, Integral):
-        return value if isinstance(value, bool) else int(value)
-    return float(value) if isinstance(value, Real) else _text(value)
+        return int(value)
+    return float(value) if isinstance(value, Real | Decimal) else _as_text(value)
 
 
-def _text(value: object) -> str:
+def _as_text(value: object) -> str:
     """With an escape for each character that XML forbids or would change."""
     forbidden = r"[\x00-\x1f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]"
     return re.sub(forbidden, lambda found: ascii(found[0])[1:-1], str(value))

@@ -1,21 +1,23 @@
 """The best paths through one state graph: the cheapest and, of those, the fewest rolls."""
 
-import math
-from collections.abc import Callable, Iterator
-from decimal import Decimal
-from fractions import Fraction
-from itertools import pairwise
-from numbers import Real
-from typing import Any, TypeAlias
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import networkx as nx
 
-from cubeworks.models.errors import InputError
-from cubeworks.models.exact import Units, in_units
-from cubeworks.models.rolling.die import MOVES
-from cubeworks.models.rolling.plane.window import Trail
+from cubeworks.models.rolling.graph.weights import Graph, Weights
 
-Graph: TypeAlias = "nx.DiGraph[Any]"
+Node = Any
+
+
+class Length(NamedTuple):
+    """A path's cost in units, at its least and at its most, and its number of edges."""
+
+    least: int
+    most: int
+    edges: int
 
 
 def cheapest_ways(graph: Graph) -> Any:
@@ -23,79 +25,136 @@ def cheapest_ways(graph: Graph) -> Any:
     return nx.dijkstra_predecessor_and_distance(graph, graph.graph["start"], weight="cost")
 
 
-def in_whole_numbers(graph: Graph) -> tuple[Graph, Units]:
-    """The graph, checked. If it has fractional costs, a copy has them as whole multiples of a unit,
-    so that rounding can't part two routes that tie. An infinite cost forbids its roll."""
-    whole, start = True, graph.graph["start"]
-    for a, onward in graph.adjacency():
-        for b, edge in onward.items():
-            cost, roll = edge.get("cost", math.nan), edge.get("roll")
-            if type(cost) is int and cost >= 0 and roll in MOVES:
-                continue
-            sound = isinstance(cost, Real | Decimal) and cost == cost
-            if not (sound and (roll in MOVES or (roll == "" and a == start))):
-                raise InputError(
-                    f"the edge from {a} to {b} needs a `roll` of F, B, L or R and a `cost`"
-                )
-            if cost < 0:
-                raise InputError(
-                    f"the edge from {a} to {b} has the negative cost {cost}, which Dijkstra's "
-                    "algorithm can't take; costs must be 0 or more"
-                )
-            whole = whole and type(cost) is int
-    if whole:
-        return graph, Units(Fraction(1), {}, exact=True)
-    copy, costs = graph.copy(), nx.get_edge_attributes(graph, "cost")
-    units = in_units(set(costs.values()) - {math.inf})
-    copy.remove_edges_from(edge for edge, cost in costs.items() if cost == math.inf)
-    nx.set_edge_attributes(copy, {edge: units.of[costs[edge]] for edge in copy.edges}, "cost")
-    return copy, units
+@dataclass(frozen=True)
+class Distances:
+    """What it costs to reach each node from the nearest of the `sources`, in units."""
+
+    graph: Graph
+    sources: Collection[Node]
+    least: dict[Node, int]
+    most: dict[Node, int]
+    came_from: dict[Node, list[Node]] | None = None
+    """What `predecessors` gives, if that is known already."""
+
+    def predecessors(self, node: Node) -> Iterable[Node]:
+        """The nodes from which a cheapest path enters this one."""
+        if self.came_from is not None:
+            return self.came_from[node]
+        return [
+            before
+            for before, edge in self.graph.pred[node].items()
+            if before in self.least
+            and self.least[before] + edge.get("least", edge["cost"]) <= self.most[node]
+        ]
 
 
+def distances_from_start(weights: Weights, find_ways: Callable[[Graph], Any]) -> Distances:
+    """`find_ways` is the model's `cheapest_ways`."""
+    graph, start = weights.graph, weights.graph.graph["start"]
+    if start not in graph:
+        return Distances(graph, [], {}, {})
+    came_from, least = find_ways(graph)
+    if not weights.has_rounding:
+        return Distances(graph, [start], least, least, came_from)
+    # Dijkstra's algorithm keeps only exact ties, so its predecessors are of no use here.
+    weights.use_as_cost("most")
+    _, most = find_ways(graph)
+    return Distances(graph, [start], least, most)
+
+
+def distances_to_goals(weights: Weights) -> Distances:
+    """The same with every edge turned round."""
+    graph = weights.graph.reverse(copy=False)
+    goals = [goal for goal in weights.graph.graph["goals"] if goal in graph]
+
+    def measure(attribute: str) -> Any:
+        return nx.multi_source_dijkstra_path_length(graph, goals, weight=attribute) if goals else {}
+
+    if weights.has_rounding:
+        return Distances(graph, goals, measure("least"), measure("most"))
+    costs = measure("cost")
+    return Distances(graph, goals, costs, costs)
+
+
+@dataclass(frozen=True)
 class BestPaths:
-    """Breadth first, from the cheapest goals back along the cheapest ways. Counting the rolls is
-    what keeps a loop that costs nothing out of them."""
+    graph: Graph
+    length: Length
+    onward: dict[Node, list[Node]]
+    """For each node, the nodes by which a best path goes on. Those nearest the end come first."""
 
-    def __init__(self, graph: Graph, cheapest_ways: Callable[[Graph], Any]) -> None:
-        self.graph, self.units = in_whole_numbers(graph)
-        self.start = graph.graph["start"]
-        self.costs: dict[Any, Any]
-        came_from, self.costs = cheapest_ways(self.graph) if self.start in graph else ({}, {})
-        goals = [goal for goal in graph.graph["goals"] if goal in self.costs]
-        self.least: Any = min((self.costs[goal] for goal in goals), default=math.inf)
-        """In units, as `costs` are."""
-        self.onward: dict[Any, list[Any]] = {g: [] for g in goals if self.costs[g] == self.least}
-        """For each state, the nearest the goals first, the states by which a best path goes on."""
-        rolls, queue = dict.fromkeys(self.onward, 0), list(self.onward)
-        for state in queue:
-            for before in came_from[state]:
-                if before not in rolls:
-                    rolls[before], self.onward[before] = rolls[state] + 1, []
-                    queue.append(before)
-                if rolls[before] == rolls[state] + 1:
-                    self.onward[before].append(state)
+    def without_shortcuts(self) -> "BestPaths | None":
+        """Those that never jump across a window's rim, if there are any."""
+        onward: dict[Node, list[Node]] = {}
+        for node, successors in self.onward.items():
+            edges = self.graph.adj[node]
+            real = [to for to in successors if to in onward and not edges[to].get("shortcut")]
+            if real or not successors:
+                onward[node] = real
+        if self.graph.graph["start"] not in onward:
+            return None
+        return BestPaths(self.graph, self.length, onward)
 
-    def __bool__(self) -> bool:
-        return bool(self.onward)
+    # A node may have two edges with the same roll, as when the model has a choice of how to pay.
+    # Paths with the same rolls are one route, so a route is followed as a group of nodes.
 
-    def count(self, allowed: Callable[[Any, Any], bool] = lambda a, b: True) -> int:
-        """Of the best paths that take only the edges allowed."""
-        paths: dict[Any, int] = {}
-        for state, onward in self.onward.items():
-            paths[state] = sum(paths[to] for to in onward if allowed(state, to)) if onward else 1
-        return paths[self.start]
+    def count_routes(self) -> int:
+        routes = Counter({(self.graph.graph["start"],): 1})
+        for _ in range(self.length.edges):
+            longer = Counter[tuple[Node, ...]]()
+            for group, number in routes.items():
+                for next_group in self._next_groups(group):
+                    longer[next_group] += number
+            routes = longer
+        return routes.total()
 
-    def trails(self) -> Iterator[Trail]:
-        """In alphabetical order."""
-        path: list[Any] = []
-        stack = [(0, self.start)]
+    def each_route(self) -> Iterator[list[Node]]:
+        """The nodes of one path for each route, in the alphabetical order of their rolls."""
+        groups: list[tuple[Node, ...]] = []
+        stack = [(0, (self.graph.graph["start"],))]
         while stack:
-            depth, state = stack.pop()
-            path[depth:] = [state]
-            edges = self.graph.adj[state]
-            last_first = sorted(self.onward[state], key=lambda to: edges[to]["roll"], reverse=True)
-            stack += [(depth + 1, after) for after in last_first]
-            if not self.onward[state]:
-                rolls = "".join(self.graph.adj[a][b]["roll"] for a, b in pairwise(path))
-                # With `any_start`, the first edge only sets the die down.
-                yield Trail(path[len(path) - len(rolls) - 1 :], rolls, self.units.worth(self.least))
+            depth, group = stack.pop()
+            groups[depth:] = [group]
+            if depth == self.length.edges:
+                yield self._path_through(groups)
+            stack += [(depth + 1, after) for after in reversed(self._next_groups(group))]
+
+    def _next_groups(self, group: tuple[Node, ...]) -> list[tuple[Node, ...]]:
+        """For each roll in turn, the nodes to which it leads from these."""
+        by_roll: dict[str, dict[Node, None]] = {}
+        for node in group:
+            for after in self.onward[node]:
+                by_roll.setdefault(self.graph.adj[node][after]["roll"], {})[after] = None
+        starts = [(node,) for node in by_roll.pop("", ())]  # each start begins its own routes
+        return starts + [tuple(by_roll[roll]) for roll in sorted(by_roll)]
+
+    def _path_through(self, groups: list[tuple[Node, ...]]) -> list[Node]:
+        path = [groups[-1][0]]
+        for group in reversed(groups[:-1]):
+            path.append(next(node for node in group if path[-1] in self.onward[node]))
+        return path[::-1]
+
+
+def find_best_paths(distances: Distances, targets: Iterable[Node]) -> BestPaths | None:
+    """The best paths to any of the targets, or `None` if none can be reached.
+
+    It works back from the cheapest targets, breadth first, along the cheapest ways. Counting the
+    edges is what keeps a loop that costs nothing out of the paths.
+    """
+    reached = [target for target in targets if target in distances.least]
+    if not reached:
+        return None
+    least = min(distances.least[target] for target in reached)
+    most = min(distances.most[target] for target in reached)
+    onward: dict[Node, list[Node]] = {t: [] for t in reached if distances.least[t] <= most}
+    edges_left, queue = dict.fromkeys(onward, 0), deque(onward)
+    while queue:
+        node = queue.popleft()
+        for before in distances.predecessors(node):
+            if before not in onward:
+                edges_left[before], onward[before] = edges_left[node] + 1, []
+                queue.append(before)
+            if edges_left[before] == edges_left[node] + 1:
+                onward[before].append(node)
+    edges = min(edges_left[source] for source in distances.sources if source in edges_left)
+    return BestPaths(distances.graph, Length(least, most, edges), onward)

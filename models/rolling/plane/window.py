@@ -10,11 +10,15 @@ two that jump are *shortcuts*.
 Every real route folds onto a path with the same rolls and cost, so the window can only understate
 the optimum. A best path that takes no shortcut is itself real, and so is optimal. If the window has
 no path, there is no route.
+
+All that takes the rules to be the same everywhere. A modeller's may not be, so their window is cut
+off instead, and `graph/frontier.py` proves its verdict.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, count, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.outcome import Outcome
@@ -22,9 +26,7 @@ from cubeworks.models.rolling.die import MOVES, Cell
 from cubeworks.models.rolling.puzzle import Exit, RollingPuzzle
 from cubeworks.models.rolling.route import Route
 
-FIRST_MARGIN, OWN_MARGIN = 2, 12
-"""A modeller's own rules get a wide margin to be uneven in."""
-UNIFORM = "The model's rules are the same everywhere that is over {} cells from the stops."
+FIRST_MARGIN = 2
 ORIENTATIONS_PER_CELL = 12
 NO_ROUTE = "every state that the die can reach was searched, and none finishes the puzzle"
 
@@ -47,7 +49,7 @@ class Trail(NamedTuple):
 
     states: Sequence[State]
     rolls: str
-    cost: Any
+    cost: int
 
     @property
     def real(self) -> bool:
@@ -56,11 +58,18 @@ class Trail(NamedTuple):
         return all((b.x - a.x, b.y - a.y) == MOVES[roll] for (a, b), roll in moves)
 
     def route(self, puzzle: RollingPuzzle) -> Route:
-        return puzzle.route(self.rolls, getattr(self.states[0], "orientation", 0))
+        return puzzle.route(self.rolls, self.states[0].orientation)
 
 
 class Window:
-    """All of a finite board. Of an endless one, `margin` cells round the stops, and a rim."""
+    """All of a finite board. Of an endless one, `margin` cells round the stops, and a rim.
+
+    Without `shortcuts` the board is cut off after the rim, and the window may be wider: it also
+    holds each cell within `radius` rolls of the start.
+
+    If the puzzle carries a window, this one is at least as wide, is cut off if that one is, and
+    adds to its `edge` and `shortcuts`. So a model that makes a window of its own is widened too.
+    """
 
     def __init__(
         self,
@@ -69,39 +78,60 @@ class Window:
         *,
         holding: Iterable[Cell] = (),
         shortcuts: bool = True,
+        radius: int = 0,
     ) -> None:
         if margin % 2 or margin < 2:
             raise InputError(f"the margin must be even, to keep the parity of cells, not {margin}")
-        self.puzzle, self.margin, self._folded = puzzle, margin, shortcuts
+        self.puzzle, self.margin, self.radius, self.folded = puzzle, margin, radius, shortcuts
         self.shortcuts: set[tuple[Cell, Cell, str]] = set()
         """Of the exits so far, those that jump across the rim, as two cells and a roll."""
+        self.edge: set[Cell] = set()
+        """Of the cells whose exits were asked for, those with a shortcut or a roll cut off."""
+        if isinstance(carried := puzzle.window, Window):
+            self.margin, self.radius = max(margin, carried.margin), max(radius, carried.radius)
+            self.folded = shortcuts and carried.folded
+            self.shortcuts, self.edge = carried.shortcuts, carried.edge
         self._exits: dict[Cell, list[Exit]] = {}
-        board = puzzle.board
-        marks = [*puzzle.stops, *chain(*board.fences), *holding]
-        self._endless = (board.width is None, board.height is None)
-        self.ranges = [
-            range(min(along) - 2 * margin, max(along) + 2 * margin + 1) if not side else range(side)
-            for side, along in zip(
-                (board.width, board.height), zip(*marks, strict=True), strict=True
-            )
-        ]
+        self._sides = (puzzle.board.width, puzzle.board.height)
+        held = [*puzzle.stops, *chain(*puzzle.board.fences), *holding]
+        self.ranges = [self._span(axis, held) for axis in (0, 1)]
+        """The x and the y of the rectangle that ends with the rim."""
         leg = puzzle.leg_after(0, puzzle.start)
         self.start = State(*puzzle.start, 0, leg, moved=not puzzle.must_leave)
 
+    def _span(self, axis: int, held: list[Cell]) -> range:
+        if side := self._sides[axis]:
+            return range(side)
+        along = [cell[axis] for cell in held]
+        return range(min(along) - 2 * self.margin, max(along) + 2 * self.margin + 1)
+
     @property
     def size(self) -> int:
-        """The most states that there can be, for an even margin."""
+        """The most states that there can be in the rectangle."""
         cells = len(self.ranges[0]) * len(self.ranges[1])
         orientations = ORIENTATIONS_PER_CELL * (2 if self.puzzle.rules.any_start else 1)
         return cells * orientations * (len(self.puzzle.via) + 1)
 
     @property
-    def used(self) -> bool:
-        return bool(self._exits)
+    def area(self) -> int:
+        """The number of its cells."""
+        (start_x, start_y), (xs, ys) = self.puzzle.start, self.ranges
+        area = len(xs) * len(ys)
+        for y in self._on_board(1, start_y, self.radius):
+            row = self._on_board(0, start_x, self.radius - abs(y - start_y))
+            area += len(row)
+            if y in ys:
+                area -= min(row.stop, xs.stop) - max(row.start, xs.start)
+        return area
 
-    def on_the_rim(self, cell: Cell) -> bool:
-        sides = zip(cell, self.ranges, self._endless, strict=True)
-        return any(at not in span[self.margin : -self.margin] for at, span, far in sides if far)
+    def _on_board(self, axis: int, middle: int, reach: int) -> range:
+        if side := self._sides[axis]:
+            return range(max(middle - reach, 0), min(middle + reach + 1, side))
+        return range(middle - reach, middle + reach + 1)
+
+    def distance_from_start(self, cell: Cell) -> int:
+        (x, y), (start_x, start_y) = cell, self.puzzle.start
+        return abs(x - start_x) + abs(y - start_y)
 
     def finished(self, state: State) -> bool:
         return state.moved and self.puzzle.finished(state.cell, state.orientation, state.leg)
@@ -125,26 +155,32 @@ class Window:
         return self._exits[cell]
 
     def _landings(self, cell: Cell, target: Cell, roll: str) -> list[Cell]:
+        """Where a roll towards the target may land: there, across the rim, both or nowhere."""
+        if not self.folded:
+            in_rectangle = target[0] in self.ranges[0] and target[1] in self.ranges[1]
+            if in_rectangle or self.distance_from_start(target) <= self.radius:
+                return [target]
+            self.edge.add(cell)
+            return []
         axis = 0 if cell[0] != target[0] else 1
-        if not self._endless[axis]:
+        if self._sides[axis]:
             return [target]
         span, step = self.ranges[axis], target[axis] - cell[axis]
-        if not self._folded:
-            return [target] if target[axis] in span else []
         across_the_rim = target[axis] - step * self.margin
         shortcut = (across_the_rim, target[1]) if axis == 0 else (target[0], across_the_rim)
         leaving_the_rim = across_the_rim == (span[0] if step > 0 else span[-1])
         if target[axis] in span and not leaving_the_rim:
             return [target]
+        self.edge.add(cell)
         self.shortcuts.add((cell, shortcut, roll))
         return [target, shortcut] if leaving_the_rim else [shortcut]
 
 
-def margins(first: int = FIRST_MARGIN) -> Iterator[int]:
+def margins() -> Iterator[int]:
     """2, 4, 12, 24, 48, ...: a rolling die repeats itself every 2, 3 or 4 cells, and a rim whose
     width is a multiple of that keeps the repeats in step."""
-    yield from (margin for margin in (FIRST_MARGIN, 4) if margin >= first)
-    yield from (margin for doublings in count() if (margin := 12 << doublings) >= first)
+    yield from (FIRST_MARGIN, 4)
+    yield from (12 * 2**doublings for doublings in count())
 
 
 def settle(puzzle: RollingPuzzle, best_trail: Callable[[Window], Trail | None]) -> Outcome[Route]:
@@ -152,6 +188,7 @@ def settle(puzzle: RollingPuzzle, best_trail: Callable[[Window], Trail | None]) 
 
     `best_trail` raises `Stopped` once a window is too big for it.
     """
+    puzzle = replace(puzzle, window=None)  # a model may be asking, with a window of its own
     trails = (best_trail(Window(puzzle, margin)) for margin in margins())
     return outcome_of(next(t for t in trails if not t or puzzle.board.finite or t.real), puzzle)
 

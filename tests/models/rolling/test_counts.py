@@ -11,7 +11,6 @@ import cubeworks
 from cubeworks.models.rolling import costs
 from cubeworks.models.rolling.die import Die
 from cubeworks.models.rolling.graph import solve as graphs
-from cubeworks.models.rolling.plane import window
 from cubeworks.models.rolling.puzzle import Rules
 from cubeworks.models.search import Search
 from support.dice import EXAMPLE, best_routes, brute_force, random_endless, random_rules_mix
@@ -74,9 +73,8 @@ def build_graph(puzzle):
 """
 
 
-def test_a_count_on_the_plane_widens_its_window(tmp_path, monkeypatch):
+def test_a_count_on_the_plane_widens_its_window(tmp_path):
     """Some of these walks go five cells out, which is past the first window."""
-    monkeypatch.setattr(window, "OWN_MARGIN", window.FIRST_MARGIN)
     (tmp_path / "walks.py").write_text(TEN_ROLLS_AND_HOME)
     home = replace(EXAMPLE, goal=EXAMPLE.start)
     assert cubeworks.solve(home, tmp_path / "walks.py", count=True).count == comb(10, 5) ** 2
@@ -95,7 +93,7 @@ def test_without_a_count_the_puzzle_is_solved_and_the_text_says_why(cli, monkeyp
     ran = cli("solve", "dice", "--all", "--method", "astar")
     assert ran.status == 0 and "no count: astar finds one best route" in ran.words
     monkeypatch.setattr(graphs, "GRAPH_BYTES", -(2**30))
-    monkeypatch.setattr(graphs, "built", lambda *_: time.sleep(60))
+    monkeypatch.setattr(graphs, "build_in_window", lambda *_: time.sleep(60))
     ran = cli("solve", "dice", "--count", "--json")
     assert (ran.status, ran.record["cost"], ran.record.get("count")) == (0, 25, None)
 
@@ -162,7 +160,7 @@ def test_a_count_that_runs_out_still_gives_the_best_route_and_its_cost(cli, monk
         time.sleep(60)
 
     if "--time-limit" in limit:
-        monkeypatch.setattr(graphs, "built", endless)
+        monkeypatch.setattr(graphs, "build_in_window", endless)
     record = cli("solve", "dice", "--count", "--json", *limit).record
     assert (record["status"], record["cost"], record["best_cost"]) == ("stopped", 25, 25)
     assert cubeworks.check("dice", record["route"]).cost == 25 and record["count_at_least"] >= 1

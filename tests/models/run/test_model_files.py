@@ -1,7 +1,6 @@
 """A model file is solved as it is written, however it is run."""
 
 import json
-import math
 import os
 import re
 import shutil
@@ -15,7 +14,6 @@ from ortools.sat.python import cp_model
 
 import cubeworks
 from cubeworks.models.cpsat.call import SolverCall
-from cubeworks.models.rolling import model as rolling
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.search import Search
 from support.cases import ROOT
@@ -228,53 +226,6 @@ def test_scaled_costs_keep_the_best_route_in_python(factor):
 def test_negative_costs_are_refused(solved):
     script = edited("rolling", EDGES + "edge['cost'] -= 2")
     assert "negative cost -1" in solved("chessboard", script, status=2)["reason"]
-
-
-def test_a_rule_on_the_plane_may_reach_past_the_first_window(solved):
-    wall = "graph.remove_nodes_from([s for s in graph if s.x == 4 and -3 <= s.y <= 10])"
-    assert solved("dice", edited("rolling", wall))["rolls"] >= 18
-
-
-def test_a_wall_past_the_window_is_no_proof(solved, monkeypatch):
-    for module in ("plane.window", "graph.solve"):
-        monkeypatch.setattr(f"cubeworks.models.rolling.{module}.OWN_MARGIN", 2)
-    Path("it.toml").write_text("die = [1, 6, 5, 2, 3, 4]\nstart = [0, 0]\ngoal = [2, 0]")
-    wall = "graph.remove_nodes_from([s for s in graph if s.x == 1 and abs(s.y) <= 9])"
-    record = solved("it.toml", edited("rolling", wall))
-    assert record["rolls"] >= 22 and "the same everywhere" in record["assumed"][0]
-    monkeypatch.setattr("cubeworks.models.rolling.graph.solve.GRAPH_STATES", 5_000)
-    assert solved("it.toml", "mine.py", status=3)["status"] == "stopped"
-
-
-def test_the_script_shows_its_window_and_a_near_goal_assumes_nothing(solved):
-    graph = rolling.build_graph(cubeworks.load("dice"))
-    assert cubeworks.solve(graph).cost == 25
-    assert "assumed" not in solved("dice", edited("rolling"))
-
-
-def test_a_model_is_limited_by_the_graph_that_it_builds(solved, monkeypatch):
-    Path("it.toml").write_text(
-        "die = [1, 6, 5, 2, 3, 4]\nstart = [0, 0]\ngoal = [10, 0]\nboard = 5000"
-    )
-    line = "if landed := landing(before, roll, number):"
-    corridor = rewritten(line, f"if roll == 'R' and x < 10 and ({line[3:-1]}):", "rolling")
-    assert solved("it.toml", corridor)["stats"]["nodes"] == 11
-    monkeypatch.setattr("cubeworks.models.rolling.graph.solve.GRAPH_BYTES", 2**22)
-    assert "outgrew" in solved("it.toml", edited("rolling"), status=3)["reason"]
-
-
-@pytest.mark.parametrize("factor", [1 / 3, 0.1, 1e-9 / 7, math.pi])
-def test_scaled_costs_keep_every_tie(factor):
-    graph = cubeworks.build_graph({"die": "1,6,5,2,3,4", "start": "a1", "goal": "g7", "board": 7})
-    exec(EDGES + f"edge['cost'] *= {factor!r}", {"graph": graph})
-    result = cubeworks.solve(graph, count=True)
-    assert (result.count, result.assumed) == (236, None)
-
-
-def test_costs_that_had_to_be_rounded_say_so():
-    graph = cubeworks.build_graph("chessboard")
-    exec(EDGES + "edge['cost'] **= 0.5", {"graph": graph})
-    assert "rounded" in cubeworks.solve(graph).assumed[0]
 
 
 def test_a_route_that_breaks_a_rule_is_shown(solved):

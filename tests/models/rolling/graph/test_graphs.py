@@ -1,6 +1,9 @@
 """The state graph as a modeller gets it: on the plane, and as GraphML."""
 
+import enum
+from collections import namedtuple
 from dataclasses import replace
+from decimal import Decimal
 
 import networkx as nx
 import numpy as np
@@ -8,6 +11,7 @@ import pytest
 
 import cubeworks
 from cubeworks.models.rolling.die import MOVES
+from support.cases import CASES
 from support.dice import EXAMPLE
 
 
@@ -47,3 +51,52 @@ def test_graphml_has_one_key_for_an_attribute_of_mixed_types(tmp_path):
     next(iter(graph.edges.values()))["cost"] = 0.5
     cubeworks.export(graph, tmp_path / "a.graphml")
     assert (tmp_path / "a.graphml").read_text().count('attr.name="cost"') == 1
+
+
+def test_graphml_has_a_decimal_as_a_number(tmp_path):
+    graph = cubeworks.build_graph("chessboard")
+    nx.set_edge_attributes(graph, Decimal("0.5"), "cost")
+    cubeworks.export(graph, tmp_path / "a.graphml")
+    assert {cost for _, _, cost in nx.read_graphml(tmp_path / "a.graphml").edges(data="cost")} == {
+        0.5
+    }
+
+
+def test_a_node_may_hold_a_flag():
+    Side, Marked = enum.Flag("Side", "TOP BOTTOM"), namedtuple("Marked", "x y orientation side")
+    graph = cubeworks.build_graph("chessboard")
+    marked = {state: Marked(*state[:3], Side.TOP) for state in graph}
+    graph = nx.relabel_nodes(graph, marked)
+    graph.graph.update(
+        start=marked[graph.graph["start"]], goals=map(marked.get, graph.graph["goals"])
+    )
+    assert cubeworks.solve(graph).to_dict()["states"][0]["side"] == "Side.TOP"
+
+
+def test_goals_may_be_a_generator(tmp_path):
+    lazy = CASES / "verdicts/lazy_goals.py"
+    assert cubeworks.solve("chessboard", lazy, export=tmp_path / "a.graphml").status == "solved"
+    graph = cubeworks.build_graph("chessboard")
+    graph.graph["goals"] = iter(graph.graph["goals"])
+    cubeworks.export(graph, tmp_path / "b.graphml")
+    assert cubeworks.solve(graph).cost == cubeworks.solve(graph).cost == 53
+
+
+def test_one_goal_in_place_of_a_list_is_refused():
+    graph = cubeworks.build_graph("chessboard")
+    graph.graph["goals"] = graph.graph["goals"][0]
+    with pytest.raises(cubeworks.InputError, match="must be a list of nodes"):
+        cubeworks.solve(graph)
+
+
+def test_paths_with_the_same_rolls_are_one_route():
+    """A coupon takes 1 off any one roll, so each route is 14 paths."""
+    plain = cubeworks.build_graph("chessboard")
+    graph = nx.DiGraph(**plain.graph)
+    for a, b, edge in plain.edges(data=True):
+        graph.add_edge(a, b, **edge)
+        graph.add_edge(a, b._replace(leg=1), roll=edge["roll"], cost=edge["cost"] - 1)
+        graph.add_edge(a._replace(leg=1), b._replace(leg=1), **edge)
+    graph.graph["goals"] = [goal._replace(leg=1) for goal in plain.graph["goals"]]
+    assert cubeworks.solve(graph, count=True).count == 870
+    assert cubeworks.solve(graph, all=True).routes == cubeworks.solve(plain, all=True).routes
