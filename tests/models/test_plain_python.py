@@ -182,7 +182,8 @@ def test_ctrl_c_in_a_solve_within_a_solve_is_no_proof():
 def test_nothing_of_a_file_is_running_once_its_time_is_up(work):
     mine = written(
         "import contextlib, hashlib\ndef answers(puzzle):\n"
-        f"    try:\n        {work}\n        yield from ()\n    finally:\n        open('ended', 'w')"
+        f"    try:\n        sum(())\n"
+        f"        {work}\n        yield from ()\n    finally:\n        open('ended', 'w')"
     )
     threads = threading.active_count()
     assert cubeworks.solve("tiny", mine, time_limit=0.05).status == "stopped"
