@@ -23,6 +23,7 @@ from cubeworks.models import saving
 from cubeworks.models.crashes import describe
 from cubeworks.models.errors import Breakdown, InputError, Stopped, Unsolvable, unwritable
 from cubeworks.models.families import FAMILIES, settled
+from cubeworks.models.family import Method
 from cubeworks.models.inputs import objects, values
 from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, load
 from cubeworks.models.model_file import ModelFile, ModelSource
@@ -39,6 +40,7 @@ from cubeworks.reports.captions import counted, printable, wrapped
 from cubeworks.reports.console import options as declared
 from cubeworks.reports.console.printer import Printer
 from cubeworks.reports.console.progress import watching
+from cubeworks.reports.console.table import RunTable
 from cubeworks.reports.console.terminal import Terminal, printing_to_stderr
 from cubeworks.reports.console.text import verdict_text
 from cubeworks.reports.outputs import Outputs, Report
@@ -179,8 +181,11 @@ def _solve(
     )
     if options.trace and batch.parallel:
         raise InputError("--trace can't be combined with --jobs or --scheduler")
-    options, outputs = replace(options, many=count > MANY), replace(outputs, brief=count > MANY)
-    printer = Printer(replace(outputs, own_cells=own_cells), terminal)
+    by_a_model = method.is_model if isinstance(method, Method) else method is not None
+    options = replace(options, many=count > MANY)
+    outputs = replace(outputs, brief=count > MANY, for_a_modeller=by_a_model)
+    table = _table(entries, options, outputs) if count > 1 else None
+    printer = Printer(replace(outputs, own_cells=own_cells), terminal, table)
     with watching(printer.trace) as monitor:
         if not batch.parallel:  # each worker loads it for itself
             with printing_to_stderr():
@@ -198,6 +203,14 @@ def _solve(
     printer.outputs.write_tables(lambda: [report], printer.kinds)
     outputs.write_pictures(result)
     return result.status
+
+
+def _table(entries: Iterable[Entry], options: Options, outputs: Outputs) -> RunTable | None:
+    """A model's results on several puzzles go in a table, unless more was asked for than fits."""
+    asked_for_more = options.all or options.twists or options.explain
+    if not outputs.for_a_modeller or outputs.timus or (asked_for_more and not outputs.brief):
+        return None
+    return RunTable(entry.identify()[0] for entry in islice(entries, 200))
 
 
 def _solve_all(

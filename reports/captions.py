@@ -30,6 +30,12 @@ def spent(effort: int, units: str) -> str:
     return f"{effort:,} {one if effort == 1 else units}"
 
 
+def model_size(stats: Mapping[str, float]) -> str:
+    """A model's size and its solver's work, from a result's `stats`."""
+    units = ("variables", "constraints", "nodes", "edges", "branches", "conflicts")
+    return ", ".join(spent(int(stats[unit]), unit) for unit in units if unit in stats)
+
+
 def abridged(text: str, most: int = BRIEF) -> str:
     return text if len(text) <= most else f"{text[:most]}... (abridged; --json has it all)"
 

@@ -58,6 +58,8 @@ class Outputs:
     excel: bool = False
     timus: bool = False
     brief: bool = False
+    for_a_modeller: bool = False
+    """Whether a model was asked for by name, so that the text leads with its result."""
     own_cells: Sequence[Mapping[str, str]] = ({},)
     """For each puzzle, what its row had in the user's own columns."""
 
@@ -124,6 +126,8 @@ class Outputs:
             words = families.judge_text(result)
         elif self.brief or self.json or not result.puzzle:
             words = text.brief_text(result)
+        elif self.for_a_modeller:
+            words = text.model_text(result)
         else:
             words = text.full_text(result)
         rows = pack(families.VIEWS[result.kind].rows(result)) if self.csv and result.kind else []

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 from cubeworks.models.drawing import Drawing
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status
-from cubeworks.reports.captions import BRIEF, abridged, counted, named, spent
+from cubeworks.reports.captions import BRIEF, abridged, model_size, named, spent
 from cubeworks.reports.marks import Look, key_of
 
 P = TypeVar("P", bound=Puzzle)
@@ -59,10 +59,17 @@ class View(ABC, Generic[P]):
 
     def findings(self) -> Iterator[str]:
         """What belongs in the heading, under the verdict."""
+        yield from self.whose_rules()
+        yield from self.results()
+
+    def whose_rules(self) -> Iterator[str]:
         if checker := self.result.checker:
             yield f"The rules are those of the model {checker}, which checks its own answers."
         elif self.result.own_rules:
             yield f"This is the verdict of the model {self.result.method}, under its own rules."
+
+    def results(self) -> Iterator[str]:
+        """The cost, the count and the like."""
         if broken := self.result.broken_rule:
             yield f"The answer shown is relaxed, and breaks a rule of the puzzle: {broken}."
 
@@ -73,15 +80,13 @@ class View(ABC, Generic[P]):
             yield f"The model's values: {named(values, BRIEF if brief else 20 * BRIEF)}."
         yield from (f"Assumed: {sentence}" for sentence in self.result.assumed or ())
 
-    def applied(self, brief: bool = False) -> Iterator[str]:
+    def applied(self) -> Iterator[str]:
+        """What was added to a model. Its parameters are left to the JSON and the log."""
         if applied := self.result.applied:
-            settings = [f"{name}={value}" for name, value in applied["parameters"].items()]
-            listed = "" if brief or not settings else f" ({', '.join(settings)})"
             group = applied["symmetries"]
             yield (
-                f"Applied: {counted(len(settings), 'parameter')}{listed}; "
-                f"strengthenings: {', '.join(applied['strengthenings']) or 'none'}; "
-                f"symmetries broken: {group if group > 1 else 'none'}."
+                f"Strengthenings: {', '.join(applied['strengthenings']) or 'none'}. "
+                f"Symmetries broken: {group if group > 1 else 'none'}."
             )
 
     def objective(self, remark: str = "") -> Iterator[str]:
@@ -93,12 +98,11 @@ class View(ABC, Generic[P]):
 
     def work(self, remark: str = "") -> Iterator[str]:
         """Who searched, and for how long. A picture leaves it out, as it varies from run to run."""
-        result, stats = self.result, dict(self.result.stats or {})
+        result = self.result
         verb = {Status.SOLVED: "Solved", Status.UNSOLVABLE: "Proved"}.get(result.status, "Searched")
-        effort = f" ({spent(result.effort, result.unit)}{remark})" if result.effort else ""
-        if result.seconds is not None and (effort or stats or verb != "Proved"):
-            yield f"{verb} by {result.method} in {result.seconds:.3f} s{effort}."
-        if stats:
-            built = f"built in {stats.pop('build_seconds', 0):.3f} s"
-            counts = ", ".join(f"{name} {number:,}" for name, number in stats.items())
-            yield f"The model, {built}: {counts}."
+        if result.stats:
+            work = f": {model_size(result.stats)}"
+        else:
+            work = f" ({spent(result.effort, result.unit)}{remark})" if result.effort else ""
+        if result.seconds is not None and (work or verb != "Proved"):
+            yield f"{verb} by {result.method} in {result.seconds:.3f} s{work}."

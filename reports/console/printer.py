@@ -2,13 +2,15 @@
 
 from cubeworks.models.errors import Stopped
 from cubeworks.models.result import Status
+from cubeworks.reports.console.table import RunTable
 from cubeworks.reports.console.terminal import Terminal
 from cubeworks.reports.outputs import Outputs, Report
 
 
 class Printer:
-    def __init__(self, outputs: Outputs, terminal: Terminal) -> None:
-        self.outputs, self._terminal = outputs, terminal
+    def __init__(self, outputs: Outputs, terminal: Terminal, table: RunTable | None = None) -> None:
+        """With a `table`, each report is a row of that."""
+        self.outputs, self._terminal, self._table = outputs, terminal, table
         self.statuses: set[Status] = set()
         self.kinds: set[str] = set()
         """Of the sound puzzles."""
@@ -27,6 +29,10 @@ class Printer:
             self.kinds.add(report.record["kind"])
         if outputs.json:
             terminal.say_all(report.json_pieces())
+        elif self._table:
+            if not self.statuses:
+                terminal.say(self._table.heading())
+            terminal.say(self._table.row(report.record))
         elif not failed:
             apart = self.statuses and not (outputs.brief or outputs.timus)
             terminal.say("\n" + report.text if apart else report.text)

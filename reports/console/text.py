@@ -10,9 +10,30 @@ from cubeworks.reports.captions import advice_lines, counted, printable, wrapped
 def full_text(result: Result) -> str:
     view = families.view_of(result)
     words = [f"{result.name}: {view.setting()}", *view.rules(), view.verdict(), *view.work()]
-    words += [*view.applied(brief=True), *view.findings(), *view.notes(brief=True)]
-    lines = [line for sentence in words for line in wrapped(sentence)]
-    blocks = [lines, advice_lines(result), *families.answer_blocks(view)]
+    words += [*view.findings(), *view.notes(brief=True)]
+    return _joined([_lines(words), advice_lines(result), *families.answer_blocks(view)])
+
+
+def model_text(result: Result) -> str:
+    """For a modeller, who knows the puzzle and wants the result first."""
+    view = families.view_of(result)
+    verdict = view.verdict() or f"{result.status}."
+    words = [
+        f"{result.name}: {verdict[0].lower()}{verdict[1:]}",
+        *view.results(),
+        *view.notes(brief=True),
+    ]
+    if result.status == Status.UNSOLVABLE:  # the slip may be in the puzzle as it was read
+        words += view.rules()
+    work = [printable(line) for line in view.work()]
+    return _joined([_lines(words), advice_lines(result), *families.answer_blocks(view), work])
+
+
+def _lines(sentences: list[str]) -> list[str]:
+    return [line for sentence in sentences for line in wrapped(sentence)]
+
+
+def _joined(blocks: list[list[str]]) -> str:
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
@@ -21,7 +42,9 @@ def brief_text(result: Result) -> str:
     if result.status != Status.SOLVED:
         outcome = f"{result.status}: {result.reason}"
     elif result.cost is not None:
-        outcome = f"cost {result.cost} in {counted(result.rolls or 0, 'roll')}"
+        outcome = f"cost {result.cost}"
+        if result.rolls is not None:
+            outcome += f" in {counted(result.rolls, 'roll')}"
         if result.count or result.uncounted:
             outcome += f", {counted(result.count, 'best route')}" if result.count else ", no count"
     else:

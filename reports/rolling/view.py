@@ -101,9 +101,9 @@ class RollingView(View[RollingPuzzle]):
         wanted = self.puzzle.rules.goal_shows
         return " and ".join(f"the {side} shows {face}" for side, face in wanted)
 
-    def findings(self) -> Iterator[str]:
+    def results(self) -> Iterator[str]:
         result, noun, own = self.result, self.noun, self.result.own_rules
-        yield from super().findings()
+        yield from super().results()
         if self.routes:
             cost = result.best_cost if result.cost is None else result.cost
             charges = " by the puzzle's own charges" * (own and self.has_die)

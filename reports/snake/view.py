@@ -109,9 +109,9 @@ class SnakeView(View[SnakePuzzle]):
         words = f"It fits, but {toy} be twisted into {which}{why}."
         return words if why else f"{super().verdict()} {words}".strip()
 
-    def findings(self) -> Iterator[str]:
+    def results(self) -> Iterator[str]:
         result, puzzle = self.result, self.puzzle
-        yield from super().findings()
+        yield from super().results()
         if result.cost is not None:
             yield f"The best folding costs {result.cost:,}."
         elif result.best_cost is not None:
