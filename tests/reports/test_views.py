@@ -69,10 +69,10 @@ TOLD = {
     "route": (DIE, Route.of("RF"), "Roll R to (3, 2)"),
     "best_cost": (STOPPED, 16, "The best route found costs 16"),
     "routes": (DIE, (DIE.route, Route.of("RF")), "Route 2 of 2"),
-    "stats": (SNAKE, {"build_seconds": 0.5, "variables": 810}, "built in 0.500 s: variables 810"),
+    "stats": (SNAKE, {"build_seconds": 0.5, "variables": 810}, ": 810 variables"),
     "objective": (SNAKE, 2.5, "objective is 2.5"),
     "bound": (STOPPED, 11, "No route costs less than 11"),
-    "applied": (SNAKE, APPLIED, "(num_workers=7); strengthenings: degrees; symmetries broken: 48"),
+    "applied": (SNAKE, APPLIED, "Strengthenings: degrees. Symmetries broken: 48"),
     "values": (SNAKE, {"height": [1, 2]}, "height=[1, 2]"),
     "states": (DIE, ({"fuel": 3}, {"fuel": 2}, {"fuel": 1}), "cost 11. fuel=2"),
     "trail": (OWN, TRAIL, "Roll F to (1, 7)"),
@@ -141,7 +141,7 @@ def test_the_steps_are_the_same_in_the_terminal_on_the_page_and_in_the_picture(n
 def test_what_a_model_tells_is_shown_everywhere():
     result = replace(SNAKE, applied=APPLIED, values={"top": 2}, assumed=("It is so, or not.",))
     text, markup, picture = everywhere(replace(result, own_rules=True))
-    assert "degrees; symmetries broken: 48" in markup and "degrees" not in picture
+    assert "degrees. Symmetries broken: 48" in markup and "degrees" not in picture
     for words in (text, markup, picture):
         assert "top=2" in words
         assert "Assumed: It is so, or not." in words and "the model mine" in words

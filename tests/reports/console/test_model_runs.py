@@ -20,7 +20,8 @@ def test_several_puzzles_get_a_row_each(cli):
     ran = cli("solve", *puzzles, "--method", edited("snake"), "--count")
     heading, *rows = ran.out.splitlines()
     status = heading.index("status")
-    assert [row[status:].split()[0] for row in rows] == ["solved", "unsolvable", "invalid", "solved"]
+    statuses = [row[status:].split()[0] for row in rows]
+    assert statuses == ["solved", "unsolvable", "invalid", "solved"]
     assert "3 foldings" in rows[0] and "no solution" in rows[1] and "\x1b" not in ran.out
     assert ran.status == 2
 
