@@ -69,6 +69,22 @@ def random_snake(seed, boxes=SMALL_BOXES):
     return SnakePuzzle("".join(joints), Shape.of(walk), loop, pins, name=f"random-{seed}")
 
 
+def random_spare_snake(seed, boxes=SMALL_BOXES):
+    """Likewise, for a chain that leaves some cells empty. The shape may be in pieces."""
+    rng = random.Random(seed)
+    filling = random_snake(seed, boxes)
+    box = product(*(range(side + rng.randint(0, 1)) for side in filling.shape.size))
+    box = [tuple(a + b for a, b in zip(cell, filling.shape.corner, strict=True)) for cell in box]
+    if rng.random() < 0.4:
+        box = rng.sample(box, max(len(box) - rng.randint(1, 4), 1))
+    chain = filling.chain if filling.loop else filling.chain[: rng.randint(0, 6)]
+    cubelets = len(chain) if filling.loop else len(chain) + 2
+    pins = tuple((k, cell) for k, cell in filling.pins if k < cubelets and cell in box)
+    if not cubelets < len(box) <= 20 or cubelets > 10:
+        return random_spare_snake(seed + 1_000_003, boxes)
+    return SnakePuzzle(chain, Shape.of(box), filling.loop, pins, f"spare-{seed}", spare=True)
+
+
 def placements(puzzle):
     """Every legal folding, symmetric images included."""
     cells, pins = set(puzzle.shape.cells), dict(puzzle.pins)
@@ -82,7 +98,7 @@ def placements(puzzle):
             return
         if last >= 2 and not fits(puzzle.joints[last - 1], *walk[-3:]):
             return
-        if len(walk) < len(cells):
+        if len(walk) < len(puzzle.joints):
             for cell in beside(walk[-1]):
                 if cell in cells and cell not in walk:
                     yield from grow((*walk, cell))
@@ -96,8 +112,8 @@ def placements(puzzle):
     return [folding for cell in cells for folding in grow((cell,))]
 
 
-def brute_force(puzzle):
-    """(count, distinct)."""
+def brute_force(puzzle, solutions=None):
+    """(count, distinct) of the puzzle's foldings, or of these solutions."""
     cells, group = puzzle.shape.cells, []
     for axes, signs in product(permutations(range(3)), product((1, -1), repeat=3)):
         moved = [tuple(s * cell[a] for a, s in zip(axes, signs, strict=True)) for cell in cells]
@@ -114,9 +130,17 @@ def brute_force(puzzle):
         shifts = range(len(items) if puzzle.loop else 1)
         return [way[k:] + way[:k] for way in (items, items[::-1]) for k in shifts]
 
+    def least_anywhere(folding):
+        offsets = [[a - b for a, b in zip(cell, folding[0], strict=True)] for cell in folding]
+        return min(
+            tuple((a * at[i], b * at[j], c * at[k]) for at in offsets)
+            for (i, j, k), (a, b, c) in product(permutations(range(3)), product((1, -1), repeat=3))
+        )
+
     def look(folding):
         pairs = zip(readings(folding), readings(puzzle.joints), strict=True)
-        return min(least(other) for other, joints in pairs if joints == puzzle.joints)
+        standard = least if len(folding) == len(cells) else least_anywhere
+        return min(standard(other) for other, joints in pairs if joints == puzzle.joints)
 
-    classes = {least(folding) for folding in placements(puzzle)}
+    classes = set(map(least, placements(puzzle) if solutions is None else solutions))
     return len(classes), len({look(folding) for folding in classes})
