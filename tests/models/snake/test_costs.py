@@ -10,6 +10,8 @@ from support.cases import ROOT
 from support.models import edited
 from support.snakes import placements, random_snake, random_spare_snake
 
+pytestmark = pytest.mark.usefixtures("cli")  # for its temporary folder
+
 COST = """
 def cost_of(puzzle, folding):
     return sum(weight * cell[axis] for (weight, axis), cell in zip(WEIGHTS, folding))

@@ -14,6 +14,8 @@ from support.cases import ROOT
 from support.models import edited
 from support.snakes import beside, brute_force, is_straight, random_snake, random_spare_snake
 
+pytestmark = pytest.mark.usefixtures("cli")  # for its temporary folder
+
 RULES = ["no_overlap", "adjacency", "straight_joints", "turn_joints", "pins"]
 UNFOLDABLE = {"chain": "STSTSTSTST", "box": "2x2x3"}
 
