@@ -36,6 +36,9 @@ class SnakeFamily(Family[SnakePuzzle]):
         return obstacle(puzzle)
 
     def wishes(self, puzzle: SnakePuzzle, options: Options) -> Wishes:
+        if not (puzzle.fills_shape or options.exhaustive):
+            # Backtracking can wall itself in early and never recover, where CP-SAT learns why.
+            return [("backtrack", 150_000), ("cpsat", None)]
         if METHODS["bitboard"].refusal(puzzle):
             return [("backtrack", None)]
         cubelets = len(puzzle.shape)

@@ -41,14 +41,18 @@ def placements(puzzle: SnakePuzzle) -> Iterator[Path]:
             yield path
 
 
-def foldings(solver: Solver, puzzle: SnakePuzzle, search: Search, symmetric: bool = True) -> Paths:
-    """Those of any puzzle. If the solver's rules are `symmetric`, it is spared equivalent ways."""
+def foldings(
+    solver: Solver, puzzle: SnakePuzzle, search: Search, usual_rules: bool = True
+) -> Paths:
+    """The solver's foldings of a puzzle that may be partly folded. A solver that has just the
+    `usual_rules` is spared the ways that are images of another, or have a cheap proof."""
     if not puzzle.folded:
         return solver(puzzle, search)
-    if symmetric and _says_nothing(puzzle):
+    if usual_rules and _says_nothing(puzzle):
         return solver(replace(puzzle, folded=()), search)
     in_turn = search.options.exhaustive or len(puzzle.shape) <= SOON_EXHAUSTED
-    return _each(solver, _pinned(puzzle, search, symmetric), search, 0 if in_turn else FIRST_EFFORT)
+    ways = _pinned(puzzle, search, usual_rules)
+    return _each(solver, ways, search, 0 if in_turn else FIRST_EFFORT)
 
 
 def _says_nothing(puzzle: SnakePuzzle) -> bool:
@@ -57,14 +61,18 @@ def _says_nothing(puzzle: SnakePuzzle) -> bool:
     return joints.count(TURN) < 2 and SLOT not in joints
 
 
-def _pinned(puzzle: SnakePuzzle, search: Search, symmetric: bool) -> Iterator[SnakePuzzle]:
-    seen, group = set[Path](), symmetries(puzzle)[: None if symmetric else 1]
+def _pinned(puzzle: SnakePuzzle, search: Search, usual_rules: bool) -> Iterator[SnakePuzzle]:
+    """A puzzle with pins for each way of setting the folded part down that might lead on."""
+    group = symmetries(puzzle) if usual_rules else symmetries(puzzle)[:1]
+    seen: set[Path] = set()
     for path in placements(puzzle):
         search.check()
         pins = {*puzzle.pins, *enumerate(puzzle.folding(path))}
-        if path not in seen and len(dict(pins)) == len(pins):
+        agrees_with_pins = len(dict(pins)) == len(pins)
+        if path not in seen and agrees_with_pins:
             seen.update(tuple(image[cell] for cell in path) for image in group)
-            if not obstacle(way := replace(puzzle, folded=(), pins=tuple(sorted(pins)))):
+            way = replace(puzzle, folded=(), pins=tuple(sorted(pins)))
+            if not (usual_rules and obstacle(way)):
                 yield way
 
 
@@ -76,8 +84,8 @@ def _each(solver: Solver, ways: Iterator[SnakePuzzle], search: Search, share: in
         undecided = []
         for way in left:
             limit = share if share and len(left) > 1 else None
-            spare = search.effort_limit and search.effort_limit - search.effort
-            own = search.attempt(search.name, search.unit, limit or spare)
+            effort_left = search.effort_limit and search.effort_limit - search.effort
+            own = search.attempt(search.name, search.unit, limit or effort_left)
             try:
                 yield from _checked(solver, way, own)
             except Stopped as stop:
@@ -109,23 +117,33 @@ def with_keep(
 ) -> tuple[Result, bool]:
     """Says how much of a folded part that can't be finished may stay as it is, and whether it is
     the folded part that is to blame, and not the chain."""
-    most, clock = len(puzzle.folded), search.aside(time_limit=search.options.time_limit or SECONDS)
-
-    def hopeless(moves: int) -> bool:
-        nonlocal most
-        status = again(replace(puzzle, folded=puzzle.folded[:moves]), clock.aside()).status
-        if not status.decided:
-            raise Stopped
-        most = moves if status == Status.UNSOLVABLE else most
-        return status == Status.UNSOLVABLE
-
-    if obstacle(puzzle):
+    if obstacle(puzzle) and not result.own_rules:
         return result, False
+    options = search.options
+    clock = search.aside(time_limit=options.time_limit or SECONDS)
+    fewest_hopeless = len(puzzle.folded)  # the fewest moves that are known to lead nowhere
+
+    def is_hopeless(moves: int) -> bool:
+        nonlocal result, fewest_hopeless
+        shorter = replace(puzzle, folded=puzzle.folded[:moves])
+        tried = again(shorter, clock.aside(relaxed=options.relaxed))
+        if not tried.status.decided:
+            raise Stopped
+        if tried.status == Status.SOLVED:
+            return False
+        fewest_hopeless = moves
+        if tried.own_rules:  # what is said of the toy is then the model's word, not the puzzle's
+            result = replace(result, own_rules=True, reason=tried.reason)
+        return True
+
     try:
-        keep = bisect_left(range(most), True, key=hopeless)
+        keep = bisect_left(range(len(puzzle.folded)), True, key=is_hopeless)
     except Stopped:
-        return replace(result, reason=f"{STUCK}; undo at least the cubelets after {most}"), True
-    if keep:
-        return replace(result, reason=f"{STUCK}; undo the cubelets after {keep}", keep=keep), True
-    who = "the model has no solution" if result.own_rules else "the chain has no folding"
-    return replace(result, reason=f"{who}, however far it is undone"), False
+        keep, advice = None, f"undo at least as far as cubelet {fewest_hopeless}"
+    else:
+        advice = f"undo it as far as cubelet {keep}"
+    if fewest_hopeless == 0:
+        proved = result.reason if result.own_rules else "the chain has no folding"
+        return replace(result, reason=f"{proved}, however far it is undone"), False
+    proved = f"as it is folded, {result.reason}" if result.own_rules else STUCK
+    return replace(result, reason=f"{proved}; {advice}", keep=keep), True

@@ -32,7 +32,7 @@ def answers(puzzle: SnakePuzzle, search: Search, file: ModelFile) -> Outcome[Pat
         with closing(file.each_answer(pinned)) as foldings:
             yield from map(tally.path_of, foldings)
 
-    return tally.outcome(folded.foldings(solver, puzzle, search, symmetric=False))
+    return tally.outcome(folded.foldings(solver, puzzle, search, usual_rules=False))
 
 
 class Tally:
@@ -136,7 +136,7 @@ class FileTally(Tally):
         self._file = file
         self._seen: set[Path] = set()
         self._looks: set[Path | Outline] = set()
-        self.least_cost: Any = None
+        self._least_cost: Any = None
         """What `cost_of` gives for the folding that is kept."""
 
     def path_of(self, answer: Any) -> Path:
@@ -174,8 +174,8 @@ class FileTally(Tally):
     def so_far(self, stopped: str | None) -> Outcome[Path]:
         outcome = super().so_far(stopped)
         details = dict(outcome.details)
-        if self.least_cost is not None:
-            details["best_cost" if stopped else "cost"] = self.least_cost
+        if self._least_cost is not None:
+            details["best_cost" if stopped else "cost"] = self._least_cost
         if outcome.answers and self._search.options.relaxed:
             details["broken_rule"] = self._broken_rule(outcome.answers[0])
         return replace(outcome, details=details)
@@ -193,8 +193,8 @@ class FileTally(Tally):
 
     def _keep_if_cheapest(self, path: Path) -> None:
         cost = self._file.cost(self._puzzle, self._puzzle.folding(path))
-        if self.least_cost is None or cost < self.least_cost:
-            self.least_cost, self._kept = cost, [path]
+        if self._least_cost is None or cost < self._least_cost:
+            self._least_cost, self._kept = cost, [path]
             self._search.record_cost(cost)
 
     def _broken_rule(self, path: Path) -> str | None:

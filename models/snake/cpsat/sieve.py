@@ -5,7 +5,8 @@ from contextlib import closing
 from itertools import islice
 
 from cubeworks.models.search import Search
-from cubeworks.models.snake import backtrack, folded, layout
+from cubeworks.models.snake import backtrack, folded
+from cubeworks.models.snake.bitboard.method import BITBOARD
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle
 
 FIRST_BATCH, LARGEST_BATCH = 8, 128
@@ -29,14 +30,10 @@ def batches(puzzle: SnakePuzzle, search: Search, whole: bool) -> Generator[list[
 
 
 def _lister(puzzle: SnakePuzzle, search: Search) -> folded.Solver:
-    """`bitboard`, compiled with the clock stopped, or `backtrack` for a puzzle that it refuses."""
-    if not (puzzle.fills_shape and layout.fits(puzzle.shape)):
+    """`bitboard`, or `backtrack` for a puzzle that it refuses."""
+    if BITBOARD.refusal(puzzle):
         return backtrack.foldings
+    BITBOARD.load(puzzle, search)  # imports and compiles it with the clock stopped
+    from cubeworks.models.snake.bitboard.search import foldings
 
-    def load_bitboard() -> folded.Solver:
-        from cubeworks.models.snake.bitboard import search as bitboard
-
-        bitboard.warm_up(puzzle)
-        return bitboard.foldings
-
-    return search.prepare(load_bitboard)
+    return foldings

@@ -1,7 +1,7 @@
 """Runs a snake's model file: builds it, adds what is right for any model, and reads its answers."""
 
-import math
 import random
+import sys
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import replace
@@ -12,6 +12,7 @@ from ortools.sat.python import cp_model
 
 from cubeworks.models.cpsat.session import Session, Value
 from cubeworks.models.errors import InputError, Stopped
+from cubeworks.models.exact import costs_tie
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.outcome import Outcome
 from cubeworks.models.search import Search
@@ -140,8 +141,8 @@ class ModelRun:
             strengthenings=self._strengthenings,
             symmetries=self._assumed_symmetries or len(self._group),
         )
-        if self._tally.least_cost is not None:
-            self._check_objective(outcome, self._tally.least_cost)
+        if self._file.cost_of and outcome.answers:
+            self._check_objective(outcome)
         return outcome
 
     def _scope(self, outcome: Outcome[Path]) -> str | None:
@@ -158,14 +159,22 @@ class ModelRun:
             limits.append("among the images that symmetry_breaking=True keeps")
         return " and ".join(limits) or None
 
-    def _check_objective(self, outcome: Outcome[Path], cost: Any) -> None:
-        """Until a search ends, helper variables may be slack and so overstate an answer's cost."""
+    def _check_objective(self, outcome: Outcome[Path]) -> None:
+        """The objective must be what `cost_of` gives, for the answer and for each image of it that
+        the model can't tell from it. Only until a search ends may slack helpers overstate it."""
         objective, bound = outcome.details["objective"], outcome.details["bound"]
-        within_slack = outcome.stopped and (bound is None or bound <= cost) and cost < objective
-        if not (within_slack or math.isclose(cost, objective, rel_tol=1e-12)):
-            raise self._file.misbehaving(
-                f"the model's objective is {objective} for a folding whose cost_of is {cost}"
-            )
+        # Where floats of both signs cancel, what is left of their rounding can dwarf their sum.
+        floats = self._model.cp.proto.floating_point_objective.coeffs
+        cancelled = sys.float_info.epsilon * len(self._puzzle.joints) * sum(map(abs, floats))
+        for symmetry in self._group:
+            image = self._puzzle.folding(tuple(symmetry[cell] for cell in outcome.answers[0]))
+            cost = self._file.cost(self._puzzle, image)
+            slack = outcome.stopped and cost < objective and (bound is None or bound <= cost)
+            ties = costs_tie(cost, objective, terms=len(image))
+            if not (slack or ties or abs(float(cost) - float(objective)) < cancelled):
+                raise self._file.misbehaving(
+                    f"the model's objective is {objective} for a folding whose cost_of is {cost}"
+                )
 
     def _models_to_solve(self) -> Generator[cp_model.CpModel, None, None]:
         """The model or, under `--sieve`, a copy of it for each batch of foldings."""

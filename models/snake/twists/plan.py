@@ -105,7 +105,8 @@ def with_twists(result: Result, puzzle: SnakePuzzle, search: Search, again: Agai
         return _unplanned(result, "a folding that breaks the snake's usual rules gets no plan")
     locked: set[Folding] = set()
     try:
-        clock = search.aside(time_limit=search.options.time_limit or SECONDS)
+        options = search.options
+        clock = search.aside(time_limit=options.time_limit or SECONDS, relaxed=options.relaxed)
         clock.note = "planning the twists"
         for cells, rounds in _attempts(result, puzzle, clock, again, locked):
             try:
@@ -153,7 +154,8 @@ def _more(result: Result, puzzle: SnakePuzzle, clock: Search, again: Again, trie
     """The beam can't list foldings, but finds another for another seed."""
     clock.check()
     listing = {} if result.method == "beam" else {"all": True, "limit": 4**tries}
-    return again(puzzle, clock.aside(None, seed=clock.options.seed + tries, **listing))
+    seed, relaxed = clock.options.seed + tries, clock.options.relaxed
+    return again(puzzle, clock.aside(None, seed=seed, relaxed=relaxed, **listing))
 
 
 def _planned(result: Result, cells: Folding, twists: tuple[Twist, ...]) -> Result:

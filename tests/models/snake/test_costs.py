@@ -100,3 +100,11 @@ def test_check_gives_the_cost_and_the_optimum(cli):
     assert (verdict.legal, verdict.cost, verdict.optimum) == (True, 22, 6)
     words = cli("check", "tiny", str(upside_down), "--method", file).words
     assert "costs 22" in words and "The optimum is 6" in words
+
+
+def test_an_objective_that_cannot_tell_images_apart_is_caught(cli):
+    """It happens to be right for the folding that is found, but a mirror image is cheaper."""
+    first_down = [(-1, 2)] + [(0, 0)] * 7
+    file = model_file(first_down, "model.cp.minimize(model.cp.new_int_var(0, 1, ''))")
+    ran = cli("solve", "tiny", "--method", file, "--json")
+    assert ran.status == 4 and "cost_of is -1" in ran.record["reason"]

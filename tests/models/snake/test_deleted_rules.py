@@ -38,15 +38,19 @@ def solutions_without(deleted, puzzle):
 
     def obeys(walk, k):
         """The link into cubelet k, and the joint that it completes."""
+        if k == 0:
+            return True
         here, before = walk[k % size], walk[(k - 1) % size]
-        if k > 0 and deleted != "adjacency" and here not in beside(before):
+        if deleted != "adjacency" and here not in beside(before):
             return False
         return k < 2 or bends_rightly(puzzle.joints[(k - 1) % size], walk[k - 2], before, here)
 
     walks = [()]
     for k in range(size):
         longer = ((*walk, cell) for walk, cell in product(walks, [pins[k]] if k in pins else cells))
-        walks = [w for w in longer if obeys(w, k) and (deleted == "no_overlap" or w[k] not in w[:k])]
+        walks = [
+            w for w in longer if obeys(w, k) and (deleted == "no_overlap" or w[k] not in w[:k])
+        ]
     return [w for w in walks if not puzzle.loop or (obeys(w, size) and obeys(w, size + 1))]
 
 
@@ -87,7 +91,7 @@ def test_the_script_without_its_straight_joints_has_38_foldings(cli):
 
 @pytest.mark.parametrize("rule", RULES[:4])
 def test_a_relaxed_answer_is_shown_in_every_form(cli, rule):
-    words = ["snake", "STTTSTTSTT", "--box", "2x2x3", "--method", without(rule), "--relaxed"]
+    words = ["snake", "STTTSTTTTT", "--box", "2x2x3", "--method", without(rule), "--relaxed"]
     files = ["--csv", "a.csv", "--html", "a.html", "--plot", "a.svg"]
     ran = cli(*words, "--all", "--limit", 3, "--twists", *files)
     assert ran.status == 3 and len(Path("a.csv").read_text().splitlines()) == 1 + 3 * 12
@@ -108,7 +112,9 @@ def test_shares_of_a_count_assume_no_rule(monkeypatch):
     text = text.replace("puzzle.shape.beside", "ANY").replace(', "straights"', "")
     square = "[(x, y, 0) for x in range(2) for y in range(2)]"
     script.write_text(f"{text}\nANY = {{c: [d for d in {square} if d != c] for c in {square}}}\n")
-    result = cubeworks.solve({"chain": "TT", "box": "2x2x1"}, script, relaxed=True, count=True, workers=2)
+    result = cubeworks.solve(
+        {"chain": "TT", "box": "2x2x1"}, script, relaxed=True, count=True, workers=2
+    )
     assert "degrees" in result.applied["strengthenings"] and result.placements == 24
 
 
@@ -155,3 +161,18 @@ def test_a_bare_model_that_runs_out_of_time_is_told_of_strengthen(
     monkeypatch.setattr(runner.Search, "seconds", property(lambda _: 99 if found else 0))
     result = cubeworks.solve(model, count=True, time_limit=1)
     assert result.status == "stopped" and ("cubeworks.strengthen" in result.reason) == advised
+
+
+def test_what_a_model_says_of_a_folded_toy_or_a_conflict_is_marked_as_its_own():
+    script = edited("snake", "model.cp.add_bool_or([])")
+    stuck = cubeworks.solve("classic", script, folded="RFLURUL")
+    assert stuck.own_rules and stuck.reason.startswith("the model, as it is written, has no")
+    explained = cubeworks.solve(UNFOLDABLE, script, explain=True)
+    assert explained.own_rules and explained.conflict == "?" * 10
+
+
+def test_a_relaxed_model_is_still_relaxed_when_it_finds_how_far_to_undo():
+    puzzle = {"chain": "TTTSTTTSTS", "box": "3x4x1", "folded": "RFRFF"}
+    looser = cubeworks.solve(puzzle | {"chain": "TTT?TTT?T?"})
+    result = cubeworks.solve(puzzle, without("straight_joints"), relaxed=True)
+    assert result.keep == looser.keep is not None

@@ -110,3 +110,8 @@ def test_twists_a_conflict_and_how_far_to_undo():
     assert cubeworks.solve(spare("STSTTTS", "3x3x2"), twists=True).twists
     assert cubeworks.solve(spare("STSTSTS", "3x3x1"), explain=True).conflict_minimal
     assert cubeworks.solve(spare("TTTT", "2x4x1"), folded="RFRF").keep == 4
+
+
+def test_auto_hands_over_to_cpsat_where_backtracking_walls_itself_in():
+    result = cubeworks.solve(spare("?" * 45, "7x7x1"))
+    assert (result.status, result.method) == ("solved", "cpsat")
