@@ -51,6 +51,19 @@ def sieved():
     yield work, f"{len(times)} folded, typically in {figure(median(times))} s"
 
 
+def spare_cells():
+    known = rows("snake/spare.csv")
+    for method in ("cpsat", "cpsat-integers", "cpsat-segments", "cpsat-circuit", "backtrack"):
+        total = 0
+        for row in known:
+            puzzle = {"chain": row["chain"], "box": row["box"], "spare": True}
+            result = cubeworks.solve(puzzle, method, count=True)
+            for key in ("placements", "count", "distinct"):
+                assert getattr(result, key) == int(row[key]), (method, row)
+            total += result.seconds
+        yield measured(f"counting {len(known)} chains with spare cells, by `{method}`", total, " s")
+
+
 def waiting():
     """By the clock, beyond the solving and the loading that a single run needs too."""
 
@@ -66,5 +79,7 @@ def waiting():
 def main():
     cubeworks.solve("king", "cpsat", sieve=True)  # loads the libraries
     show(
-        "The snake's model", MEASURED, (line for part in (king, sieved, waiting) for line in part())
+        "The snake's model",
+        MEASURED,
+        (line for part in (king, sieved, spare_cells, waiting) for line in part()),
     )

@@ -1,6 +1,7 @@
 """A rule that is deleted from the script is gone, and a verdict says what it has really proved."""
 
 import random
+import re
 from itertools import product
 from pathlib import Path
 from types import SimpleNamespace
@@ -91,11 +92,20 @@ def test_the_script_without_its_straight_joints_has_38_foldings(cli):
 
 @pytest.mark.parametrize("rule", RULES[:4])
 def test_a_relaxed_answer_is_shown_in_every_form(cli, rule):
-    words = ["snake", "STTTSTTTTT", "--box", "2x2x3", "--method", without(rule), "--relaxed"]
+    words = ["snake", "TTTTTTTTTS", "--box", "2x2x3", "--method", without(rule), "--relaxed"]
     files = ["--csv", "a.csv", "--html", "a.html", "--plot", "a.svg"]
     ran = cli(*words, "--all", "--limit", 3, "--twists", *files)
     assert ran.status == 3 and len(Path("a.csv").read_text().splitlines()) == 1 + 3 * 12
     assert "breaks a rule" in ran.words and "done:" not in ran.words
+
+
+def test_the_counts_in_the_manuals_lab():
+    page = (ROOT / "docs/modelling.md").read_text(encoding="utf-8")
+    table = re.findall(r"(?m)^\| `add_(\w+)\(model\)` \| ([\d,]+) \|", page)
+    assert len(table) == 5
+    for rule, count in table:
+        slab = {"chain": "TTSTTT", "box": "4x2x1"}
+        assert f"{cubeworks.solve(slab, without(rule), count=True, relaxed=True).count:,}" == count
 
 
 def test_a_deleted_rule_takes_its_strengthenings_along():
@@ -172,7 +182,7 @@ def test_what_a_model_says_of_a_folded_toy_or_a_conflict_is_marked_as_its_own():
 
 
 def test_a_relaxed_model_is_still_relaxed_when_it_finds_how_far_to_undo():
-    puzzle = {"chain": "TTTSTTTSTS", "box": "3x4x1", "folded": "RFRFF"}
-    looser = cubeworks.solve(puzzle | {"chain": "TTT?TTT?T?"})
+    puzzle = {"chain": "STTSTTSTTS", "box": "3x4x1", "folded": "RRFRR"}
+    looser = cubeworks.solve(puzzle | {"chain": "?TT?TT?TT?"})
     result = cubeworks.solve(puzzle, without("straight_joints"), relaxed=True)
     assert result.keep == looser.keep is not None
