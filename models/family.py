@@ -181,8 +181,8 @@ class Family(ABC, Generic[P]):
         """The result's fields for the outcome's answers. Raises `Illegal` if one breaks a rule."""
 
     @abstractmethod
-    def judge(self, puzzle: P, answer: str, checker: ModelFile | None) -> Verdict:
-        """Checks an answer as somebody wrote it, by our rules or else by the checker's."""
+    def judge(self, puzzle: P, answer: str, file: ModelFile | None) -> Verdict:
+        """Checks an answer as somebody wrote it, with the file's `check_answer` and `cost_of`."""
 
     def result(
         self, puzzle: P, outcome: Outcome[Any], options: Options, method: Method | None = None

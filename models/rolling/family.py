@@ -70,7 +70,8 @@ class RollingFamily(Family[RollingPuzzle]):
         # One of our own model files may have been edited in place.
         return fields | {"own_rules": not by.ours or cost != outcome.cost}
 
-    def judge(self, puzzle: RollingPuzzle, answer: str, checker: ModelFile | None) -> Verdict:
+    def judge(self, puzzle: RollingPuzzle, answer: str, file: ModelFile | None) -> Verdict:
+        checker = file if file and file.check_answer else None
         verdicts = []
         for route, claimed in read_claims(answer, puzzle, own_rules=checker is not None):
             end = None if checker else replay(puzzle, route, every_step=False).end

@@ -277,19 +277,21 @@ def failure(entry: Entry, status: Status, reason: str, by: Choice = None) -> Res
 
 
 def judge(puzzle: Puzzle, answer: str, options: Options, monitor: Monitor) -> Verdict:
-    """Checks somebody's own answer and, if it is a route, sets the optimum beside it.
+    """Checks somebody's own answer and, if it has a cost, sets the optimum beside it.
 
     Both share the time limit. Raises `Stopped` if it isn't yet known whether the answer is legal.
     """
     method = _method(chosen_method(options.method), puzzle, options, monitor)
     family, search = FAMILIES[puzzle.kind], Search(options, monitor, name="checking the answer")
     puzzle, checker = family.amended(puzzle, search), method.checker if method else None
+    file = method.file if method else None
     try:
         with running(method, search) if method else nullcontext():
-            verdict = search.watch(lambda: family.judge(puzzle, answer, checker))
+            verdict = search.watch(lambda: family.judge(puzzle, answer, file))
     except Illegal as illegal:
         return Verdict(legal=False, reason=str(illegal))
-    if not verdict or verdict.rolls is None or (puzzle.missing and not checker):
+    can_be_bettered = verdict.rolls is not None or verdict.cost is not None
+    if not (verdict and can_be_bettered) or (puzzle.missing and not checker):
         return verdict
     try:
         best = _decide(puzzle, method, search.aside())

@@ -21,7 +21,7 @@ from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.explain import explained
 from cubeworks.models.snake.methods import METHODS, RUNNERS
 from cubeworks.models.snake.obstacles import obstacle
-from cubeworks.models.snake.puzzle import Path, SnakePuzzle
+from cubeworks.models.snake.puzzle import Folding, Path, SnakePuzzle
 
 
 class SnakeFamily(Family[SnakePuzzle]):
@@ -75,10 +75,14 @@ class SnakeFamily(Family[SnakePuzzle]):
         cells = foldings[0] if foldings else None
         return fields | {"cells": cells, "foldings": foldings if options.all else None}
 
-    def judge(self, puzzle: SnakePuzzle, answer: str, checker: ModelFile | None) -> Verdict:
-        verdict = _verdict(puzzle, answer, checker.check if checker else fault)
-        if not (verdict or checker):
+    def judge(self, puzzle: SnakePuzzle, answer: str, file: ModelFile | None) -> Verdict:
+        broken: Judge = file.check if file and file.check_answer else fault
+        foldings = read_foldings(answer, puzzle, broken)
+        verdict = _verdict(puzzle, foldings, broken)
+        if not verdict and broken is fault:
             _refuse_if_misunderstood(puzzle, answer)
+        if verdict and file and file.cost_of:
+            return replace(verdict, cost=min(file.cost(puzzle, cells) for cells in foldings))
         return verdict
 
     def split(self, puzzle: SnakePuzzle, search: Search) -> Split | None:
@@ -123,8 +127,7 @@ class SnakeFamily(Family[SnakePuzzle]):
         return suggestions.suggest(typed, search) if typed else ()
 
 
-def _verdict(puzzle: SnakePuzzle, answer: str, broken: Judge) -> Verdict:
-    foldings = read_foldings(answer, puzzle, broken)
+def _verdict(puzzle: SnakePuzzle, foldings: list[Folding], broken: Judge) -> Verdict:
     for number, cells in enumerate(foldings, 1):
         if problem := broken(puzzle, cells):
             reason = f"folding {number}: {problem}" if len(foldings) > 1 else problem
@@ -140,7 +143,8 @@ def _refuse_if_misunderstood(puzzle: SnakePuzzle, answer: str) -> None:
     for chain in meant.keys() - {puzzle.chain}:
         legal = False
         with suppress(InputError, Illegal):
-            legal = _verdict(SnakePuzzle(chain, puzzle.shape, puzzle.loop), answer, fault).legal
+            other = SnakePuzzle(chain, puzzle.shape, puzzle.loop, spare=puzzle.spare)
+            legal = _verdict(other, read_foldings(answer, other), fault).legal
         if legal:
             raise InputError(f"the answer is a folding of the chain {meant[chain]}")
 

@@ -61,11 +61,14 @@ def brief_text(result: Result) -> str:
 def verdict_text(verdict: Verdict) -> str:
     if not verdict.legal:
         return printable(f"Illegal: {verdict.reason}.") + _ending(verdict)
-    if verdict.rolls is None:
-        return "Legal: the chain fills the shape."
-    rolls = counted(verdict.rolls, "roll")
-    words = f"has {rolls}" if verdict.cost is None else f"costs {verdict.cost} in {rolls}"
-    words = f"Legal: the route {words}."
+    if verdict.rolls is not None:
+        rolls = counted(verdict.rolls, "roll")
+        words = f"has {rolls}" if verdict.cost is None else f"costs {verdict.cost} in {rolls}"
+        words = f"Legal: the route {words}."
+    elif verdict.cost is not None:
+        words = f"Legal: the folding costs {verdict.cost}."
+    else:
+        words = "Legal: the chain fits the shape."
     if verdict.optimum is not None:
         above = None if verdict.cost is None else verdict.cost - verdict.optimum
         how = {None: "", 0: ", so it is optimal"}.get(above, f", {above} less")
