@@ -1,19 +1,12 @@
-"""Fractional costs as whole multiples of one unit, so that sums which should tie do tie."""
+"""Costs of any type of number. Whole numbers, fractions and decimals are exact, and a float stands
+for any number within its own rounding."""
 
 import math
 from collections.abc import Collection
 from decimal import Context, Decimal
 from fractions import Fraction
-from math import gcd, lcm
 from numbers import Rational
-from typing import Any, NamedTuple
-
-NOISE = Fraction(4, 10**15)
-"""The relative error that a few operations on floats can leave."""
-ROUNDED = (
-    "The model's costs are no simple fractions, so they were rounded before they were compared."
-)
-
+from typing import Any
 
 LAST_PLACES = 2
 """How many units in its last place a float may be off, after the few operations that made it."""
@@ -76,48 +69,3 @@ def as_number(value: Fraction, rounding: Fraction = Fraction(0)) -> float:
     value = shortest_decimal(value, rounding)
     # A great float is whole too, but its last digits would be noise.
     return int(value) if value.denominator == 1 and rounding < 1 else float(value)
-
-
-class Units(NamedTuple):
-    unit: Fraction
-    of: dict[Any, int]
-    """Each cost, in units."""
-    exact: bool
-
-    def worth(self, units: int, offset: float = 0) -> float:
-        """A whole number, if it is one."""
-        total = units * self.unit + (_meant(offset) or Fraction(offset))
-        return int(total) if total.denominator == 1 else float(total)
-
-
-def in_units(costs: Collection[Any]) -> Units:
-    """Takes 0.30000000000000004 for 3/10 and 0.3333333333333333 for 1/3. Costs that aren't such
-    fractions may still be such multiples of the least, as they are if all were multiplied by π."""
-    least = min((abs(_fraction(cost)) for cost in costs if cost), default=Fraction(1))
-    for scale in (Fraction(1), least):
-        found: dict[Any, Fraction] = {}
-        for cost in costs:
-            if (meant := _meant(cost, scale)) is None:
-                break
-            found[cost] = meant
-        else:
-            return _whole(found, scale, exact=True)
-    return _whole({cost: Fraction(f"{float(cost):.12g}") for cost in costs}, Fraction(1), False)
-
-
-def _whole(fractions: dict[Any, Fraction], scale: Fraction, exact: bool) -> Units:
-    numerator = gcd(*(fraction.numerator for fraction in fractions.values())) or 1
-    unit = Fraction(numerator, lcm(*(fraction.denominator for fraction in fractions.values())))
-    return Units(unit * scale, {cost: int(f / unit) for cost, f in fractions.items()}, exact)
-
-
-def _meant(cost: Any, scale: Fraction = Fraction(1)) -> Fraction | None:
-    value = _fraction(cost) / scale
-    if value.denominator == 1 or not isinstance(cost, float):
-        return value
-    simple = (value.limit_denominator(100_000), Fraction(f"{float(value):.12g}"))
-    return next((near for near in simple if abs(near - value) <= NOISE * abs(value)), None)
-
-
-def _fraction(cost: Any) -> Fraction:
-    return Fraction(cost.item() if hasattr(cost, "item") else cost)  # it may be one of numpy's

@@ -8,7 +8,7 @@ from typing import Any
 from ortools.sat.python import cp_model, cp_model_helper
 
 from cubeworks.models.cpsat import parameters
-from cubeworks.models.cpsat.objective import Objective
+from cubeworks.models.cpsat.objective import WholeSum
 from cubeworks.models.errors import InputError, Stopped
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.options import Options
@@ -37,7 +37,7 @@ class SolverCall(cp_model.CpSolverSolutionCallback):
         file: ModelFile,
         settings: Mapping[str, Any],
         options: Options,
-        objective: Objective | None,
+        objective: WholeSum | None,
         counting: bool,
         on_solution: Callable[[Response, int], None],
     ) -> None:

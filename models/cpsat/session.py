@@ -13,8 +13,7 @@ from ortools.sat.python import cp_model, cp_model_helper
 from cubeworks.models import watchdog
 from cubeworks.models.cpsat import parameters
 from cubeworks.models.cpsat.call import Response, SolverCall, size_of
-from cubeworks.models.cpsat.objective import Objective
-from cubeworks.models.exact import ROUNDED
+from cubeworks.models.cpsat.objective import Objective, Score, WholeSum
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.options import cores
 from cubeworks.models.outcome import Outcome
@@ -31,8 +30,8 @@ REPEATS = 8
 
 class Solution(NamedTuple):
     answer: Any
-    total: int
-    """Of the objective's terms, or 0 if there is no objective."""
+    score: Score
+    """It is 0 if there is no objective."""
 
 
 class Session(Generic[A]):
@@ -56,13 +55,19 @@ class Session(Generic[A]):
         intended = cp_model.CpSolver()
         parameters.assign(intended, self._settings | parameters.typed(dict(search.options.params)))
         self._applied = parameters.assigned(intended)
-        self._bound: int | None = None
+        self._least_total: int | None = None
+        """What CP-SAT has proved of the objective's whole terms."""
         self._size = size_of(self.cp)
         self._work = {"build_seconds": round(search.seconds, 6), "conflicts": 0, "branches": 0}
 
     @property
     def has_values(self) -> bool:
         return bool(self._expressions)
+
+    @property
+    def best_objective(self) -> float | None:
+        """The objective's value in the best solution."""
+        return self.objective.as_stated(self.best.score) if self.objective and self.best else None
 
     def export(self) -> None:
         if path := self._search.options.export:
@@ -73,28 +78,51 @@ class Session(Generic[A]):
 
         Returning is a proof that there is no better one. `best` is set even if it raises `Stopped`.
         """
+        whole = self.objective.whole if self.objective else None
+        total = self._minimise(cp, whole)
+        while whole and self.best and total is not None:
+            if whole.proves(total, self.best.score):
+                return
+            cp = cp.clone()
+            whole = whole.refine(cp, total, self.best.score)
+            total = self._minimise(cp, whole)
+
+    def _minimise(self, cp: cp_model.CpModel, whole: WholeSum | None) -> int | None:
+        """One call of the solver. Returns the least total, or `None` if there is no solution."""
         better: dict[int, Response] = {}
 
         def keep_if_better(response: Response, total: int) -> None:
             if not better or total < min(better):
                 better.clear()
                 better[total] = response
-                self._record_cost(total)
+                if self.objective and self.objective.is_minimised:  # or else it is no cost
+                    self._search.record_cost(self.objective.as_stated(self._score(response)))
 
         self._search.check()
-        call = self._call(cp, keep_if_better, counting=False)
+        call = self._call(cp, keep_if_better, whole)
         try:
             watchdog.call(call.run, stop=call.stop)
         finally:
             self._record_work(call, threads=1)
-            for total, response in better.items():
-                if self.best is None or total < self.best.total:
-                    self.best = Solution(self._answer_in(response), total)
+            self._record_bound(call, whole)
+            for response in better.values():
+                score = self._score(response)
+                if self.best is None or score.value < self.best.score.value:
+                    self.best = Solution(self._answer_in(response), score)
+        return min(better, default=None)
 
     def demand_better(self, cp: cp_model.CpModel) -> None:
         """Spares a copy of the model the solutions that are no better than `best`."""
         if self.objective and self.best:
-            self.objective.restrict(cp, cp_model.INT_MIN, self.best.total - 1)
+            self.objective.allow_only_better(cp, self.best.score)
+
+    def model_of_ties(self) -> cp_model.CpModel:
+        """A copy of the model in which `every` finds the solutions that tie with `best`."""
+        cp = self.cp.clone()
+        if self.objective and self.best and self._least_total is not None:
+            self.objective.allow_only_ties(cp, self._least_total, self.best.score)
+            cp.clear_objective()
+        return cp
 
     def every(
         self,
@@ -115,6 +143,8 @@ class Session(Generic[A]):
             models = [_with_literals_true(cp, literals) for literals in shares]
             with closing(self._enumerate(models)) as responses:
                 for response in responses:
+                    if self._is_near_miss(response):
+                        continue
                     answer = self._answer_in(response)
                     repeats = repeats + 1 if answer in seen else 0
                     if repeats > REPEATS:
@@ -137,14 +167,13 @@ class Session(Generic[A]):
             | applied,
             "values": None if shown is None else self.values.get(shown),
         }
-        assumed = outcome.assumed
         if self.objective and self.best:
-            proved = not outcome.stopped or outcome.count is not None
-            bound = self.best.total if proved else self._bound
-            details["objective"] = self.objective.worth(self.best.total)
-            details["bound"] = None if bound is None else self.objective.worth(bound)
-            assumed += () if self.objective.exact else (ROUNDED,)
-        return replace(outcome, details=outcome.details | details, assumed=assumed)
+            details["objective"] = self.best_objective
+            if not outcome.stopped or outcome.count is not None:
+                details["bound"] = self.best_objective
+            elif self._least_total is not None:
+                details["bound"] = self.objective.as_bound(self._least_total)
+        return replace(outcome, details=outcome.details | details)
 
     def _enumerate(self, models: Sequence[cp_model.CpModel]) -> Generator[Response, None, None]:
         """The solutions of each model, as they come. The solvers run on threads of their own, so
@@ -178,11 +207,23 @@ class Session(Generic[A]):
                 continue
 
     def _call(
-        self, cp: cp_model.CpModel, on_solution: Callable[[Response, int], None], counting: bool
+        self,
+        cp: cp_model.CpModel,
+        on_solution: Callable[[Response, int], None],
+        whole: WholeSum | None = None,
+        counting: bool = False,
     ) -> SolverCall:
-        objective = self.objective if cp.has_objective() else None
         options = self._search.options
-        return SolverCall(cp, self._file, self._settings, options, objective, counting, on_solution)
+        return SolverCall(cp, self._file, self._settings, options, whole, counting, on_solution)
+
+    def _score(self, response: Response) -> Score:
+        return self.objective.score(list(response.solution)) if self.objective else Score()
+
+    def _is_near_miss(self, response: Response) -> bool:
+        """Whether a solution is worse than `best`, though by too little for CP-SAT to tell."""
+        if not (self.objective and self.objective.is_approximate and self.best):
+            return False
+        return not self._score(response).ties_with(self.best.score)
 
     def _answer_in(self, response: Response) -> A:
         """Reads a solution, and notes the model's `values` for its answer."""
@@ -204,10 +245,13 @@ class Session(Generic[A]):
             return [self._evaluate(part, response) for part in wanted]
         raise self._file.misbehaving(f"`values` holds {wanted!r:.60}, not an expression")
 
-    def _record_cost(self, total: int) -> None:
-        """An objective that is maximised is no cost."""
-        if self.objective and self.objective.worth(0) < self.objective.worth(1):
-            self._search.record_cost(self.objective.worth(total))
+    def _record_bound(self, call: SolverCall, whole: WholeSum | None) -> None:
+        """A bound on one batch of the sieve, or on a refined sum, says nothing of the rest."""
+        of_the_model = self.objective and whole is self.objective.whole
+        if not of_the_model or self._search.options.sieve:
+            return
+        if call.solver and call.status is not None:
+            self._least_total = call.solver.response_proto.inner_objective_lower_bound
 
     def _record_work(self, call: SolverCall, threads: int) -> None:
         if call.solver is None or call.status is None:
@@ -219,8 +263,6 @@ class Session(Generic[A]):
         search.effort += solver.num_branches
         workers = solver.parameters.num_search_workers or solver.parameters.num_workers or cores()
         search.threads = max(search.threads, threads, workers)
-        if not search.options.sieve:  # a batch's bound says nothing of the next batch
-            self._bound = solver.response_proto.inner_objective_lower_bound
 
 
 def _with_literals_true(cp: cp_model.CpModel, literals: Sequence[Any]) -> cp_model.CpModel:

@@ -42,7 +42,7 @@ def solve(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> Outcome[Rou
         proof = "CP-SAT has proved that no tour obeys the rules"
         return session.told(Outcome(stopped=stopped, proof=proof), None)
     best = session.best.answer
-    cost = session.objective.worth(session.best.total) if session.objective else None
+    cost = session.best_objective
     outcome = Outcome(answers=best[:1], stopped=stopped, cost=cost)
     if search.options.exhaustive and not stopped:
         outcome = counted(puzzle, outcome, _ties(puzzle, model, session), search, file)
@@ -74,9 +74,5 @@ def _ties(
             used += [model.rolls[pair] for pair in pairwise(cells)]
             cp.add_bool_or(~literal for literal in used)
 
-    held = session.cp.clone()
-    if session.objective and session.best:
-        session.objective.restrict(held, session.best.total, session.best.total)
-        held.clear_objective()
-    with closing(session.every(held, forbid)) as tours:
+    with closing(session.every(session.model_of_ties(), forbid)) as tours:
         yield from (route for route, _ in tours)

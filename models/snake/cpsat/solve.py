@@ -215,7 +215,8 @@ class ModelRun:
         """A model with only `positions` isn't tested: a mirror changes the value of a coordinate,
         which no exchange of variables can show."""
         has_grid = self._snake_model or getattr(self._model, "at", None)
-        if has_grid and not self._assumed_symmetries:
+        blurred = self._session.objective and self._session.objective.whole.blurs_coefficients
+        if has_grid and not (self._assumed_symmetries or blurred):
             at, cp = self._at, self._session.cp
             self._group = self._search.watch(lambda: verified_group(cp, at, self._puzzle))
             self._classes = Classes(self._puzzle, self._group)
