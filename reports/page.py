@@ -18,7 +18,7 @@ def page(result: Result) -> str:
         "Threads": result.workers,
         "Nodes at each depth": " ".join(map(str, result.nodes_by_depth)),
         "Best cost so far": ", ".join(
-            f"{cost} at {seconds:.3f} s"
+            f"{cost:,.15g} at {seconds:.3f} s"
             for seconds, cost in result.improvements[-MOST_IMPROVEMENTS:]
         ),
         "Traceback": result.traceback,

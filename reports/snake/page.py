@@ -72,7 +72,9 @@ def _still(still: Still) -> dict[str, object]:
 def _folding(view: SnakeView, number: int, cells: Folding) -> dict[str, object]:
     guide, puzzle, told = view.guide(cells), view.puzzle, printable(" ".join(view.told(cells)))
     lying = view.flat(cells) if guide.steps else view.folded(cells)
-    start = guide.start or told or f"The folded chain. {guide.caveat}"
+    start = guide.start or printable(view.drawing(cells).caption) or "The folded chain."
+    if guide.caveat and not guide.steps:
+        start += f" {guide.caveat}"
     if guide.steps and puzzle.placed < 2 and not plannable(puzzle):
         start = f"{lying.title}. {keep_still(puzzle, cells)}"
     return _still(lying) | {

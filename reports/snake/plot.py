@@ -101,15 +101,15 @@ def _looks(view: SnakeView, still: Still) -> list[Look]:
 
 
 def _lettered(
-    cubelet: int, look: Look, cell: Mark | None, spot: Point, plane: Plane = UPRIGHT
+    number: str, look: Look, cell: Mark | None, spot: Point, plane: Plane = UPRIGHT
 ) -> Iterator[Patch]:
     """A cubelet's number and, under it, its label and its cell's."""
     labels = f"{look.label} [{look_of(cell).label}]".strip() if cell else look.label
     if not labels:
-        yield lettering(cubelet + 1, spot, 0.38, look.ink, 0.68, plane=plane)
+        yield lettering(number, spot, 0.38, look.ink, 0.68, plane=plane)
         return
     (x, y), (right, up) = spot, plane[1]
-    for text, size, rise in ((cubelet + 1, 0.3, 0.15), (labels, 0.23, -0.17)):
+    for text, size, rise in ((number, 0.3, 0.15), (labels, 0.23, -0.17)):
         centre = x + rise * right, y + rise * up
         yield lettering(text, centre, size, look.ink, 0.62, plane=plane)
 
@@ -120,11 +120,17 @@ def _projected(point: Sequence[float]) -> Point:
     return x * cos(YAW) + y * sin(YAW), (y * cos(YAW) - x * sin(YAW)) * sin(PITCH) + z * cos(PITCH)
 
 
+def _nearness(cell: Cell) -> int:
+    x, y, z = cell
+    return x - y + z
+
+
 def _solid(still: Still, looks: Sequence[Look]) -> Iterator[Patch]:
     yield from _outline(still) if still.empty else ()
-    filled = set(still.cells)
-    far_first = sorted(enumerate(still.cells), key=lambda one: one[1][0] - one[1][1] + one[1][2])
-    for cubelet, cell in far_first:
+    filled, numbers = set(still.cells), still.numbers
+    far_first = sorted(numbers, key=lambda cubelet: _nearness(still.cells[cubelet]))
+    for cubelet in far_first:
+        cell = still.cells[cubelet]
         look, marked = looks[cubelet], still.drawing.cells.get(cell)
         r, g, b = to_rgb(look.fill)
         for normal, right, up, light in (f for f in FACES if add(cell, f[0]) not in filled):
@@ -134,13 +140,13 @@ def _solid(still: Still, looks: Sequence[Look]) -> Iterator[Patch]:
             yield Polygon(_square(spot, plane), fc=face, ec=edge)
             if marked:
                 yield Polygon(_square(spot, plane, 0.88), fc="none", ec=ring_of(marked), lw=2.5)
-            yield from _lettered(cubelet, look, marked, spot, plane)
+            yield from _lettered(numbers[cubelet], look, marked, spot, plane)
 
 
 def _outline(still: Still) -> Iterator[Patch]:
     """The floor and the far walls of a shape that the chain doesn't fill."""
     room = set(still.room)
-    for cell in sorted(room, key=lambda cell: cell[0] - cell[1] + cell[2]):
+    for cell in sorted(room, key=_nearness):
         for normal, right, up, _ in FACES:
             if subtract(cell, normal) not in room:
                 middle = [at - way / 2 for at, way in zip(cell, normal, strict=True)]
@@ -182,9 +188,11 @@ def _layers(axes: Axes, still: Still, looks: Sequence[Look], loop: bool) -> None
     for a, b in ((cells[i], cells[j]) for i, j in still.drawing.pairs):
         patches += _dots(spot_of(a), spot_of(b), PAIRED) if a[2] == b[2] else ()
     side = 0.64 if still.drawing.pairs else SIDE
-    for cubelet, cell in enumerate(cells):
-        patches.append(_tile(spot_of(cell), looks[cubelet], side))
-        patches += _lettered(cubelet, looks[cubelet], marks.get(cell), spot_of(cell))
+    shrunk = (side / SIDE, 0), (0, side / SIDE)
+    for cubelet, number in still.numbers.items():
+        cell, look = cells[cubelet], looks[cubelet]
+        patches.append(_tile(spot_of(cell), look, side))
+        patches += _lettered(number, look, marks.get(cell), spot_of(cell), shrunk)
     for a, b in (link for link in links if link[0][2] != link[1][2]):
         (x, y), turn = spot_of(a), 0 if b[2] > a[2] else pi
         corner = x + 0.33, y + 0.33
@@ -215,7 +223,7 @@ def _strips(flat: Still, looks: Sequence[Look]) -> Iterator[Patch]:
             yield from _loose_end(spots[-1], 1, 1)
         for cubelet, spot in enumerate(spots, first):
             yield _tile(spot, looks[cubelet], SIDE, turn)
-            yield from _lettered(cubelet, looks[cubelet], None, spot)
+            yield from _lettered(str(cubelet + 1), looks[cubelet], None, spot)
         top = min(y for _, y in spots) - 1.5
 
 

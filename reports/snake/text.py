@@ -71,13 +71,11 @@ def _step_blocks(view: SnakeView, cells: Folding) -> Iterator[list[str]]:
 
 
 def _labels(still: Still) -> dict[Cell, str]:
-    """What is written in each cell. Only a relaxed folding has two cubelets in one."""
-    cubelets: dict[Cell, list[str]] = {}
-    for cubelet, cell in enumerate(still.cells):
-        star, mark = "*" if cubelet in still.marked else "", still.mark(cubelet)
-        label = f":{mark.label}" if mark else ""
-        cubelets.setdefault(cell, []).append(f"{star}{cubelet + 1}{label}")
-    labels = dict.fromkeys(still.room, ".") | {c: "+".join(each) for c, each in cubelets.items()}
+    """What is written in each cell."""
+    labels = dict.fromkeys(still.room, ".")
+    for cubelet, number in still.numbers.items():
+        star, own = "*" if cubelet in still.marked else "", still.mark(cubelet)
+        labels[still.cells[cubelet]] = f"{star}{number}:{own.label}" if own else f"{star}{number}"
     for cell, mark in still.drawing.cells.items():
         labels[cell] += f"[{mark.label}]"
     return {cell: printable(label) for cell, label in labels.items()}

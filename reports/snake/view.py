@@ -46,6 +46,19 @@ class Still(NamedTuple):
         return self.drawing.cubelets[cubelet] if self.drawing.cubelets else None
 
     @property
+    def occupants(self) -> dict[Cell, list[int]]:
+        """The cubelets in each cell. Only a relaxed folding has more than one."""
+        occupants: dict[Cell, list[int]] = {}
+        for cubelet, cell in enumerate(self.cells):
+            occupants.setdefault(cell, []).append(cubelet)
+        return occupants
+
+    @property
+    def numbers(self) -> dict[int, str]:
+        """What is written on the first cubelet in each cell. A + says that there are others."""
+        return {k: f"{k + 1}{'+' if others else ''}" for k, *others in self.occupants.values()}
+
+    @property
     def empty(self) -> list[Cell]:
         taken = set(self.cells)
         return [cell for cell in self.room if cell not in taken]
@@ -157,6 +170,11 @@ class SnakeView(View[SnakePuzzle]):
             yield f"The pins in the conflict are those of cubelets {', '.join(map(str, pins))}."
         yield from super().notes(brief)
 
+    def objective(self, remark: str = "") -> Iterator[str]:
+        """It isn't told where it is the cost, which is told already."""
+        if self.result.cost is None:
+            yield from super().objective(remark)
+
     def work(self, remark: str = "") -> Iterator[str]:
         if self.result.method == "backtrack":
             turns, slots = map(self.puzzle.joints[1:-1].count, (TURN, SLOT))
@@ -244,8 +262,11 @@ class SnakeView(View[SnakePuzzle]):
         if drawing.caption:
             yield drawing.caption
         if drawing.pairs:
-            pairs = ", ".join(f"{a + 1} & {b + 1}" for a, b in drawing.pairs)
+            pairs = ", ".join(f"{a + 1}&{b + 1}" for a, b in drawing.pairs)
             yield f"Paired cubelets: {abridged(pairs, 4 * BRIEF)}."
+        groups = self.folded(cells).occupants.values() if cells else ()
+        if shared := ["+".join(str(k + 1) for k in group) for group in groups if len(group) > 1]:
+            yield f"Cubelets that share a cell: {abridged(', '.join(shared), 4 * BRIEF)}."
         if drawing.cells and not cells:
             marked = ", ".join(
                 f"{cell} [{mark.label}]" for cell, mark in sorted(drawing.cells.items())

@@ -137,7 +137,7 @@ class Board {
         );
         if (most < LEGIBLE) continue;
         const size = clamp(
-          scene.scale * ({ 800: 0.32, 600: 0.2, 400: 0.25 }[weight]),
+          scene.scale * { 800: 0.32, 600: 0.2, 400: 0.25 }[weight],
           weight > 400 ? 13 : LEGIBLE,
           most,
         );
@@ -156,7 +156,9 @@ class Board {
     const size = clamp(0.3 * scene.scale, LEGIBLE, 20);
     const pixel = plus(scene.pixel(point), [-1, mark ? 1 : -1], 0.3 * scene.scale + 0.3 * size);
     const text = [number, mark && shortened(mark.label, 6)].filter(Boolean).join(" ");
-    const look = mark ? { colour: mark.ink, ground: mark.fill, edge: INK } : { colour: "#fff", ground: INK };
+    const look = mark
+      ? { colour: mark.ink, ground: mark.fill, edge: INK }
+      : { colour: "#fff", ground: INK };
     if (text) scene.label(text, pixel, { ...look, size, weight: 800, force: true });
   }
 

@@ -3,7 +3,8 @@
 const CLOSE = 4; // the cells to each side of the die that stay in view while it is followed
 const WIDEST_OVERVIEW = 24;
 
-// Looking down almost squarely leaves the cells room for their lettering, but hides a block's height.
+// Looking down almost squarely leaves the cells room for their lettering. A tall block needs a
+// slant, to show its height.
 const everyPiece = data.drawings.answers.flat().flatMap(({ pieces = [] }) => pieces);
 const tallest = everyPiece.reduce((most, { size }) => Math.max(most, size[2]), 1);
 const scene = new Scene(byId("scene"), tallest > 1 ? 0.2 : 0, tallest > 1 ? 0.95 : 1.25);
@@ -35,7 +36,9 @@ function draw() {
   scene.begin();
   const near = [-1, 1].map((way) => plus(here, [1, 1, 0], way * (CLOSE - 0.7)));
   const shown = corners(isOn("follow") ? near : extent(), 0.55).map(([x, y]) => [x, y, 0]);
-  const raised = data.pieces ? shown.map((point) => plus(point, Z, Math.min(tallest, 3) - 0.6)) : [];
+  const raised = data.pieces
+    ? shown.map((point) => plus(point, Z, Math.min(tallest, 3) - 0.6))
+    : [];
   scene.look(here, corners([here], 1), scene.fit([...shown, ...raised], 28));
   board.drawGround(scene, isOn("heat"));
   if (data.tour && player.last) drawVisited(scene, board, position);

@@ -52,7 +52,10 @@ function drawLatestRoll(scene, board, before, after) {
   const left = before.filter((piece) => !after.some(({ cell }) => `${cell}` === `${piece.cell}`));
   const came = after.filter((piece) => !before.some(({ cell }) => `${cell}` === `${piece.cell}`));
   if (left.length !== 1 || came.length !== 1) return;
-  const [from, to] = [left[0], came[0]].map((piece) => [...boxOf(board, piece).centre.slice(0, 2), 0]);
+  const [from, to] = [left[0], came[0]].map((piece) => [
+    ...boxOf(board, piece).centre.slice(0, 2),
+    0,
+  ]);
   const [tail, head] = [-0.15, 0.25].map((share) => between(from, to, share));
   const width = clamp(scene.scale * 0.085, 2.5, 8);
   scene.path([tail, head], { stroke: ROUTE, width });

@@ -10,7 +10,8 @@ const lookOf = (drawing, cubelet) =>
   data.neutral ? (drawing.cubelets[cubelet] ?? UNMARKED) : WOODS[cubelet % 2];
 
 /** What goes under a cubelet's number: its own label, and that of its cell. */
-const labelsOf = (own, ofCell) => [own?.label, ofCell && `[${ofCell.label}]`].filter(Boolean).join(" ");
+const labelsOf = (own, ofCell) =>
+  [own?.label, ofCell && `[${ofCell.label}]`].filter(Boolean).join(" ");
 
 /** The pairs of cubelets that the cord joins. */
 function linksOf(length, closed) {
@@ -33,10 +34,16 @@ function shape(tag, attributes) {
 function drawLayers(cells, drawing) {
   const [low, high] = bounds([...data.shape, ...cells]);
   const [columns, rows, count] = minus(high, low).map((side) => side + 1);
-  const placeOf = ([x, y, z]) => ({ column: x - low[0], row: high[1] - y, layer: layers[z - low[2]] });
+  const placeOf = ([x, y, z]) => ({
+    column: x - low[0],
+    row: high[1] - y,
+    layer: layers[z - low[2]],
+  });
   const labelled = drawing.cubelets.length || drawing.cells.size;
   const layers = Array.from({ length: count }, () => {
-    const layer = element("div", { className: "layer" }, [shape("svg", { viewBox: `-.5 -.5 ${columns} ${rows}` })]);
+    const layer = element("div", { className: "layer" }, [
+      shape("svg", { viewBox: `-.5 -.5 ${columns} ${rows}` }),
+    ]);
     layer.style.cssText = `--columns: ${columns}; --rows: ${rows}; --side: ${labelled ? 3 : 2.1}rem`;
     layer.classList.toggle("paired", drawing.pairs.length > 0);
     return layer;
@@ -47,10 +54,16 @@ function drawLayers(cells, drawing) {
     const { column, row, layer } = placeOf(cell);
     const mark = drawing.cells.get(String(cell));
     const earlier = squares.get(String(cell)); // a relaxed folding may put two cubelets in a cell
-    if (earlier) earlier.firstChild.after(`+${number}`);
-    if (earlier) return earlier;
+    if (earlier) {
+      earlier.firstChild.data = `${parseInt(earlier.firstChild.data)}+`;
+      return element("span");
+    }
     const labels = labelsOf(own, mark);
-    const square = element("span", {}, labels ? [number, element("small", {}, [labels])] : [number]);
+    const square = element(
+      "span",
+      {},
+      labels ? [number, element("small", {}, [labels])] : [number],
+    );
     square.style.gridArea = `${row + 1} / ${column + 1}`;
     if (mark) square.style.setProperty("--ring", mark.ring);
     squares.set(String(cell), square);
@@ -77,7 +90,8 @@ function drawLayers(cells, drawing) {
   join(linksOf(cells.length, data.loop), "cord");
   join(drawing.pairs, "pair");
   const caption = (z) => `layer ${z + 1}${z === 0 && count > 1 ? " (bottom)" : ""}`;
-  const figure = (layer, z) => element("figure", {}, [element("figcaption", {}, [caption(z)]), layer]);
+  const figure = (layer, z) =>
+    element("figure", {}, [element("figcaption", {}, [caption(z)]), layer]);
   byId("layers").replaceChildren(...layers.map(figure));
   return cubelets;
 }

@@ -35,6 +35,7 @@ function draw() {
   const [from, to] = [Math.max(0, step - 1), step].map(view);
   scene.look(between(from.focus, to.focus, t), kept, from, to, t);
   if (position > 0 || finished()) drawFloor(data.shape.map(spread), finished() ? 1 : lifted);
+  if (finished() && data.shape.length > pose.length) drawBox();
   const { faint, hidden } = sight(step, [...held, ...marked]);
   const tagged = isOn("numbers") && scene.scale < NUMBERED;
   const numbered = isOn("numbers") && !tagged;
@@ -83,7 +84,10 @@ function view(step) {
   const [first, last] = chain.span(step);
   const cells = chain.rests[step].map(spread);
   if (answer.cells && !chain.steps.length)
-    return { focus: spread(middle), ...scene.fit(corners([...data.shape.map(spread), ...cells], 0.9)) };
+    return {
+      focus: spread(middle),
+      ...scene.fit(corners([...data.shape.map(spread), ...cells], 0.9)),
+    };
   if (step === 0) return { focus: plus(cells[0], [1, 1, 0], -0.7), ...scene.fit(around(cells)) };
   const shape = corners(data.shape.map(spread), 1.1);
   if (last < 0) return { focus: spread(middle), ...scene.fit(shape) };
@@ -127,9 +131,21 @@ function drawFloor(target, alpha) {
   scene.pen.globalAlpha = alpha;
   scene.path(outline, { fill: themed("--floor"), stroke: themed("--floor"), width: 8 });
   for (const [name, point] of Object.entries(names)) {
+    if (!chain.steps.length && name !== "front") continue;
     if (dot(minus(point, [x, y, z]), scene.near) < -0.1) continue;
     scene.write(name, point, [X, Y], { size, colour: themed("--muted"), room: Infinity });
   }
+}
+
+/** The edges of a box that the chain doesn't fill. A flat one needs only its floor. */
+function drawBox() {
+  const [wide, deep, high] = data.size;
+  if (high === 1 || data.shape.length < wide * deep * high) return;
+  const ends = corners(data.shape.map(spread), 0.5);
+  const isEdge = (a, b) => a.filter((at, i) => at !== b[i]).length === 1;
+  for (const [k, a] of ends.entries())
+    for (const b of ends.slice(0, k))
+      if (isEdge(a, b)) scene.path([a, b], { stroke: themed("--muted") });
 }
 
 function boxes(pose, { marked, held, faint, lifted, numbered }) {
@@ -169,13 +185,18 @@ function dots(pose) {
   const inCells = empty.flatMap((cell) => {
     const mark = drawing.cells.get(String(cell));
     if (!mark) return empty.length > MOST_EMPTY ? [] : [speck(spread(cell), 0.14, CORD)];
-    return [{ ...speck(spread(cell), 0.7, mark.colour), ink: mark.ink, label: () => `[${mark.label}]` }];
+    return [
+      { ...speck(spread(cell), 0.7, mark.colour), ink: mark.ink, label: () => `[${mark.label}]` },
+    ];
   });
   const inPairs = drawing.pairs.flatMap((pair) => {
     const [a, b] = pair.map((cubelet) => pose[cubelet].centre);
     const gap = distance(a, b) - 1;
     const count = Math.round(gap / 0.24);
-    const shares = Array.from({ length: count }, (_, k) => (0.5 + (gap * (k + 0.5)) / count) / (gap + 1));
+    const shares = Array.from(
+      { length: count },
+      (_, k) => (0.5 + (gap * (k + 0.5)) / count) / (gap + 1),
+    );
     return shares.map((share) => speck(between(a, b, share), 0.15, PAIRED));
   });
   return [...inCells, ...inPairs];

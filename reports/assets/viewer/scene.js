@@ -174,7 +174,7 @@ class Scene {
     this.pen.globalAlpha = 1;
   }
 
-  /** `label`, `covered` and `face` are asked about each face, by the index of its axis and its sign.
+  /** `label`, `covered` and `face` are asked about each face, by its axis's index and its sign.
    * `face` may give it a `colour` and an `ink` of its own. A `sublabel` goes under each label. */
   box({ centre, size, axes = [X, Y, Z], rim, label, sublabel, covered, face, alpha = 1, ...own }) {
     const { pen } = this;

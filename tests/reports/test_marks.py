@@ -1,0 +1,150 @@
+"""A modeller's answers in the terminal, the picture and the page, as their files draw them."""
+
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from matplotlib.colors import to_hex
+
+import cubeworks
+from cubeworks import Drawing, Mark, Piece
+from cubeworks.models.drawing import COLOURS
+from cubeworks.models.rolling.board import Board
+from cubeworks.models.snake.shape import Shape
+from cubeworks.reports.console.text import full_text
+from cubeworks.reports.marks import UNCOLOURED
+from cubeworks.reports.plot import picture
+from support.browsers import LAPTOP, PHONE
+from support.dice import EXAMPLE
+from support.shown import (
+    EXAMPLES,
+    everywhere,
+    example,
+    figure_of,
+    folded,
+    page_of,
+    ploughed,
+    routed,
+    solved,
+    text_words,
+    unsolved,
+)
+
+CUBELETS = "scene.painted.filter((box) => 'cubelet' in box).sort((a, b) => a.cubelet - b.cubelet)"
+PIECES = """scene.painted.filter((box) => box.faces).map(({centre, size, faces}) => ({
+    at: board.origin.map((at, i) => Number(at) + centre[i]),
+    size: size.map(Math.round),
+    faces: Object.fromEntries(Object.entries(faces).map(([side, k]) => [side, MARKS[k].label])),
+}))"""
+MARKED_CELLS = "Object.fromEntries([...board.marks].map(([cell, mark]) => [cell, mark.label]))"
+LETTERS = "scene.lettered.map(({text}) => text)"
+
+
+def fills(axes):
+    return [to_hex(colour) for colour in axes.collections[-1].get_facecolors()]
+
+
+def with_room():
+    """Four cubelets in a flat box of six cells."""
+    result = folded([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)])
+    return replace(result, puzzle=replace(result.puzzle, shape=Shape.box(3, 2, 1), spare=True))
+
+
+def test_colours_has_the_shades_of_its_data_and_its_dark_cells_marked(chromium):
+    result = example("colours", all=True)
+    letters, dark = result.puzzle.data["colours"], list(map(tuple, result.puzzle.data["dark"]))
+    shades = [COLOURS["brown" if letter == "D" else "white"] for letter in letters]
+    flat_chain = figure_of(result).axes[-1]
+    assert [fill for fill in fills(flat_chain) if fill in shades] == shades
+    tab = chromium.open(page_of(result), PHONE)
+    for number, cells in enumerate(result.foldings):
+        tab.evaluate(f"player.load({number}, 0)")
+        boxes = tab.evaluate(f"{CUBELETS}.map(({{fill, sublabel}}) => [fill, sublabel])")
+        labels = [f"{x} [*]" if at in dark else x for x, at in zip(letters, cells, strict=True)]
+        assert boxes == [list(pair) for pair in zip(shades, labels, strict=True)]
+        assert tab.text("#layers").count("D [*]") == len(dark)
+    assert "must then hold a dark cubelet" in tab.text("#stated")
+    assert "python colours.py" not in tab.text("#stated")
+    written = re.findall(r"(\d+):([DL])(\[\*\])?", text_words(result))[:27]
+    assert {int(k): letter for k, letter, _ in written} == dict(enumerate(letters, 1))
+    assert {result.cells[int(k) - 1] for k, _, star in written if star} == set(dark)
+
+
+def test_a_file_that_says_nothing_gets_cubelets_of_one_colour(chromium):
+    result = replace(example("colours"), drawings=None)
+    assert fills(figure_of(result).axes[-1]).count(UNCOLOURED) == 27
+    tab = chromium.open(page_of(result))
+    assert set(tab.evaluate(f"{CUBELETS}.map((box) => box.fill + box.sublabel)")) == {UNCOLOURED}
+
+
+def test_a_modellers_folding_gets_twists_only_if_asked_and_they_are_for_the_plain_toy():
+    script = EXAMPLES / "search.py"
+    for words in everywhere(solved("tiny", script)):
+        assert "add --twists" in words and "hold " not in words and "point " not in words
+    for words in everywhere(solved("tiny", script, twists=True)):
+        assert "These steps are for the plain toy" in words and "a quarter turn until" in words
+
+
+def test_a_chain_with_room_is_drawn_in_its_whole_shape(chromium):
+    result = with_room()
+    assert "  4 3 .\n  1 2 ." in full_text(result)
+    for words in everywhere(result):
+        assert "4 cubelets for the 3x2x1 box, with 2 cells to spare" in words
+        assert "A dot is an empty cell" in words and "the chain lies in the 3x2x1 box" in words
+    tab = chromium.open(page_of(result), PHONE)
+    tab.press("End")
+    dots = tab.evaluate("scene.painted.filter((box) => box.size[0] < 1).map((box) => box.centre)")
+    assert sorted(dots) == [[2, 0, 0], [2, 1, 0]] and tab.text("#layers").count("·") == 2
+
+
+def test_a_snakes_cost_and_a_relaxed_foldings_broken_rule_are_told():
+    result = replace(with_room(), own_rules=True, method="mine")
+    crowded = replace(result, cells=(*result.cells[:3], (1, 0, 0)), broken_rule="4 runs into 2")
+    for words in everywhere(replace(crowded, best_cost=-3)):
+        assert (
+            "breaks a rule of the puzzle: 4 runs into 2" in words and "share a cell: 2+4" in words
+        )
+        assert "found costs -3; it isn't proved best" in words
+    assert "The best folding costs -3." in text_words(replace(result, cost=-3))
+
+
+def test_with_no_folding_the_marked_cells_are_named():
+    drawing = Drawing(cells={(0, 0, 1): Mark("*", meaning="a star")}, cubelets=[Mark("H"), None])
+    for words in everywhere(replace(unsolved(ploughed(1, 1, 2).puzzle), drawings=((drawing,),))):
+        assert "Marked cells: (0, 0, 1) [*]" in words and "*: a star." in words
+
+
+def test_marks_on_cells_leave_our_own_die_on_the_board(chromium):
+    result = routed(replace(EXAMPLE, board=Board(7, 7)), "FR")
+    result = replace(result, drawings=((Drawing(cells={(0, 0): Mark("ice", "blue")}),) * 3,))
+    assert "[ice]" in text_words(result) and "The die at the start" in text_words(result)
+    tab = chromium.open(page_of(result), LAPTOP)
+    assert {"ice", str(EXAMPLE.die.top)} <= set(tab.evaluate(LETTERS))
+    assert tab.text("#top b") == str(EXAMPLE.die.top)
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("kind", ["snake", "rolling"])
+def test_a_users_words_stay_text(chromium, kind):
+    label, words = "<b>$x{$蛇", "</script><img src=x onerror=alert(1)> &amp; \x1b[2J"
+    mark, shown = Mark(label, "red", words), words.replace("\x1b", r"\x1b")
+    if kind == "snake":
+        result = with_room()
+        cells = {(0, 0, 0): mark, (2, 0, 0): mark}
+        series = (Drawing(cubelets=[mark] * 4, cells=cells, pairs=[(0, 3)], caption=words),)
+    else:
+        result = routed(replace(EXAMPLE, board=Board(4, 4), goal=(0, 0)), "F")
+        piece = Piece((2, 2), faces={"top": mark, "left": mark})
+        series = (Drawing(cells={(0, 0): mark}, pieces=[piece], caption=words),) * 2
+    result = replace(result, drawings=(series,), checker="<i>.py", stated_rules=(words,))
+    tab = chromium.open(page_of(result), PHONE)
+    assert all(shown in tab.text(part) for part in ("#words", "#key", "#stated"))
+    assert label in tab.text("#layers" if kind == "snake" else "#net")
+    assert (
+        tab.evaluate("document.querySelectorAll('img, #layers b, #net b b, #stated i').length") == 0
+    )
+    assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert "\x1b" not in full_text(result) and label in full_text(result)
+    assert picture(result, "svg").startswith(b"<?xml")
