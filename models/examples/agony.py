@@ -96,5 +96,27 @@ def check_answer(puzzle: cubeworks.RollingPuzzle, rolls: str) -> str | None:
     return None if (x, y) == puzzle.goal else f"the die ends on {(x, y)}, not on the goal"
 
 
+def draw_answer(puzzle: cubeworks.RollingPuzzle, rolls: str) -> Iterator[cubeworks.Drawing]:
+    """How the terminal, the picture and the page show the start, and the state after each roll."""
+    scores, state = scores_of(puzzle), State(puzzle.start)
+    cells = {
+        cell: cubeworks.Mark(str(score), meaning="the score that a cell asks for")
+        for cell, score in scores.items()
+    }
+    yield cubeworks.Drawing(cells=cells, pieces=[cubeworks.Piece(state.cell)], caption="Score 0.")
+    for number, roll in enumerate(rolls, 1):
+        cell = next(cell for letter, cell, _ in puzzle.exits(state.cell) if letter == roll)
+        top = (scores[cell] - state.score) // number
+        caption = f"Score {state.score} + {number} x {top} = {scores[cell]}."
+        state = tipped(state, roll)._replace(cell=cell, score=scores[cell], top=top)
+        faces = {
+            side: cubeworks.Mark(str(face), "yellow", "a face that is known")
+            for side, face in zip(State._fields[3:], state[3:], strict=True)
+            if face is not None
+        }
+        die = cubeworks.Piece(cell, faces=faces)
+        yield cubeworks.Drawing(cells=cells, pieces=[die], caption=caption)
+
+
 if __name__ == "__main__":
     cubeworks.main()

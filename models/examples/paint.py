@@ -89,5 +89,17 @@ def check_answer(puzzle: cubeworks.RollingPuzzle, rolls: str) -> str | None:
     return None
 
 
+def draw_answer(puzzle: cubeworks.RollingPuzzle, rolls: str) -> Iterator[cubeworks.Drawing]:
+    """How the terminal, the picture and the page show the start, and the state after each roll."""
+    paint = cubeworks.Mark("P", "blue", "paint, on a cell or on a face")
+    states = [State(puzzle.start, frozenset(), wet_cells(puzzle))]
+    for roll in rolls:
+        cells = {letter: cell for letter, cell, _ in puzzle.exits(states[-1].cell)}
+        states.append(landed(states[-1], roll, cells[roll]))
+    for state in states:
+        cube = cubeworks.Piece(state.cell, faces=dict.fromkeys(state.painted, paint))
+        yield cubeworks.Drawing(cells=dict.fromkeys(state.wet, paint), pieces=[cube])
+
+
 if __name__ == "__main__":
     cubeworks.main()

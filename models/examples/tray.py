@@ -104,5 +104,22 @@ def check_answer(puzzle: cubeworks.RollingPuzzle, rolls: str) -> str | None:
     return None
 
 
+def draw_answer(puzzle: cubeworks.RollingPuzzle, rolls: str) -> Iterator[cubeworks.Drawing]:
+    """How the terminal, the picture and the page show the start, and the state after each roll."""
+    sides = {"U": "top", "D": "bottom", "N": "back", "S": "front", "E": "right", "W": "left"}
+    faces = {mark: {sides[mark]: cubeworks.Mark(mark, "blue", "a marked face")} for mark in MARKS}
+    states = [State("/".join(rows_of(puzzle, "begin")))]
+    for roll in rolls:
+        states.append(next(after for way, after, _ in rolls_from(states[-1]) if way == roll))
+    for state in states:
+        cubes = [
+            cubeworks.Piece((x, y), faces=faces[mark])
+            for y, row in enumerate(reversed(state.marks.split("/")))
+            for x, mark in enumerate(row)
+            if mark != "."
+        ]
+        yield cubeworks.Drawing(pieces=cubes, caption=f"Rows: {state.marks}.")
+
+
 if __name__ == "__main__":
     cubeworks.main()

@@ -35,8 +35,9 @@ def blocks(view: SnakeView) -> Iterator[list[str]]:
             yield wrapped(" ".join(view.told(cells)))
         if (more := len(foldings) - FOLDINGS_SHOWN) > 0:
             yield [f"... and {more:,} more; --json and --csv give them all."]
-        if foldings:
-            yield _key_lines(view)
+        if not foldings:
+            yield wrapped(" ".join(view.told(None)))
+        yield _key_lines(view)
 
 
 def rejected_lines(result: Result) -> list[str]:
@@ -50,8 +51,8 @@ def rejected_lines(result: Result) -> list[str]:
 
 
 def _key_lines(view: SnakeView) -> list[str]:
-    signs = list(view.signs(view.foldings[0]))
-    if not view.puzzle.fills_shape:
+    signs = list(view.signs(view.foldings[0])) if view.foldings else []
+    if view.foldings and not view.puzzle.fills_shape:
         signs.append("A dot is an empty cell.")
     meanings = (line for _, sentence in view.key_to_marks() for line in wrapped(sentence, INDENT))
     return [*wrapped(" ".join(signs)), *meanings]

@@ -194,7 +194,7 @@ class SnakeView(View[SnakePuzzle]):
         if self.neutral and self.result.twists is None and not self.result.locked:
             possible = plannable(puzzle) and not (self.result.reason or fault(puzzle, cells))
             return Guide(ON_REQUEST if possible else "")
-        if self.neutral and (broken := fault(puzzle, cells)):
+        if broken := fault(puzzle, cells):
             return Guide(f"There are no steps, as this is no folding by the usual rules: {broken}.")
         if twists is None:
             start, steps = by_segments(puzzle, cells)

@@ -1,14 +1,11 @@
 """A modeller's answers in the terminal, the picture and the page, as their files draw them."""
 
-import json
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from matplotlib.colors import to_hex
 
-import cubeworks
 from cubeworks import Drawing, Mark, Piece
 from cubeworks.models.drawing import COLOURS
 from cubeworks.models.rolling.board import Board
