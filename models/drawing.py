@@ -114,7 +114,7 @@ class Drawing:
 
     def marks(self) -> Iterator[Mark]:
         yield from filter(None, self.cubelets)
-        yield from self.cells.values()
+        yield from (self.cells[cell] for cell in sorted(self.cells))
         for piece in self.pieces:
             yield from piece.faces.values()
 

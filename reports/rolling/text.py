@@ -122,6 +122,8 @@ def _board_blocks(
                 key += f" Numbers are {'weights' if view.weighted else 'labels'}."
             part = "The" if puzzle.board.finite and frame == whole else "Part of the"
             return [[f"{part} {puzzle.board}{when}:"], grid, wrapped(key)]
+    if any(drawing.marks()):
+        return [[f"The board{when} is too large to print with its marks; --html shows it."]]
     return []
 
 

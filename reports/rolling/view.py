@@ -203,6 +203,9 @@ class RollingView(View[RollingPuzzle]):
             key["route"] = f"The red line is the {self.noun}. {ROLLS}"
         elif self.routes:
             key["rolls"] = "Of the route only the rolls are known, and not where they lead."
+        others_are_known = self.has_die or self.pieces or self.result.other_trails
+        if placed and len(self.routes) > 1 and not others_are_known:
+            key["rolls"] = "Of the other routes only the rolls are known, and not where they lead."
         if any(piece.faces for drawing in self.series(0) for piece in drawing.pieces):
             key["faces"] = FACES
         if any("(" in route for route in self.routes[:1]):

@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 from matplotlib.colors import to_hex
 
+import cubeworks
 from cubeworks import Drawing, Mark, Piece
-from cubeworks.models.drawing import COLOURS
+from cubeworks.models.drawing import COLOURS, SIDES
 from cubeworks.models.rolling.board import Board
 from cubeworks.models.snake.shape import Shape
 from cubeworks.reports.console.text import full_text
@@ -24,6 +25,7 @@ from support.shown import (
     page_of,
     ploughed,
     routed,
+    small_tray,
     solved,
     text_words,
     unsolved,
@@ -111,6 +113,90 @@ def test_with_no_folding_the_marked_cells_are_named():
     drawing = Drawing(cells={(0, 0, 1): Mark("*", meaning="a star")}, cubelets=[Mark("H"), None])
     for words in everywhere(replace(unsolved(ploughed(1, 1, 2).puzzle), drawings=((drawing,),))):
         assert "Marked cells: (0, 0, 1) [*]" in words and "*: a star." in words
+
+
+def every_step(tab, script):
+    steps = "Array.from({length: player.last + 1}, (_, step) => step)"
+    return tab.evaluate(f"{steps}.map((step) => (player.go(step), {script}))")
+
+
+def test_agony_has_its_scores_and_its_faces_as_they_become_known(chromium):
+    result = example("agony")
+    rows = result.puzzle.data["scores"]
+    tab = chromium.open(page_of(result), PHONE)
+    scores = {f"{x},{y}": str(rows[3 - y][x]) for x in range(4) for y in range(4)}
+    assert tab.evaluate(MARKED_CELLS) == scores and {*scores.values()} <= {*tab.evaluate(LETTERS)}
+    for state, (piece,) in zip(result.states, every_step(tab, PIECES), strict=True):
+        known = {side: str(state[side]) for side in SIDES if state[side] is not None}
+        assert (piece["at"], piece["faces"]) == (state["cell"], known)
+    assert tab.text("#top b") == known["top"]
+    for words in everywhere(result):
+        assert "Score 169 + 10 x 7 = 239. Faces: top 7" in words
+
+
+def test_a_large_board_of_scores_is_drawn_and_not_called_too_long():
+    scores = [[1000 * (x + y) for x in range(7)] for y in range(6, -1, -1)]
+    board = {"width": 7, "height": 7}
+    puzzle = {"start": [0, 0], "goal": [1, 0], "board": board, "data": {"scores": scores}}
+    text, markup, words = everywhere(cubeworks.solve(puzzle, EXAMPLES / "agony.py"))
+    assert "too long" not in text + markup + words and "[12000]" in text
+
+
+def test_paint_has_its_wet_cells_and_painted_faces_changing_as_it_rolls(chromium):
+    result = example("paint")
+    tab = chromium.open(page_of(result), PHONE)
+    seen = every_step(tab, f"[{MARKED_CELLS}, {PIECES}]")
+    for state, (cells, (piece,)) in zip(result.states, seen, strict=True):
+        assert sorted(cells) == [f"{x},{y}" for x, y in state["wet"]]
+        assert sorted(piece["faces"]) == state["painted"]
+    assert tab.evaluate(LETTERS).count("P") >= 6
+    start, end = text_words(result).split("board at the ")[1:]
+    assert (start.count("[P]"), end.count("[P]")) == (6, 0)
+    board, film = figure_of(result).axes
+    assert [to_hex(cell.get_facecolor()) for cell in board.patches] == [COLOURS["blue"]] * 6
+    assert fills(film).count(COLOURS["blue"]) >= 6 * len(result.states)
+
+
+def test_a_block_stands_or_lies_on_each_route_and_tips_over(chromium):
+    result = example("block", all=True)
+    tab = chromium.open(page_of(result), PHONE)
+    for number, trail in enumerate([result.trail, *result.other_trails]):
+        tab.evaluate(f"player.load({number}, 0)")
+        seen = every_step(tab, f"[byId('cost').textContent, ...{PIECES}]")
+        for node, (cost, piece) in zip(trail, seen, strict=True):
+            xs, ys = zip(*node["cells"], strict=True)
+            assert piece["size"] == [len({*xs}), len({*ys}), 3 - len(xs)]
+            assert piece["at"] == [sum(xs) / len(xs), sum(ys) / len(ys)] and cost == str(
+                node["cost"]
+            )
+    assert tab.evaluate("byId('chooser').value") == "Route 2 of 2"
+    assert tab.evaluate("pieceAt(board, 1 - 1e-9)[0].axes[2]") == pytest.approx([1, 0, 0], abs=1e-6)
+
+
+def test_a_file_that_says_nothing_has_each_route_drawn_from_its_nodes(chromium):
+    result = replace(example("block", all=True), drawings=None)
+    tab = chromium.open(page_of(result))
+    tab.evaluate("player.load(1, 13)")
+    assert tab.text("#cost") == "13" and tab.evaluate("pieceAt(board, 13).length") == 2
+    tab = chromium.open(page_of(replace(result, other_trails=None)))
+    tab.evaluate("player.load(1, 13)")
+    assert (tab.text("#which-cost"), tab.text("#cost")) == ("Cost of the whole route", "14")
+
+
+def test_a_tray_has_each_cube_with_its_marked_face(chromium):
+    result = small_tray()
+    tab = chromium.open(page_of(result), PHONE)
+    seen = every_step(tab, f"[{LETTERS}, {PIECES}]")
+    for state, (letters, pieces) in zip(result.states, seen, strict=True):
+        rows = [["."] * 2 for _ in range(3)]
+        for piece in pieces:
+            x, y = piece["at"]
+            (rows[2 - y][x],) = piece["faces"].values()
+        assert "/".join(map("".join, rows)) == state["marks"]
+        assert set(state["marks"]) - {".", "/"} <= set(letters)
+    assert "(back N) (left W)" in text_words(result)
+    (film,) = figure_of(result).axes
+    assert fills(film).count(COLOURS["blue"]) == 5 * len(result.states)
 
 
 def test_marks_on_cells_leave_our_own_die_on_the_board(chromium):

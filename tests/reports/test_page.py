@@ -241,7 +241,7 @@ def test_the_chooser_plays_each_of_the_best_routes(show):
 
 
 def test_a_piece_of_ones_own_covers_its_cells_and_has_no_die_and_no_heat_map(show):
-    result = example("block")
+    result = replace(example("block"), drawings=None)
     tab = show(result)
     for number in (1, 3, result.rolls):
         slabs = """scene.painted.filter((box) => box.rim).map(({centre}) =>
@@ -333,7 +333,9 @@ def test_a_name_stays_text(show):
     for result in (ploughed(1, 1, 2), example("block")):
         data = {name: name}
         result = replace(result, puzzle=replace(result.puzzle, data=data), values=data)
-        result = replace(result, assumed=(name,), states=(data,), checker=result.checker and name)
+        result = replace(
+            result, drawings=None, assumed=(name,), states=(data,), checker=result.checker and name
+        )
         tab = show(replace(result, name=name, reason=name, status=Status.STOPPED))
         assert tab.text_content("h1") == shown
         assert tab.text_content("#verdict") == f"Stopped: {shown}."

@@ -89,7 +89,7 @@ def test_the_route_is_labelled_with_its_running_cost(labels):
 
 
 def test_a_piece_of_ones_own_is_drawn_from_its_nodes():
-    result = example("block")
+    result = replace(example("block"), drawings=None)
     (board,) = figure_of(result).axes
     middles = [np.mean(node["cells"], axis=0) for node in result.trail]
     assert np.array_equal(board.lines[0].get_xydata()[1:], middles)

@@ -193,7 +193,7 @@ def test_an_example_is_shown_alike_after_it_is_read_back(name, tmp_path):
         assert f"the model {name}" in words and "None" not in words
         assert ("add --twists" in words) == (result.kind == "snake") and "Planned" not in words
         assert not [claim for claim in ("The die at", "charge", "heapest") if claim in words]
-        assert not result.states or "=".join(map(str, [*result.states[-1].items()][-1])) in words
+        assert not result.drawings or result.drawings[0][-1].caption in words
 
 
 @pytest.mark.parametrize("name", ["block-10", "paint-16"])

@@ -35,6 +35,13 @@ def example(name, **options):
     return solved(EXAMPLES / f"{name}.toml", EXAMPLES / f"{name}.py", **options)
 
 
+@cache
+def small_tray():
+    data = {"begin": ["NW", "WD", "D."], "end": ["D?", ".?", "?W"]}
+    puzzle = {"start": [1, 0], "board": {"width": 2, "height": 3}, "data": data}
+    return cubeworks.solve(puzzle, EXAMPLES / "tray.py")
+
+
 def shown(result, medium="page"):
     """As the runner completes it."""
     return illustrated(result, Search(Options(shown=medium)))

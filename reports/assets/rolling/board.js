@@ -143,7 +143,7 @@ class Board {
         );
         const corner = [(right * width) / 2, (down * (height - 0.9 * size)) / 2];
         const style = { size, weight, colour: mark?.ink ?? INK, side: roomy * right };
-        if (!roomy) style.halo = mark?.fill ?? shaded(PLAIN, 1);
+        if (!roomy || mark) style.halo = mark?.fill ?? shaded(PLAIN, 1);
         scene.label(text, plus(scene.pixel(point), corner, roomy), style);
       }
     }

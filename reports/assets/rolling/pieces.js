@@ -1,6 +1,7 @@
 // The pieces that a model file draws: boxes of any size, with marks on their faces.
 
-const ROOM_FOR_TABS = 56; // the pixels that a cell needs. In less, a step's words name the faces.
+const ROOM_FOR_A_TAB = 24; // the pixels that a cell needs. In less, only the words name a face.
+const ROOM_FOR_ALL_TABS = 56;
 const TABS = { left: [-1, 0], right: [1, 0], back: [0, 1], front: [0, -1], bottom: [1, -1] };
 
 function boxOf(board, { cell, size: [wide, deep, high], faces }) {
@@ -37,7 +38,7 @@ function tipping(from, to, t) {
 
 /** A tab beside a piece's top for each other marked face, as most of those can't be seen. */
 function drawTabs(scene, { centre, size, faces = {} }) {
-  if (scene.scale < ROOM_FOR_TABS) return;
+  if (scene.scale < (Object.keys(faces).length > 1 ? ROOM_FOR_ALL_TABS : ROOM_FOR_A_TAB)) return;
   for (const [side, index] of Object.entries(faces).filter(([side]) => side in TABS)) {
     const [[dx, dy], { label, fill, ink }] = [TABS[side], MARKS[index]];
     const height = side === "bottom" ? -size[2] / 2 : size[2] / 2;
