@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 from cubeworks.models import overwriting, saving, script
 from cubeworks.models.drawing import Drawing, Mark, Piece
 from cubeworks.models.errors import InputError, Stopped
-from cubeworks.models.families import FAMILIES, settled
+from cubeworks.models.families import FAMILIES
 from cubeworks.models.inputs import objects, results, values
 from cubeworks.models.options import Medium, Options, as_params
 from cubeworks.models.puzzles import Puzzle
@@ -89,7 +89,7 @@ def __dir__() -> list[str]:
 def load(source: _Source) -> _Loaded:
     """A puzzle from a path, a bundled puzzle's name, a mapping of a file's fields, a row of a
     DataFrame, or a bare chain. Wherever a puzzle is wanted, any of these will do."""
-    return cast("_Loaded", settled(objects.load(source, warnings.warn)))
+    return cast("_Loaded", objects.load(source, warnings.warn))
 
 
 def load_all(source: _Source) -> list[_Loaded]:

@@ -22,7 +22,7 @@ import click
 from cubeworks.models import saving
 from cubeworks.models.crashes import describe
 from cubeworks.models.errors import Breakdown, InputError, Stopped, Unsolvable, unwritable
-from cubeworks.models.families import FAMILIES, settled
+from cubeworks.models.families import FAMILIES
 from cubeworks.models.family import Method
 from cubeworks.models.inputs import objects, values
 from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, load
@@ -133,12 +133,13 @@ def snake(chain: Sequence[str], **given: Any) -> Status:
 
     Leave it out to be shown how to count a toy's runs.
     """
+    from cubeworks.models.snake.advice.ambiguity import try_choices
     from cubeworks.reports.snake.prompt import typed_snake
 
     options, outputs = declared.solving(given)
     fields = {key: given[key] for key in ("box", "loop", "notation", "spare")}
     text = " ".join(chain) if chain else None
-    return _solve([typed_snake(text, fields, terminal, settled)], options, outputs)
+    return _solve([typed_snake(text, fields, terminal, try_choices)], options, outputs)
 
 
 @app.command(params=declared.hiding(declared.ROLL, _foreign("rolling")))
@@ -181,6 +182,8 @@ def _solve(
     )
     if options.trace and batch.parallel:
         raise InputError("--trace can't be combined with --jobs or --scheduler")
+    if count == 1 and not outputs.json:
+        first = [_with_chosen_reading(first[0])]
     by_a_model = method.is_model if isinstance(method, Method) else method is not None
     options = replace(options, many=count > MANY)
     outputs = replace(outputs, brief=count > MANY, for_a_modeller=by_a_model)
@@ -211,6 +214,17 @@ def _table(entries: Iterable[Entry], options: Options, outputs: Outputs) -> RunT
     if not outputs.for_a_modeller or outputs.timus or (asked_for_more and not outputs.brief):
         return None
     return RunTable(entry.identify()[0] for entry in islice(entries, 200))
+
+
+def _with_chosen_reading(entry: Entry) -> Entry:
+    """Somebody at a terminal is asked which reading of an ambiguous chain they mean."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return entry
+    from cubeworks.models.snake.advice.ambiguity import try_choices
+    from cubeworks.reports.snake.prompt import ask_for_reading
+
+    is_snake = entry.identify()[1] == "snake"
+    return ask_for_reading(entry, terminal, try_choices) if is_snake else entry
 
 
 def _solve_all(

@@ -12,7 +12,7 @@ from cubeworks.models.model_file import ModelFile
 from cubeworks.models.options import Options
 from cubeworks.models.outcome import Outcome
 from cubeworks.models.puzzles import Puzzle
-from cubeworks.models.result import Result, Status, Suggestion, Verdict
+from cubeworks.models.result import Result, Status, Verdict
 from cubeworks.models.search import Search
 
 P = TypeVar("P", bound=Puzzle)
@@ -202,9 +202,9 @@ class Family(ABC, Generic[P]):
             puzzle, status, **fields | self.completed(puzzle, outcome, options, method)
         )
 
-    def amended(self, puzzle: P, search: Search) -> P:
+    def amended(self, puzzle: P, options: Options) -> P:
         """The puzzle as it is to be solved, with the rules that the options add."""
-        if search.options.folded is not None:
+        if options.folded is not None:
             raise InputError(f"--folded is for snakes, not for {self.kind} cubes")
         return puzzle
 
@@ -224,6 +224,6 @@ class Family(ABC, Generic[P]):
     def illustrated(self, result: Result, puzzle: P, search: Search) -> Result:
         """Adds what takes a search, and is needed only to show the result as `options.shown`."""
 
-    def advise(self, error: InputError, search: Search) -> tuple[Suggestion, ...]:
-        """Likely corrections to a puzzle that couldn't be read."""
-        return ()
+    def advise(self, result: Result, error: InputError, search: Search) -> Result:
+        """The result for a puzzle that couldn't be read, with what may help to correct it."""
+        return result

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,6 +21,7 @@ from cubeworks.reports.console import text
 from cubeworks.reports.packing import Packed, json_pieces, pack, unpack
 
 LONG_KEYS = ("foldings", "raw")
+_NOT_JSON = {"Infinity": "1e999", "NaN": "null"}
 MEDIA: dict[str, Medium] = {".html": "page", ".png": "picture", ".svg": "picture"}
 
 
@@ -35,7 +37,7 @@ class Report(NamedTuple):
 
     def json_pieces(self) -> Iterator[str]:
         """Joined, they are the line of `--json`."""
-        short = json.dumps({k: v for k, v in self.record.items() if k not in LONG_KEYS})
+        short = _strict_json({k: v for k, v in self.record.items() if k not in LONG_KEYS})
         yield short[:-1]
         for key in filter(self.record.__contains__, LONG_KEYS):
             yield f', "{key}": '
@@ -161,6 +163,16 @@ class Outputs:
         if len(kinds) == 1 or saving.is_stream(csv):
             return dict.fromkeys(kinds, csv)
         return {kind: csv.with_name(f"{csv.stem}-{kind}{csv.suffix}") for kind in kinds}
+
+
+def _strict_json(record: dict[str, Any]) -> str:
+    """A puzzle's data may hold `inf` or `nan`, for which Python would write words that aren't JSON.
+    A number too large for a float is read back as infinity."""
+    text = json.dumps(record)
+    if not any(word in text for word in _NOT_JSON):
+        return text
+    string_or_word = r'"(?:[^"\\]|\\.)*+"|Infinity|NaN'
+    return re.sub(string_or_word, lambda found: _NOT_JSON.get(found[0], found[0]), text)
 
 
 def _record(result: Result) -> dict[str, Any]:

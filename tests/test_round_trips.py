@@ -88,6 +88,13 @@ def test_data_survives_every_round_trip(cli, excel):
     assert exactly(result.puzzle for result in cubeworks.read_results("out.json")) == exactly(meant)
 
 
+def test_data_that_json_has_no_word_for(cli):
+    Path("p.toml").write_text('chain = "TTTTTT"\ndata = { a = [inf, -inf, nan], b = "\\" NaN" }')
+    printed = cli("solve", "p.toml", "--method", "backtrack", "--json").out
+    data = json.loads(printed, parse_constant=pytest.fail)["puzzle"]["data"]
+    assert data == {"a": [float("inf"), float("-inf"), None], "b": '" NaN'}
+
+
 def test_data_in_a_toml_file(tmp_path):
     puzzle = cubeworks.load({"chain": "TTTTTT", "data": DATA})
     (path := tmp_path / "p.toml").write_text(snake_toml(puzzle), encoding="utf-8")

@@ -19,10 +19,9 @@ Readers = Mapping[str, Callable[[Any], Any]]
 
 
 class Place(NamedTuple):
-    """Where a puzzle's fields were found, and the name that serves if they have none."""
+    """The file that a puzzle's fields were found in, and the name that serves if they have none."""
 
     name: str
-    origin: str = ""
     file: str | None = None
 
 

@@ -63,7 +63,7 @@ class Entry:
             return self.content
         with values.within(self.origin):
             found = self.fields()
-            return kind_of(found).read(found, fields.Place(self.name, self.origin, self.file))
+            return kind_of(found).read(found, fields.Place(self.name, self.file))
 
     def identify(self) -> tuple[str, str | None]:
         """The name and kind, as far as they can be made out in a bad puzzle."""

@@ -46,10 +46,7 @@ def solve(
     except Stopped as stop:
         return Result.of(puzzle, Status.STOPPED, str(stop), method=choice and choice.name)
     search = Search(options, monitor)
-    try:
-        puzzle = FAMILIES[puzzle.kind].amended(puzzle, search)
-    except Stopped as stop:
-        return unread(puzzle, stop)
+    puzzle = FAMILIES[puzzle.kind].amended(puzzle, options)
     return followed_up(_decide(puzzle, chosen, search), search, chosen)
 
 
@@ -59,12 +56,6 @@ def _method(choice: Choice, puzzle: Puzzle, options: Options, monitor: Monitor) 
         return method_for(loaded, puzzle)
     require_no_data(puzzle)
     return None
-
-
-def unread(puzzle: Puzzle, stop: Stopped) -> Result:
-    """Without the puzzle, as it isn't yet known which one its text means."""
-    reason = f"{stop}, before it was settled how to read the puzzle"
-    return replace(Result.of(puzzle, Status.STOPPED, reason), method="auto", puzzle=None)
 
 
 def followed_up(result: Result, search: Search, method: Method | None = None) -> Result:
@@ -261,8 +252,7 @@ def solve_entry(entry: Entry, options: Options, monitor: Monitor, method: Choice
     except InputError as error:
         result = failure(entry, Status.INVALID, str(error))
         if options.advise and result.kind:
-            found = FAMILIES[result.kind].advise(error, Search(options, monitor))
-            return replace(result, suggestions=found or None)
+            return FAMILIES[result.kind].advise(result, error, Search(options, monitor))
         return result
     except Exception as error:  # it mustn't take the rest of a batch with it
         reason, traceback = describe(error)
@@ -283,7 +273,7 @@ def judge(puzzle: Puzzle, answer: str, options: Options, monitor: Monitor) -> Ve
     """
     method = _method(chosen_method(options.method), puzzle, options, monitor)
     family, search = FAMILIES[puzzle.kind], Search(options, monitor, name="checking the answer")
-    puzzle, checker = family.amended(puzzle, search), method.checker if method else None
+    puzzle, checker = family.amended(puzzle, options), method.checker if method else None
     file = method.file if method else None
     try:
         with running(method, search) if method else nullcontext():

@@ -8,15 +8,15 @@ from typing import Any
 
 from cubeworks.models.errors import Illegal, InputError, Stopped
 from cubeworks.models.family import Again, Family, Method, Split, Wishes
-from cubeworks.models.inputs.snake.chains import Miscopied
+from cubeworks.models.inputs.snake.chains import Ambiguous, Miscopied
 from cubeworks.models.inputs.snake.folds import Judge, partly_folded, read_foldings
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.options import Options
 from cubeworks.models.outcome import Outcome
-from cubeworks.models.result import Result, Status, Suggestion, Verdict
+from cubeworks.models.result import Result, Status, Verdict
 from cubeworks.models.search import Search
 from cubeworks.models.snake import folded
-from cubeworks.models.snake.advice import readings, suggestions
+from cubeworks.models.snake.advice import ambiguity, suggestions
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.explain import explained
 from cubeworks.models.snake.methods import METHODS, RUNNERS
@@ -28,9 +28,8 @@ class SnakeFamily(Family[SnakePuzzle]):
     kind, methods, runners = "snake", METHODS, RUNNERS
     options = ("explain", "folded", "raw", "sieve", "trace", "twists")
 
-    def amended(self, puzzle: SnakePuzzle, search: Search) -> SnakePuzzle:
-        puzzle, moves = readings.settled(puzzle, search), search.options.folded
-        return puzzle if moves is None else partly_folded(puzzle, moves)
+    def amended(self, puzzle: SnakePuzzle, options: Options) -> SnakePuzzle:
+        return puzzle if options.folded is None else partly_folded(puzzle, options.folded)
 
     def obstacle(self, puzzle: SnakePuzzle) -> str | None:
         return obstacle(puzzle)
@@ -63,8 +62,6 @@ class SnakeFamily(Family[SnakePuzzle]):
         """The tally has checked them."""
         foldings = tuple(map(puzzle.folding, outcome.answers))
         fields: dict[str, Any] = {"chain": puzzle.chain, "notation": puzzle.notation}
-        if puzzle.assumed and readings.doubted(puzzle):
-            fields["assumed"] = (*puzzle.assumed, *outcome.assumed)
         if options.exhaustive and not outcome.count:
             fields["count_at_least" if outcome.stopped else "distinct"] = 0
         searched_by_a_file = by and by.builder == "answers"
@@ -110,8 +107,6 @@ class SnakeFamily(Family[SnakePuzzle]):
             from cubeworks.models.snake.twists.plan import with_twists
 
             result = with_twists(result, puzzle, search, again)
-        if not (stuck or result.own_rules):
-            result = readings.without_guessed_verdict(result, puzzle, search)
         if options.explain and result.status == Status.UNSOLVABLE:
             result = explained(result, puzzle, search, again)
         advised = options.advise and not (stuck or result.own_rules)
@@ -122,9 +117,12 @@ class SnakeFamily(Family[SnakePuzzle]):
 
         return with_plans(result, puzzle, search)
 
-    def advise(self, error: InputError, search: Search) -> tuple[Suggestion, ...]:
-        typed = error.typed if isinstance(error, Miscopied) else None
-        return suggestions.suggest(typed, search) if typed else ()
+    def advise(self, result: Result, error: InputError, search: Search) -> Result:
+        if isinstance(error, Ambiguous):
+            return ambiguity.with_what_folds(result, error, search)
+        if isinstance(error, Miscopied) and error.typed:
+            return replace(result, suggestions=suggestions.suggest(error.typed, search) or None)
+        return result
 
 
 def _verdict(puzzle: SnakePuzzle, foldings: list[Folding], broken: Judge) -> Verdict:
@@ -136,17 +134,16 @@ def _verdict(puzzle: SnakePuzzle, foldings: list[Folding], broken: Judge) -> Ver
 
 
 def _refuse_if_misunderstood(puzzle: SnakePuzzle, answer: str) -> None:
-    """The answer may be right for the chain as its author had it in mind."""
-    meant = {puzzle.chain[::-1]: "from its other end; write it from the first"}
-    if typed := readings.doubted(puzzle):
-        meant |= {r.chain: f"as notation {r.name} reads it; give that" for r in typed.fitting}
-    for chain in meant.keys() - {puzzle.chain}:
-        legal = False
+    """The answer may be right for the chain as it reads from its other end."""
+    legal = False
+    if (reverse := puzzle.chain[::-1]) != puzzle.chain:
         with suppress(InputError, Illegal):
-            other = SnakePuzzle(chain, puzzle.shape, puzzle.loop, spare=puzzle.spare)
+            other = replace(puzzle, chain=reverse, pins=(), folded=())
             legal = _verdict(other, read_foldings(answer, other), fault).legal
-        if legal:
-            raise InputError(f"the answer is a folding of the chain {meant[chain]}")
+    if legal:
+        raise InputError(
+            "the answer is a folding of the chain from its other end; write it from the first"
+        )
 
 
 def _worth_of_a_beam(puzzle: SnakePuzzle, search: Search) -> int:

@@ -38,9 +38,7 @@ class SnakePuzzle:
     source: str | None = None
     notation: str = "joints"
     typed: object = field(default=None, compare=False, repr=False)
-    """The reader's record of the chain as its owner wrote it, with its other readings."""
-    assumed: tuple[str, ...] = field(default=(), compare=False, repr=False)
-    """Which reading was taken, if the text left that open, and how to ask for another."""
+    """The reader's record of the chain as its owner wrote it, in which a slip is looked for."""
     folded: tuple[Cell, ...] = ()
     """The moves already made from the first end, as the owner holds the toy."""
     file: str | None = field(default=None, compare=False, repr=False)

@@ -9,7 +9,7 @@ from cubeworks.models.snake.shape import Shape
 from cubeworks.reports import tables
 from cubeworks.reports.captions import counted, wrapped
 
-COLUMNS = ("name", "chain", "box", "loop", "segments", "straights", "count", "distinct")
+COLUMNS = ("name", "chain", "box", "loop", "segments", "straights", "count", "distinct", "notation")
 
 
 def census_report(
@@ -53,4 +53,5 @@ def census_rows(
     for number, (chain, count, distinct) in enumerate(found, 1):
         name = f"{size}{'-loop' * loop}-{number}"
         segments, straights = chain.count(TURN) + (not loop), chain.count(STRAIGHT)
-        yield (name, chain, size, "yes" if loop else "no", segments, straights, count, distinct)
+        closed = "yes" if loop else "no"
+        yield (name, chain, size, closed, segments, straights, count, distinct, "joints")

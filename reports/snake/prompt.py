@@ -1,17 +1,17 @@
-"""Asks somebody who is holding a toy for its chain."""
+"""Asks somebody at a terminal for a toy's chain, or for which reading of it they mean."""
 
 import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from cubeworks.models import saving
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs.files import Entry
-from cubeworks.models.inputs.snake.chains import Miscopied
+from cubeworks.models.inputs.snake.chains import Ambiguous, Choice, Miscopied
+from cubeworks.models.inputs.snake.notations import segments_of
 from cubeworks.models.inputs.source import read_file
-from cubeworks.models.snake.puzzle import SnakePuzzle
+from cubeworks.models.snake.puzzle import SLOT, SnakePuzzle
 from cubeworks.reports.console.terminal import Terminal
 from cubeworks.reports.snake.puzzle_file import snake_toml
 
@@ -27,8 +27,12 @@ That piece reads 3 2 3 2. Type the whole toy in the same way.
 """
 
 
+TryChoices = Callable[[Ambiguous], list[str]]
+"""Says in words whether each reading folds, where that is soon known."""
+
+
 def typed_snake(
-    chain: str | None, fields: dict[str, object], terminal: Terminal, settle: Callable[[Any], Any]
+    chain: str | None, fields: dict[str, object], terminal: Terminal, try_choices: TryChoices
 ) -> Entry:
     """A chain from the command line, from standard input, or else from somebody at a terminal."""
     if chain is not None or not (sys.stdin and sys.stdin.isatty()):
@@ -38,22 +42,53 @@ def typed_snake(
     while True:
         if not (chain := _ask("The runs: ", terminal)):
             raise InputError("no chain was given")
-        entry = Entry("snake", "", {**fields, "chain": chain})
+        entry = ask_for_reading(
+            Entry("snake", "", {**fields, "chain": chain}), terminal, try_choices
+        )
         try:
-            puzzle = settle(entry.puzzle())
+            puzzle = entry.puzzle()
+        except Ambiguous:
+            continue
         except Miscopied as error:
             if error.typed:
                 return entry  # solving it looks for the slip
             terminal.complain(str(error))
         else:
+            assert isinstance(puzzle, SnakePuzzle)
             _offer_to_save(puzzle, terminal)
             return entry
 
 
+def ask_for_reading(entry: Entry, terminal: Terminal, try_choices: TryChoices) -> Entry:
+    """If the entry's chain is ambiguous, the entry with the reading that its owner chooses."""
+    try:
+        entry.puzzle()
+    except Ambiguous as error:
+        if choice := _ask_for_choice(error, terminal, try_choices):
+            return replace(entry, content=entry.fields() | choice.fields, language=None)
+    except InputError:
+        pass  # solving it says what is wrong
+    return entry
+
+
+def _ask_for_choice(error: Ambiguous, terminal: Terminal, try_choices: TryChoices) -> Choice | None:
+    numbered = {str(number): choice for number, choice in enumerate(error.choices, 1)}
+    terminal.aside(f"The chain can be read in {len(numbered)} ways:")
+    for (number, choice), finding in zip(numbered.items(), try_choices(error), strict=True):
+        puzzle = choice.puzzle
+        terminal.aside(f"  {number}. {choice.options}" + (f", which {finding}" if finding else ""))
+        if puzzle.loop or SLOT in puzzle.chain:
+            terminal.aside(f"     Its joints are {puzzle.chain}")
+        else:
+            terminal.aside(f"     Its runs are {' '.join(map(str, segments_of(puzzle.chain)))}")
+    while number := _ask("Which is yours (Enter for none)? ", terminal):
+        if number in numbered:
+            return numbered[number]
+    return None
+
+
 def _offer_to_save(puzzle: SnakePuzzle, terminal: Terminal) -> None:
-    terminal.aside(f"That is {len(puzzle.shape)} cubelets, for the {puzzle.shape}.")
-    for assumption in puzzle.assumed:
-        terminal.aside(assumption)
+    terminal.aside(f"That is {len(puzzle.joints)} cubelets, for the {puzzle.shape}.")
     while name := _ask("File to save it in (Enter to skip): ", terminal):
         if name.lower() in ("n", "no"):
             return

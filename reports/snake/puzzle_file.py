@@ -14,7 +14,7 @@ def snake_toml(puzzle: SnakePuzzle, comments: Sequence[str] = ()) -> str:
     fields: dict[str, object] = {"kind": "snake", "format": FORMAT, "name": puzzle.name}
     if puzzle.source:
         fields["source"] = puzzle.source
-    fields |= puzzle.to_dict()
+    fields |= {"notation": "joints", **puzzle.to_dict()}
     lines = [f"# {line}" for comment in comments for line in textwrap.wrap(comment, 96)]
     return "\n".join([*lines, *_pairs(fields)]) + "\n"
 

@@ -1,8 +1,10 @@
 """Random chains, and the many ways in which people write one down."""
 
+import re
 from itertools import accumulate, groupby, pairwise
 from textwrap import wrap
 
+import cubeworks
 from cubeworks.models.snake.design.wander import Wanderer
 from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
@@ -22,13 +24,24 @@ WRAPPERS = [
 
 
 def random_chain(rng, box, folds, solve):
-    """One that folds, or else one that `solve` proves not to, a few slips from one that does."""
+    """One that folds, or else one that `solve` proves not to, though its segments fit the box."""
     wanderer = Wanderer(shape := Shape.box(*box), False, rng)
     wanderer.shuffle()
-    chain = list(wanderer.chain())
-    while not folds and solve(SnakePuzzle("".join(chain), shape)).status == "solved":
-        chain[rng.randrange(len(chain))] = rng.choice("ST")
-    return "".join(chain)
+    chain = wanderer.chain()
+    while not folds and solve(SnakePuzzle(chain, shape)).status == "solved":
+        at = rng.randrange(len(chain))
+        slipped = chain[:at] + rng.choice("ST") + chain[at + 1 :]
+        if "S" * (max(box) - 1) not in slipped:
+            chain = slipped
+    return chain
+
+
+def chain_or_offer(fields):
+    """The chain that is read, or if the text is refused as ambiguous, each that is offered."""
+    try:
+        return [cubeworks.load(fields).chain]
+    except cubeworks.InputError as error:
+        return re.findall(r"gives ([ST?]+)", str(error))
 
 
 def staircase(chain):
@@ -73,17 +86,20 @@ def joints(chain, rng):
     inner = [straight if joint == "S" else turn for joint in chain]
     for end in ("", straight, turn, rng.choice("E*9")):
         yield [*end, *inner, *end]
-    yield rng.choice([[straight, *inner], [*inner, straight]])
+    for end in (straight, turn):
+        yield rng.choice([[end, *inner], [*inner, end]])
 
 
 def lists(chain, rng):
     runs = [len(run) for run in chain.split("T")]
     yield from ([run + more for run in runs] for more in range(3))
     yield [runs[0] + 2, *(run + 1 for run in runs[1:])]
+    yield [*(run + 1 for run in runs[:-1]), runs[-1] + 2]
     yield [len(list(row)) for _, row in groupby(y for _, y in staircase(chain))]
     for first in (0, 1):
         turns = [k for k, joint in enumerate(chain, first + 1) if joint == "T"]
-        yield rng.choice([turns, [first, *turns, first + len(chain) + 1]])
+        last = first + len(chain) + 1
+        yield rng.choice([turns, turns, [first, *turns], [*turns, last], [first, *turns, last]])
     yield [way for i, run in enumerate(runs) for way in "UR"[i % 2] * (run + 1)]
     yield moves(chain, rng, "RLFBUD")
     yield moves(chain, rng, ["+x", "-x", "+y", "-y", "+z", "-z"])

@@ -41,7 +41,7 @@ def _spelt_routes(text: str, puzzle: RollingPuzzle) -> list[Record]:
     """The line of `Route:`, or the numbered lines of `--all`."""
     labelled = _ROUTE.findall(text)
     found = [_DIE_AND_ROLLS.fullmatch("".join(words.split())) for _, words in labelled]
-    records = [
+    records: list[Record] = [
         {"route": one[2] or "", "die": one[1] and dict(zip(SIDES, one[1].split(","), strict=True))}
         for one in found
         if one

@@ -1,17 +1,23 @@
-"""A chain as its owner wrote it, with every reading of it that has the right length."""
+"""A chain as its owner wrote it, and the one chain that the text can mean.
+
+Each way of taking the text is a reading. Only those are dropped that have the wrong length, or a
+segment longer than the box. If different chains are left, the text is refused: whether a reading
+folds is no sign that it was meant.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, values
 from cubeworks.models.inputs.snake import layouts, notations
 from cubeworks.models.inputs.snake.notations import Reading, Tokens
 from cubeworks.models.snake.obstacles import longest_segment
-from cubeworks.models.snake.puzzle import SLOT, TURN
+from cubeworks.models.snake.puzzle import SLOT, SnakePuzzle
 from cubeworks.models.snake.shape import Cell, Shape
 
 
@@ -24,10 +30,7 @@ class TypedChain:
     loop: bool = False
     notation: str = ""
     pins: tuple[tuple[int, Cell], ...] = ()
-    folded: str = ""
     spare: bool = False
-    origin: str = ""
-    """Its file and line, for messages."""
 
     @cached_property
     def written(self) -> layouts.Written:
@@ -47,15 +50,9 @@ class TypedChain:
             return [plain]  # no other reading has its length, and a table may hold thousands
         found: dict[str, Reading] = {}
         for reading in sorted(self.readings, key=lambda reading: reading.guess):
-            # A text of just one symbol is all turns, unless the shape is a rod.
-            absurd = reading.guess and TURN not in reading.chain and self.overhang(reading)
-            if not (self.miss(reading) or absurd):
+            if not self.miss(reading):
                 found.setdefault(reading.chain, reading)
         return list(found.values())
-
-    @property
-    def in_doubt(self) -> bool:
-        return len(self.fitting) > 1 or self.fitting[0].guess
 
     def read(self, *spellings: Tokens, also: Sequence[Reading] = ()) -> list[Reading]:
         volume, found = len(self.shape) if self.shape else None, list(also)
@@ -93,6 +90,29 @@ class Miscopied(InputError):
         self.typed = typed
 
 
+class Choice(NamedTuple):
+    """One of the chains that an ambiguous text may mean."""
+
+    puzzle: SnakePuzzle
+    fields: dict[str, object]
+    """The keys that ask for it, which are also options of `snake`."""
+
+    @property
+    def options(self) -> str:
+        given = self.fields.items()
+        return " ".join(f"--{key}" if value is True else f"--{key} {value}" for key, value in given)
+
+
+class Ambiguous(Miscopied):
+    """The text may mean any of several chains."""
+
+    def __init__(
+        self, message: str, typed: TypedChain | None = None, choices: Sequence[Choice] = ()
+    ) -> None:
+        super().__init__(message, typed)
+        self.choices = choices
+
+
 def chain_text(value: object) -> str:
     """A file's `chain`, which may be text, bare digits, a list, or a list of cells."""
     if isinstance(value, list | tuple):
@@ -117,8 +137,8 @@ def _entry_text(entry: object) -> str:
     return SLOT if entry == SLOT else str(values.natural(entry))
 
 
-def legible(typed: TypedChain) -> TypedChain:
-    """The same, if some reading of it has the right length. Otherwise it says why none has."""
+def read_chain(typed: TypedChain) -> SnakePuzzle:
+    """The one chain that the text can mean, in its shape. Otherwise it says what is in the way."""
     if len(typed.text) > limits.CHAIN_CHARACTERS:
         raise InputError(f"the chain is past the limit of {limits.CHAIN_CHARACTERS:,} characters")
     if re.fullmatch(r"\s*\d[.,]\d+[eE]\+?\d+\s*", typed.text):
@@ -134,7 +154,52 @@ def legible(typed: TypedChain) -> TypedChain:
         raise InputError(f"a loop is written as {ways}, not as {typed.notation}")
     if not typed.fitting:
         raise _misfit(typed)
-    return typed
+    left = [reading for reading in typed.fitting if not typed.overhang(reading)]
+    # A plain reading stands even with a segment that is too long, and so is unsolvable.
+    if not (left := left or [reading for reading in typed.fitting if not reading.guess][:1]):
+        raise _too_long(typed)
+    choices = [Choice(_puzzle(typed, reading), {"notation": reading.name}) for reading in left]
+    choices += _shorter_chain(typed, left[0])
+    if len(choices) > 1:
+        ways = "; ".join(f"{choice.options} gives {choice.puzzle.chain}" for choice in choices)
+        message = f"the chain can be read in {len(choices)} ways, so say which you mean: {ways}"
+        raise Ambiguous(message, replace(typed, shape=typed.target(left[0])), choices)
+    return choices[0].puzzle
+
+
+def _puzzle(typed: TypedChain, reading: Reading) -> SnakePuzzle:
+    return SnakePuzzle(
+        reading.chain,
+        typed.target(reading),
+        typed.loop,
+        notation=reading.notation,
+        typed=typed,
+        spare=typed.spare,
+    )
+
+
+def _shorter_chain(typed: TypedChain, filling: Reading) -> list[Choice]:
+    """Numbers that fill the box in some notation may also be the segments of a shorter chain."""
+    if typed.notation or typed.spare or filling.notation == "segments" or filling.name == "joints":
+        return []
+    shape = typed.target(filling)
+    roomy = replace(typed, shape=shape, spare=True)
+    box = {} if typed.shape else {"box": "x".join(map(str, shape.size))}
+    return [
+        Choice(_puzzle(roomy, reading), {**box, "spare": True})
+        for reading in roomy.fitting
+        if reading.notation == "segments" and not roomy.overhang(reading)
+    ]
+
+
+def _too_long(typed: TypedChain) -> Miscopied:
+    nearest = min(typed.fitting, key=typed.overhang)
+    shape = typed.target(nearest)
+    return Miscopied(
+        f"the chain {nearest} has a segment too long for the {shape}, so it may be misread or "
+        "miscopied. For a verdict, give its notation, or S and T",
+        replace(typed, shape=shape),
+    )
 
 
 def _misfit(typed: TypedChain) -> Miscopied:
@@ -151,9 +216,11 @@ def _misfit(typed: TypedChain) -> Miscopied:
     nearest = min(likely, key=remoteness)
     shape = typed.target(nearest)
     has = f"read as {nearest.notation}, the chain has {typed.cubelets(nearest)} cubelets"
-    needs = f"the {shape} needs {len(shape)}"
+    needs = f"the {shape} {'has room for only' if typed.spare else 'needs'} {len(shape)}"
     if typed.shape:
-        return Miscopied(f"{has}, but {needs}", typed)
+        short = typed.cubelets(nearest) < len(shape)
+        hint = "; with --spare it may leave cells empty" if short else ""
+        return Miscopied(f"{has}, but {needs}{hint}", typed)
     advice = f"{has}, which fill no cube: {needs}; for another box, give its size"
     return Miscopied(advice, replace(typed, shape=shape))
 
@@ -163,6 +230,8 @@ def _is_likely(typed: TypedChain, reading: Reading) -> bool:
     miss, overhang = typed.miss(reading), typed.overhang(reading)
     if typed.notation or reading in typed.written.readings or reading.name == "joints":
         return miss > 0
+    if typed.spare:
+        return not overhang
     if layouts.table_size(typed.text):  # its numbers add up to something, whatever they mean
         return miss <= 2 and not (reading.guess or overhang)
     if not reading.guess:
@@ -176,6 +245,11 @@ def _unreadable(typed: TypedChain, entries: Tokens) -> str:
     text = f"the text {values.shown(typed.text)}"
     if not entries and not typed.written.readings:
         return "the chain is empty"
+    if typed.spare and not typed.notation:
+        return (
+            f"{text} is not segments, directions, or joints as S and T. With spare cells nothing "
+            "else is guessed, so give its notation"
+        )
     if typed.notation:
         others = replace(typed, notation="").fitting
         hint = f", but it can as {' or '.join(other.name for other in others)}" if others else ""

@@ -1,5 +1,6 @@
 """The fields of a snake."""
 
+from dataclasses import replace
 from math import prod
 from typing import Any
 
@@ -7,7 +8,7 @@ from cubeworks.models.data import Data
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import limits, values
 from cubeworks.models.inputs.fields import COMMON, Place, Readers, section, table
-from cubeworks.models.inputs.snake.chains import TypedChain, chain_text, legible
+from cubeworks.models.inputs.snake.chains import TypedChain, chain_text, read_chain
 from cubeworks.models.inputs.snake.folds import partly_folded
 from cubeworks.models.inputs.snake.notations import read_notation
 from cubeworks.models.snake.puzzle import SnakePuzzle
@@ -15,22 +16,19 @@ from cubeworks.models.snake.shape import Shape
 
 
 def read_snake(fields: object, place: Place) -> SnakePuzzle:
-    """Where the chain is in doubt, it has the first of its readings until its family settles it."""
     found = section(fields, _SNAKE, ("chain",))
     if found.get("spare") and not _shape(found):
         raise InputError("spare needs a box or a shape, as the chain's length doesn't give one")
-    keys = ("loop", "notation", "pins", "folded", "spare")
-    said = {key: found[key] for key in keys if key in found}
-    typed = legible(TypedChain(found["chain"], _shape(found), origin=place.origin, **said))
-    first, name = typed.fitting[0], found.get("name") or place.name
-    puzzle = SnakePuzzle(
-        *(first.chain, typed.target(first), typed.loop, typed.pins),
-        *(name, found.get("source"), first.notation, typed),
+    said = {key: found[key] for key in ("loop", "notation", "pins", "spare") if key in found}
+    puzzle = replace(
+        read_chain(TypedChain(found["chain"], _shape(found), **said)),
+        pins=found.get("pins", ()),
+        name=found.get("name") or place.name,
+        source=found.get("source"),
         file=place.file,
         data=found.get("data", Data()),
-        spare=typed.spare,
     )
-    return partly_folded(puzzle, typed.folded) if typed.folded and not typed.in_doubt else puzzle
+    return partly_folded(puzzle, found["folded"]) if "folded" in found else puzzle
 
 
 def read_target(fields: object) -> tuple[Shape, bool]:

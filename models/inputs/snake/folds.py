@@ -75,7 +75,12 @@ def _read_entries(text: str, puzzle: SnakePuzzle, broken: Judge) -> list[Folding
 def _read_cells(cells: list[Cell], puzzle: SnakePuzzle) -> list[Folding]:
     """From the cell of each cubelet, of one folding or several, or from the ends of each run."""
     size = len(puzzle.joints)
-    for ends in (cells, [*cells, cells[0]]) if puzzle.loop else (cells,):
+    meant = [cells]
+    if puzzle.loop:
+        meant.append([*cells, cells[0]])
+    elif len(cells) == puzzle.chain.count(TURN) + 1 and values.gaps(cells):
+        meant.append([(0, 0, 0), *cells])  # the far end of each run, from the origin
+    for ends in meant:
         filled = _fill_runs(ends)
         if puzzle.loop and filled and filled[size:] == filled[:1]:
             filled.pop()

@@ -235,6 +235,8 @@ def _listed(text: str) -> Written:
     variants, found = [text := text.strip().upper()], []
     if values.has_signs(text):  # as in 0, 1, -1 for straight, right and left
         found.append(tuple(word.removeprefix("+") for word in WORD.findall(text.rstrip("."))))
+        if found[0][-1:] == ("-1",) and "".join(found[0][:-1]).isdecimal():
+            found.append(found[0][:-1])  # programs mark the end of a list so
     elif any(map(str.isalnum, text)):
         # Beside letters or digits, dashes or bars may be separators and a last dot a full stop.
         variants = [re.sub(r"[-/|+>→]|\.$", " ", text), text.removesuffix("."), text]

@@ -11,10 +11,18 @@ from cubeworks.models.inputs import limits, values
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN
 from cubeworks.models.snake.shape import LETTERS
 
-NOT_STRAIGHT = {"segments": (2, 2), "steps": (1, 1), "added": (2, 1), "straights": (0, 0)}
-"""What a run's number counts beside its straight joints: in the first run, and in the others."""
+CORNERS = {
+    "segments": (1, 1),
+    "steps": (0, 1),
+    "added": (0, 1),
+    "leading": (1, 0),
+    "straights": (0, 0),
+}
+"""Whether a run's number counts the cubelet that the run starts with, and the one it ends with."""
+_WITH_END_CUBELETS = ("segments", "added", "leading")
+"""These count the chain's two end cubelets in any case."""
 
-NOTATIONS = (*NOT_STRAIGHT, "joints", "turns", "directions", "pieces", "cells", "drawing")
+NOTATIONS = (*CORNERS, "joints", "turns", "directions", "pieces", "cells", "drawing")
 FOR_LOOPS = ("joints", "directions", "cells", "drawing")
 
 WORD = re.compile(r"[^\s,;()\[\]{}'\"`‘’‚“”„′«»、]+")  # noqa: RUF001
@@ -30,9 +38,8 @@ class Reading(NamedTuple):
     name: str
     """By which it can be asked for: a notation, and after hyphens whatever that leaves open."""
     guess: bool = False
-    """Whether the text leaves so much open that a chain which doesn't fold was likely misread."""
-    unusual: bool = False
-    """Whether it gives way to any usual reading that folds."""
+    """Whether the text leaves so much open that a segment too long for the box is more likely a
+    misreading than a fact about the chain."""
     marked_ends: int = 0
     """How many symbols were taken for end cubelets."""
 
@@ -75,7 +82,7 @@ def readings(tokens: Tokens, loop: bool, volume: int | None, name: str) -> Itera
     if name.startswith("joints") or not (name or has_unknown_run(tokens)):
         yield from _joints(tokens, loop)
     if numbers and (volume or name or len(numbers) > 3):
-        yield from _turns(numbers, volume, bool(name))
+        yield from _turns(numbers, volume)
     yield from directions(tokens, loop)
 
 
@@ -87,29 +94,30 @@ def segments_of(chain: str) -> list[int]:
 def _runs(numbers: Sequence[int]) -> Iterator[Reading]:
     if sum(numbers) > 4 * limits.CUBELETS:
         return
-    for notation, (first, others) in NOT_STRAIGHT.items():
-        straights = [numbers[0] - first, *(number - others for number in numbers[1:])]
+    for notation, (first, last) in CORNERS.items():
+        straights = [number - first - last for number in numbers]
+        if notation in _WITH_END_CUBELETS:
+            straights[0] -= 1 - first
+            straights[-1] -= 1 - last
         if min(straights) >= 0:
             chain = TURN.join(STRAIGHT * n for n in straights)
-            yield Reading(chain, notation, guess=notation in ("added", "straights"))
+            yield Reading(chain, notation, guess=notation not in ("segments", "steps"))
     if min(numbers) > 0:
         # The rows of the flat staircase. The chain runs straight down through a row of one.
         rows = (TURN + STRAIGHT * (n - 2) + TURN if n > 1 else STRAIGHT for n in numbers)
-        yield Reading("".join(rows)[1:-1], "pieces", guess=True, unusual=True)
+        yield Reading("".join(rows)[1:-1], "pieces", guess=True)
 
 
-def _turns(numbers: Sequence[int], volume: int | None, named: bool) -> Iterator[Reading]:
+def _turns(numbers: Sequence[int], volume: int | None) -> Iterator[Reading]:
     if any(a >= b for a, b in pairwise(numbers)):
         return
     turns = set(numbers)
     cubelets = volume or next(side**3 for side in count(2) if side**3 >= numbers[-1])
     for first in (1, 0):
-        # Nobody counts from 0, and lists the last cubelet as a turn but leaves out the first.
-        last = first + cubelets - (not named and first == 0 < numbers[0])
-        if first <= numbers[0] and numbers[-1] < last:
+        if first <= numbers[0] and numbers[-1] < first + cubelets:
             inner = range(first + 1, first + min(cubelets, 2 * limits.CUBELETS) - 1)
             chain = "".join(TURN if k in turns else STRAIGHT for k in inner)
-            yield Reading(chain, f"turns-from-{first}", guess=True, unusual=first == 0)
+            yield Reading(chain, f"turns-from-{first}", guess=True)
 
 
 def directions(tokens: Tokens, loop: bool) -> Iterator[Reading]:
@@ -120,8 +128,7 @@ def directions(tokens: Tokens, loop: bool) -> Iterator[Reading]:
 
 
 def _joints(tokens: Tokens, loop: bool) -> Iterator[Reading]:
-    """One symbol is straight and the rest are turns. Both ends may have any mark. A mark for just
-    one end is the straight symbol or one that no joint has, or any slip would pass for one."""
+    """One symbol is straight and the rest are turns. Either end, or both, may have a mark."""
     if any(len(token) > 1 for token in set(tokens) - {"-1"}):
         return
     for first, last in [(0, 0)] if loop else _ENDS:
@@ -131,13 +138,11 @@ def _joints(tokens: Tokens, loop: bool) -> Iterator[Reading]:
             continue
         native = set(inner) <= {STRAIGHT, TURN, SLOT}
         for straight in _straight_symbols(Counter(inner)):
-            turn_ends = any(end != straight and end in (TURN, *inner) for end in ends)
-            if first == last or not turn_ends:
-                roles = dict.fromkeys(inner, TURN) | {straight: STRAIGHT, SLOT: SLOT}
-                chain = "".join(map(roles.__getitem__, inner))
-                name = "joints" if native else f"joints-straight-{_spelt(straight)}"
-                guess = not native or turn_ends or first != last
-                yield Reading(chain, name + _ENDS[first, last], guess, turn_ends, first + last)
+            roles = dict.fromkeys(inner, TURN) | {straight: STRAIGHT, SLOT: SLOT}
+            chain = "".join(map(roles.__getitem__, inner))
+            name = "joints" if native else f"joints-straight-{_spelt(straight)}"
+            guess = not native or TURN in ends or first != last
+            yield Reading(chain, name + _ENDS[first, last], guess, first + last)
 
 
 def _spelt(symbol: str | None) -> str:

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from cubeworks.models.families import settled
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.options import Options
@@ -63,12 +62,8 @@ def inherit_reports(journal: Journal, entries: Iterable[Entry]) -> None:
     def renewed(task: int, report: list[Any]) -> tuple[int, Any] | None:
         entry = next(entry for number, entry in numbered if number == task)
         record, text, rows = report
-        puzzle = settled(entry.puzzle())
+        puzzle = entry.puzzle()
         now: dict[str, Any] = {"file": entry.file, "puzzle": puzzle.to_dict(brief=True)}
-        if assumed := getattr(puzzle, "assumed", ()):
-            if record["status"] == Status.UNSOLVABLE:  # which a guess at the chain can't be
-                return None
-            now["assumed"] = list(assumed)
         same = record.get("puzzle", now["puzzle"]) == now["puzzle"]
         same &= record.get("chain") == now["puzzle"].get("chain")
         same &= _as_read(entry, journal.version) == entry.content

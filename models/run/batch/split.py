@@ -26,7 +26,7 @@ def solve_in_shares(
     family, whole = FAMILIES[puzzle.kind], Search(options, monitor)
     search = whole.attempt("bitboard", "nodes")
     try:
-        puzzle = family.amended(puzzle, search)
+        puzzle = family.amended(puzzle, options)
         split = None if family.obstacle(puzzle) else family.split(puzzle, search)
     except InputError:  # the plain solve says what is wrong, and looks for a slip
         return None

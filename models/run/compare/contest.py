@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from cubeworks.models.errors import InputError, Unsupported
-from cubeworks.models.families import settled
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.model_file import ModelFile, ModelSource
@@ -155,7 +154,7 @@ def entered(entries: Iterable[Entry], contest: Contest) -> tuple[list[Puzzle], l
     puzzles, faults = [], []
     for entry in entries:
         try:
-            if not contest.entrants(puzzle := settled(entry.puzzle())):
+            if not contest.entrants(puzzle := entry.puzzle()):
                 why = f", as the key '{puzzle.missing}' is missing" if puzzle.missing else ""
                 raise InputError(
                     f"{entry.origin}: none of the methods can take this {puzzle.kind} cube{why}"

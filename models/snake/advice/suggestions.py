@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import accumulate
 
 from cubeworks.models.inputs.snake.chains import TypedChain
-from cubeworks.models.inputs.snake.notations import NOT_STRAIGHT, Reading, Tokens, segments_of
+from cubeworks.models.inputs.snake.notations import CORNERS, Reading, Tokens, segments_of
 from cubeworks.models.result import Result, Status, Suggestion
 from cubeworks.models.search import Search
-from cubeworks.models.snake.advice.readings import Trials, bundled_for, toys_for
+from cubeworks.models.snake.advice.trials import Trials, bundled_for, toys_for
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, SnakePuzzle
 
 EFFORT = 1.2
@@ -30,12 +30,18 @@ def with_suggestions(result: Result, puzzle: SnakePuzzle, search: Search) -> Res
     """Adds likely corrections to a snake that doesn't fold, and to others a toy one slip away."""
     if not isinstance(puzzle.typed, TypedChain) or puzzle.spare or search.interrupted:
         return result
-    typed, toys = replace(puzzle.typed, shape=puzzle.shape), toys_for(puzzle.shape, puzzle.loop)
+    typed = replace(puzzle.typed, shape=puzzle.shape)
     if result.status in (Status.UNSOLVABLE, Status.INVALID):
         return replace(result, suggestions=suggest(typed, search, puzzle.chain) or None)
-    repairs = _repairs(typed) if toys and not (puzzle.pins or puzzle.chain in toys) else {}
-    found = tuple(Suggestion(c, slip, toys[c]) for c, slip in repairs.items() if c in toys)
-    return replace(result, suggestions=found or None)
+    return replace(result, suggestions=suggest_toys(typed, [puzzle.chain]) or None)
+
+
+def suggest_toys(typed: TypedChain, read: Sequence[str]) -> tuple[Suggestion, ...]:
+    """The toys on sale that are one slip away, unless a chain that was `read` is such a toy."""
+    toys = toys_for(typed.shape, typed.loop) if typed.shape else {}
+    if not toys or typed.pins or typed.spare or toys.keys() & read:
+        return ()
+    return tuple(Suggestion(c, slip, toys[c]) for c, slip in _repairs(typed).items() if c in toys)
 
 
 def suggest(typed: TypedChain, search: Search, tried: str | None = None) -> tuple[Suggestion, ...]:
@@ -168,7 +174,7 @@ def _cubelet(reading: Reading, tokens: Tokens, at: int) -> int:
         return int(tokens[min(at, len(tokens) - 1)])
     if reading.notation == "pieces":
         return 1 + sum(map(int, tokens[:at]))
-    if reading.notation in NOT_STRAIGHT:
+    if reading.notation in CORNERS:
         starts = list(accumulate((length - 1 for length in segments_of(reading.chain)), initial=1))
         return starts[min(at, len(starts) - 1)]
     return at + (1 if reading.marked_ends or reading.notation == "directions" else 2)

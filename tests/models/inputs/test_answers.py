@@ -87,13 +87,6 @@ def test_what_was_not_understood_gets_no_verdict(puzzle, answer, words):
         cubeworks.check(puzzle, answer)
 
 
-def test_an_answer_to_another_reading_names_it():
-    toy = {"chain": [2, 3, 4, 5, 7, 8, 9, 10], "box": [2, 2, 3]}
-    other = cubeworks.solve(toy | {"notation": "turns-from-0"})
-    with pytest.raises(InputError, match="notation turns-from-0"):
-        cubeworks.check(toy, other.cells)
-
-
 @pytest.mark.parametrize(
     ("answer", "legal"),
     [

@@ -21,6 +21,7 @@ from cubeworks.models.snake.shape import Shape
 from support.cases import rows
 from support.dice import EXAMPLE
 from support.snakes import CLASSIC, KING
+from support.writings import chain_or_offer
 
 fuzz = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 
@@ -35,6 +36,7 @@ def spellings(chain):
         "segments": [run + 2 for run in runs],
         "steps": [run + 1 for run in runs],
         "added": [runs[0] + 2, *(run + 1 for run in runs[1:])],
+        "leading": [*(run + 1 for run in runs[:-1]), runs[-1] + 2],
         "straights": runs,
         "joints": chain,
         "turns": [at for at, joint in enumerate(chain, 2) if joint == "T"],
@@ -44,7 +46,9 @@ def spellings(chain):
 
 @pytest.mark.parametrize("row", rows("snake/typed.csv"), ids=lambda row: row["as_written"][:20])
 def test_chains_as_they_were_published(row):
-    assert read(row["as_written"], box=row["box"]).chain == row["joints"]
+    found = chain_or_offer({"chain": row["as_written"], "box": row["box"]})
+    ambiguous = row["as_written"].startswith(("{1, 3, 5", "[ F,F,T"))
+    assert row["joints"] in found and len(found) == (2 if ambiguous else 1)
 
 
 @pytest.mark.parametrize(
@@ -109,6 +113,40 @@ def test_two_readings_are_refused_and_can_be_pasted_back():
 def test_bad_chains(fields, words):
     with pytest.raises(InputError, match=re.escape(words)):
         cubeworks.load(fields)
+
+
+@pytest.mark.parametrize(
+    ("typed", "notation", "chain"),
+    [
+        ("3,2,2", None, "STT"),
+        ("322", None, "STT"),
+        ("3,2,2", "steps", "SSTSTS"),
+        ("s t t s", None, "STTS"),
+        ("ESTTSE", None, "STTS"),
+        ("RRUU", None, "STS"),
+        ("????", None, "????"),
+        ("0110", "joints-straight-0", "STTS"),
+        (KING[:47], None, KING[:47]),
+    ],
+)
+def test_with_spare_cells_numbers_are_segments(typed, notation, chain):
+    assert read(typed, box="7x7x1", spare=True, notation=notation).chain == chain
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"chain": "2,2,2"}, "spare needs a box or a shape"),
+        ({"chain": "2,1,2", "box": 3}, "give its notation"),
+        ({"chain": "0110", "box": 3}, "give its notation"),
+        ({"chain": "1,1,1,1,1,1,1", "box": 2}, "give its notation"),
+        ({"chain": "R3 U2 L2", "box": 4}, "directions-in-cubelets"),
+        ({"chain": "T" * 7, "box": 2}, "has room for only 8"),
+    ],
+)
+def test_with_spare_cells_nothing_is_guessed(fields, words):
+    with pytest.raises(InputError, match=words):
+        cubeworks.load(fields | {"spare": True})
 
 
 def test_loops():

@@ -12,7 +12,7 @@ import cubeworks
 from cubeworks import InputError
 from support.cases import CASES, rows
 from support.snakes import CLASSIC, KING
-from support.writings import drawn, forms, staircase
+from support.writings import chain_or_offer, drawn, forms, staircase
 
 PUBLISHED = [row for row in rows("inputs.csv") if row["file"].endswith((".txt", ".json"))]
 NEVER_FOLDS = "T" * 25
@@ -24,8 +24,9 @@ def read(chain, **fields):
 
 @pytest.mark.parametrize("chain", [CLASSIC, CLASSIC[::-1], KING, KING[::-1]])
 def test_a_toy_on_sale_is_read_in_any_form(chain):
-    for text in forms(chain, random.Random(chain)):
-        assert read(text).chain == chain, text
+    found = [chain_or_offer({"chain": text}) for text in forms(chain, random.Random(chain))]
+    assert sum(offered == [chain] for offered in found) > 0.8 * len(found)
+    assert all(chain in offered for offered in found)
 
 
 @pytest.mark.parametrize("row", PUBLISHED, ids=lambda row: row["file"])
@@ -123,19 +124,10 @@ def test_a_loop_by_its_cells_or_a_drawing():
         assert read(text, loop=True, shape=["XXX\nX.X\nXXX"]).chain == "TSTSTSTS"
 
 
-@pytest.mark.parametrize(
-    "guess",
-    [
-        NEVER_FOLDS.replace("T", "C"),
-        f"T{NEVER_FOLDS}T",
-        [2, *[1] * 25],
-        [0] * 26,
-        list(range(2, 27)),
-    ],
-)
-def test_a_guess_never_ends_in_unsolvable(guess):
-    result = cubeworks.solve({"chain": guess, "box": 3})
-    assert (result.status, f"{NEVER_FOLDS} (read as" in result.reason) == ("invalid", True)
+@pytest.mark.parametrize("guess", ["1,0,0,0,0,0", "4,1,1,1,1", "2,3,7"])
+def test_a_guess_with_a_segment_that_is_too_long_gets_no_verdict(guess):
+    with pytest.raises(InputError, match="has a segment too long"):
+        read(guess, box=2)
 
 
 @pytest.mark.parametrize(
@@ -143,24 +135,12 @@ def test_a_guess_never_ends_in_unsolvable(guess):
     [
         {"chain": NEVER_FOLDS},
         {"chain": [2] * 26},
-        {"chain": [0] * 26, "notation": "straights"},
+        {"chain": [0] * 26},
+        {"chain": NEVER_FOLDS.replace("T", "C")},
+        {"chain": "4,1,1,1,1", "box": 2, "notation": "added"},
         {"chain": "SSSTTT", "box": 2},
         {"chain": CLASSIC.replace("T", "C"), "pins": {1: [1, 1, 0]}},
     ],
 )
-def test_what_was_not_guessed_gets_its_verdict(fields):
+def test_a_text_with_one_reading_gets_its_verdict(fields):
     assert cubeworks.solve(fields).status == "unsolvable"
-
-
-def test_a_reading_gives_way_once_a_search_rules_it_out():
-    meant = "TTTSTTTSTTTTTTSTSTSTTTTTT"
-    turns = [k for k, joint in enumerate(meant, 1) if joint == "T"]
-    assert cubeworks.solve(meant).status == "solved"
-    assert cubeworks.solve(turns, "cpsat").chain == meant
-    assert cubeworks.solve({"chain": turns, "notation": "turns"}).status == "unsolvable"
-
-
-def test_turns_that_fold_both_ways_count_from_1():
-    result = cubeworks.solve({"chain": [2, 3, 4, 5, 7, 8, 9, 10], "box": [2, 2, 3]})
-    assert result.chain == "TTTTSTTTTS"
-    assert "--notation turns-from-0 gives STTTTSTTTT" in result.assumed[0]

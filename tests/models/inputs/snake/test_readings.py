@@ -1,11 +1,13 @@
-"""A chain is read as itself, or refused, or the answer says what was assumed."""
+"""A chain is read as itself, or else refused."""
 
 import csv
-import itertools
 import json
+import os
 import random
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -13,8 +15,9 @@ import pytest
 
 import cubeworks
 from cubeworks import InputError
-from cubeworks.models.snake.advice import suggestions
-from support.cases import CASES, rows
+from cubeworks.models.snake.advice import ambiguity, suggestions
+from support.cases import CASES, ROOT, rows
+from support.processes import COMMAND
 from support.snakes import CLASSIC
 from support.writings import forms, random_chain
 
@@ -29,23 +32,34 @@ def no_search_for_slips(monkeypatch):
     monkeypatch.setattr(suggestions, "EFFORT", 0)
 
 
-@pytest.mark.parametrize("row", rows("readings.csv"), ids=lambda row: row["command"][:32])
-def test_small_cases(cli, monkeypatch, row):
-    monkeypatch.chdir(CASES / "readings")
-    ran = cli(*shlex.split(row["command"]), "--json")
-    record = ran.record
+CASES_OF = [(folder, row) for folder in ("readings", "forms") for row in rows(f"{folder}.csv")]
+CASES_OF = [case for case in CASES_OF if "block.py" not in case[1]["command"]]
+
+
+@pytest.mark.parametrize(("folder", "row"), CASES_OF, ids=[r["command"][:40] for _, r in CASES_OF])
+def test_small_cases(cli, monkeypatch, folder, row):
+    monkeypatch.chdir(CASES / folder)
+    block = str(ROOT / "models" / "examples" / "block.py")
+    words = [block if word == "block.py" else word for word in shlex.split(row["command"])]
+    ran, value = cli(*words, "--json"), row["value"]
+    record, reason = ran.record, ran.record.get("reason", "")
     met = {
-        "chain": ran.status == 0 and record.get("chain") == row["value"],
+        "chain": ran.status == 0 and record.get("chain") == value,
         "solved": ran.status == 0,
         "legal": record.get("legal") is True,
-        "assumed": "assumed" in record,
+        "cost": ran.status == 0 and str(record.get("cost")) == value,
+        "rolls": ran.status == 0 and str(record.get("rolls")) == value,
+        "says": f"no face of the die has the label {value}" in reason,
+        "assumed": False,
         "no verdict against": ran.status in (0, 2),
         "refusal": ran.status == 2,
-        "refusal without": ran.status == 2 and row["value"] not in record["reason"],
+        "refusal with": ran.status == 2 and value in reason,
+        "refusal without": ran.status == 2 and value not in reason,
     }
     if "utf-16-unmarked" in row["command"]:
-        met["chain"] = "save it as UTF-8" in record["reason"]
+        met["chain"] = "save it as UTF-8" in reason
     assert any(met[outcome] for outcome in row["expect"].split(" or ")), record
+    assert record.get("legal") or not (folder == "forms" and row["expect"].startswith("legal"))
 
 
 def each_way_in(cli, texts, box):
@@ -73,44 +87,93 @@ def solved(fields):
         return {"status": "invalid", "reason": str(error)}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_chain_in_any_form_through_each_way_in(cli, monkeypatch, seed):
     monkeypatch.setattr(suggestions, "LONGEST", 0)
     monkeypatch.setattr(suggestions, "_repairs", lambda typed: {})
+    monkeypatch.setattr(ambiguity, "EFFORT", 0)
     rng, folds = random.Random(seed), seed % 2 == 0
-    sides = [(2, 3, 3), (3, 3, 3), (2, 2, 2), (1, 4, 5), (2, 2, 4), (2, 2, 3)][seed]
+    sides = [(2, 3, 3), (3, 3, 3), (2, 2, 2), (1, 4, 5)][seed]
     chain = random_chain(rng, sides, folds, cubeworks.solve)
     box = None if len(set(sides)) == 1 else "x".join(map(str, sides))
-    texts, right = list(forms(chain, rng)), 0
+    texts = list(forms(chain, rng))
+    allowed = [("solved" if folds else "unsolvable", chain), ("invalid", None)]
     for text, *records in zip(texts, *each_way_in(cli, texts, box), strict=True):
-        told = {(r["status"], r.get("chain"), str(r.get("assumed"))) for r in records}
-        assert len(told) == 1, text
-        record = records[0]
-        if record.get("chain") == chain:
-            assert record["status"] == ("solved" if folds else "unsolvable"), text
-            right += 1
-        else:
-            # The chain that was meant is named, and its name gives it.
-            words = record["assumed"][0] if "chain" in record else record["reason"]
-            named = re.search(rf"(\S+) gives {chain}\b|\b{chain} \(read as (\S+)\)", words)
-            assert named, (text, words)
-            asked = solved({"chain": text, "box": box, "notation": named[1] or named[2]})
-            assert (asked["chain"], "assumed" in asked) == (chain, False), text
-    assert right > len(texts) / 3
+        (told,) = {(record["status"], record.get("chain")) for record in records}
+        assert told in allowed and not any("assumed" in record for record in records), text
 
 
-def test_every_caller_comes_to_the_reading_of_a_solve(cli):
+@pytest.mark.parametrize("seed", range(60))
+def test_any_chain_in_any_form_is_read_as_itself_or_refused(seed):
+    rng = random.Random(seed)
+    box = rng.choice([(2, 3, 3), (3, 3, 3), (1, 4, 5), (2, 2, 4), (2, 2, 3), (2, 3, 4)])
+    chain = random_chain(rng, box, seed % 2 == 0, cubeworks.solve)
+    texts, read = list(forms(chain, rng)), 0
+    for text in texts:
+        fields = {"chain": text, "box": box}
+        try:
+            assert cubeworks.load(fields).chain == chain, text
+            read += 1
+        except InputError as error:
+            if " ways" in str(error):
+                name = re.search(rf"--notation (\S+) gives {chain}\b", str(error))
+                assert name, (text, str(error))
+                assert cubeworks.load(fields | {"notation": name[1]}).chain == chain, text
+    assert read > len(texts) / 3
+
+
+def test_every_caller_refuses_an_ambiguous_chain(cli):
     Path("toy.toml").write_text(f"chain = {TURNS}\nbox = [2, 3, 3]")
-    result = cubeworks.solve("toy.toml")
-    assert (result.chain, result.notation) == (FROM_0, "turns")
-    assert "turns-from-0, and --notation turns-from-1 gives" in result.assumed[0]
-    puzzle = cubeworks.load("toy.toml")
-    assert (puzzle.chain, puzzle.assumed) == (FROM_0, result.assumed)
-    assert cubeworks.solve(puzzle, count=True).assumed == result.assumed
-    assert cubeworks.load_all(pd.DataFrame([TOY]))[0].chain == FROM_0
-    assert cubeworks.check("toy.toml", result) and not cubeworks.broken_rule(TOY, result.cells)
-    assert cubeworks.build_model("toy.toml").puzzle.chain == FROM_0
-    assert cli("check", "toy.toml", str(result.cells)).status == 0
+    offer = f"--notation turns-from-0 gives {FROM_0}"
+    for command in ("solve", "solve tiny", "solve --count --summary s.csv --resume", "compare", "check"):
+        ran = cli(*command.split(), "toy.toml", *(["RRU"] if command == "check" else []))
+        assert ran.status == 2 and offer in ran.err, command
+    for call in (cubeworks.solve, cubeworks.load, cubeworks.compare, cubeworks.build_model):
+        with pytest.raises(InputError, match=offer):
+            call("toy.toml")
+    with pytest.raises(InputError, match=offer):
+        cubeworks.load_all(pd.DataFrame([TOY]))
+
+
+def test_solve_and_compare_agree_on_a_guess_that_does_not_fold():
+    toy = {"chain": [0] * 26}
+    table = cubeworks.compare(toy, ["backtrack"], repeats=1)
+    assert list(table["status"]) == [cubeworks.solve(toy).status] == ["unsolvable"]
+
+
+def test_a_refusal_says_which_readings_fold(cli):
+    reason = cli("snake", *TURNS, "--box", "2x3x3", "--json").record["reason"]
+    assert "With --notation turns-from-1 it doesn't fold" in reason
+    assert "With --notation turns-from-0 it folds" in reason
+
+
+def test_steps_that_are_also_the_segments_of_a_shorter_chain(cli):
+    command = ["snake", "2222223333222222222222", "--box", "7x7x1", "--json"]
+    reason = cli(*command).record["reason"]
+    for options in ("--notation steps", "--spare"):
+        chain = cli(*command, *options.split()).record["chain"]
+        assert f"{options} gives {chain}" in reason
+    with pytest.raises(InputError, match="--box 3x3x3 --spare gives"):
+        cubeworks.load([2] * 13)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+@pytest.mark.parametrize(
+    ("arguments", "typed"),
+    [(["solve", "toy.toml"], "9\n2\n"), (["snake", "--box", "2x3x3"], f"{TURNS}\n2\nmine\n")],
+)
+def test_somebody_at_a_terminal_is_asked(tmp_path, arguments, typed):
+    import pty
+
+    (tmp_path / "toy.toml").write_text(f"chain = {TURNS}\nbox = [2, 3, 3]")
+    ours, theirs = pty.openpty()
+    os.write(ours, typed.encode())
+    streams = {"stdin": theirs, "stderr": theirs, "stdout": subprocess.PIPE}
+    ran = subprocess.run([*COMMAND, *arguments], cwd=tmp_path, timeout=60, text=True, **streams)
+    assert ran.returncode == 0 and FROM_0 in ran.stdout
+    assert b"2. --notation turns-from-0, which folds" in os.read(ours, 4096)
+    if "mine" in typed:
+        assert f'notation = "joints"\nchain = "{FROM_0}"' in (tmp_path / "mine.toml").read_text()
 
 
 def test_a_folded_part_belongs_to_the_reading_that_is_taken():
@@ -122,18 +185,11 @@ def test_a_folded_part_belongs_to_the_reading_that_is_taken():
         assert (result.status, result.chain, result.puzzle.placed) == ("solved", CLASSIC, 9)
 
 
-def test_settling_heeds_the_time_limit(monkeypatch):
-    monkeypatch.setattr("time.perf_counter", itertools.count(0, 60).__next__)
-    result = cubeworks.solve(TOY, time_limit=1)
-    assert (result.status, result.chain, result.puzzle) == ("stopped", None, None)
-    assert "time limit" in result.reason
-
-
-def test_a_row_that_cannot_be_settled_is_named_by_its_line(cli):
-    Path("t.csv").write_text(f"name,chain\na,TTTTTT\nb,S{'TST' * 8}S\nc,{'C' * 25}\n")
-    _, two, none = cli("solve", "t.csv", "--json").records
-    assert two["reason"].startswith("t.csv, line 3: the chain can be read in 2 ways")
-    assert none["reason"].startswith("t.csv, line 4: ") and none["status"] == "invalid"
+def test_an_ambiguous_row_is_named_by_its_line(cli):
+    Path("t.csv").write_text(f"name,chain\na,TTTTTT\nb,S{'TST' * 8}S\n")
+    solved, refused = cli("solve", "t.csv", "--json").records
+    assert solved["status"] == "solved"
+    assert refused["reason"].startswith("t.csv, line 3: the chain can be read in 2 ways")
 
 
 def test_counts_between_vectors_are_not_dropped():
