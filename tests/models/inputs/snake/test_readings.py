@@ -33,7 +33,6 @@ def no_search_for_slips(monkeypatch):
 
 
 CASES_OF = [(folder, row) for folder in ("readings", "forms") for row in rows(f"{folder}.csv")]
-CASES_OF = [case for case in CASES_OF if "block.py" not in case[1]["command"]]
 
 
 @pytest.mark.parametrize(("folder", "row"), CASES_OF, ids=[r["command"][:40] for _, r in CASES_OF])
@@ -125,7 +124,13 @@ def test_any_chain_in_any_form_is_read_as_itself_or_refused(seed):
 def test_every_caller_refuses_an_ambiguous_chain(cli):
     Path("toy.toml").write_text(f"chain = {TURNS}\nbox = [2, 3, 3]")
     offer = f"--notation turns-from-0 gives {FROM_0}"
-    for command in ("solve", "solve tiny", "solve --count --summary s.csv --resume", "compare", "check"):
+    for command in (
+        "solve",
+        "solve tiny",
+        "solve --count --summary s.csv --resume",
+        "compare",
+        "check",
+    ):
         ran = cli(*command.split(), "toy.toml", *(["RRU"] if command == "check" else []))
         assert ran.status == 2 and offer in ran.err, command
     for call in (cubeworks.solve, cubeworks.load, cubeworks.compare, cubeworks.build_model):
