@@ -194,7 +194,8 @@ def compare(
         seeds: how many seeds to run, from `seed` on.
         count, time_limit, seed, workers, params: as for `solve`, for each run.
     """
-    from cubeworks.models.run.compare.contest import Comparison, Contest
+    from cubeworks.models.run.compare.comparison import Comparison
+    from cubeworks.models.run.compare.contest import Contest
     from cubeworks.models.run.compare.measure import Bench
     from cubeworks.models.run.compare.runs import kept_runs
     from cubeworks.reports.compare.table import comparison_table
@@ -208,7 +209,7 @@ def compare(
     )
     loaded = load_all(puzzles)
     with Monitor().catching_ctrl_c() as monitor, Bench(monitor) as bench, kept_runs() as journal:
-        contest.resolve(bench)
+        contest.outline_files(bench)
         return comparison_table(Comparison(contest, bench, journal, monitor).run(loaded))
 
 
@@ -219,8 +220,11 @@ def summarise(table: pd.DataFrame) -> pd.DataFrame:
     return summary_table(table)
 
 
-def plot(runs: pd.DataFrame, chart: Literal["cactus", "profile", "size"] = "cactus") -> Figure:
-    """A chart of what `compare` gave or wrote, with a panel for each kind of puzzle."""
+def plot(
+    runs: pd.DataFrame, chart: Literal["cactus", "profile", "size", "cost"] = "cactus"
+) -> Figure:
+    """A chart of what `compare` gave or wrote, with a panel for each kind of puzzle. The chart
+    of `cost` against time has a panel for each puzzle and seed."""
     from cubeworks.reports.compare.charts import chart_of
 
     return chart_of(runs, chart)

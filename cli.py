@@ -30,7 +30,7 @@ from cubeworks.models.model_file import ModelFile, ModelSource
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch.journal import partial_path
-from cubeworks.models.run.batch.puzzles import MANY, Job, solve_all, solve_one
+from cubeworks.models.run.batch.puzzles import MANY, Job, report_in, solve_all, solve_one
 from cubeworks.models.run.batch.tasks import Batch
 from cubeworks.models.run.methods import Choice, chosen_method, load_file
 from cubeworks.models.run.solve import judge, solve_entry
@@ -174,7 +174,7 @@ def _solve(
     method, first = method or chosen_method(options.method), list(islice(entries, 2))
     own_cells = [entry.own_cells for entry in (first if len(first) == 1 else entries)]
     count = len(own_cells)
-    batch = batch or Batch(output=outputs.journalled)
+    batch = batch or Batch()  # a script has no --resume, so it keeps no journal
     inputs = entries.paths if isinstance(entries, Inputs) else []
     model = method.path if isinstance(method, ModelSource | ModelFile) else None
     outputs.check(
@@ -190,12 +190,12 @@ def _solve(
     table = _table(entries, options, outputs) if count > 1 else None
     printer = Printer(replace(outputs, own_cells=own_cells), terminal, table)
     with watching(printer.trace) as monitor:
-        if not batch.parallel:  # each worker loads it for itself
-            with printing_to_stderr():
-                method = load_file(method, options, monitor)
         if count > 1:
             job = Job(options, method, outputs.report, outputs.form)
             return _solve_all(entries, count, job, batch, printer, monitor)
+        if not batch.parallel:  # each worker loads it for itself
+            with printing_to_stderr():
+                method = load_file(method, options, monitor)
         options = replace(options, shown=outputs.medium(options), advise=True)
         with nullcontext() if options.trace else printing_to_stderr():
             if batch.parallel or batch.resume:
@@ -230,6 +230,9 @@ def _with_chosen_reading(entry: Entry) -> Entry:
 def _solve_all(
     entries: Iterable[Entry], count: int, job: Job, batch: Batch, printer: Printer, monitor: Monitor
 ) -> Status:
+    if not batch.parallel:
+        with printing_to_stderr():
+            job = job.with_file_loaded(monitor)
     with job.journal(entries, count, batch) as journal:
         with closing(solve_all(entries, job, journal, batch, monitor)) as reports:
             for stored in reports if job.options.trace else _printing_to_stderr(reports):
@@ -239,7 +242,9 @@ def _solve_all(
         if not journal.complete:
             terminal.complain(INTERRUPTED + journal.how_to_resume())
             return Status.worst([*printer.statuses, Status.STOPPED])
-        printer.outputs.write_tables(lambda: (Report(*v) for v in journal), printer.kinds)
+        printer.outputs.write_tables(
+            lambda: (Report(*report_in(v)) for v in journal), printer.kinds
+        )
     return Status.worst(printer.statuses)
 
 
@@ -291,7 +296,8 @@ def compare(
 
 
 def _compare(names: Sequence[str], contest: "Contest", outputs: Outputs, resume: bool) -> Status:
-    from cubeworks.models.run.compare.contest import Comparison, entered
+    from cubeworks.models.run.compare.comparison import Comparison
+    from cubeworks.models.run.compare.contest import entered
     from cubeworks.models.run.compare.measure import Bench
     from cubeworks.models.run.compare.runs import kept_beside, kept_runs, runs_path
     from cubeworks.reports.compare.outputs import chart_files, show, write
@@ -300,7 +306,7 @@ def _compare(names: Sequence[str], contest: "Contest", outputs: Outputs, resume:
     journals = [partial_path(kept), runs_path(kept)] if kept else []
     outputs.check([*inputs.paths, *contest.paths], [*journals, *chart_files(outputs)])
     with watching() as monitor, Bench(monitor) as bench:
-        contest.resolve(bench)
+        contest.outline_files(bench)
         puzzles, faults = entered(inputs, contest)
         for fault in faults:
             terminal.complain(fault)

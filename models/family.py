@@ -1,7 +1,7 @@
 """What the runner knows of a kind of puzzle, and of a method. It never tests a puzzle's type."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -141,9 +141,6 @@ class Split(Protocol):
     def work(self, share: Any, search: Search) -> Any:
         """One share's result, fit for JSON."""
 
-    def is_sound(self, found: Any) -> bool:
-        """Whether a stored result that has no checksum is at least well formed."""
-
     def total(self, results: list[Any], stopped: str | None, search: Search) -> Outcome[Any]:
         """From the shares' results, and why some are missing, if they are."""
 
@@ -211,10 +208,6 @@ class Family(ABC, Generic[P]):
     def split(self, puzzle: P, search: Search) -> Split | None:
         """The work as shares for several workers, if it can be shared."""
         return None
-
-    def forerunners(self, puzzle: P) -> Iterator[tuple[Sequence[object], Split]]:
-        """Each split that a journal of version 1 might hold, after what its digest hashed."""
-        return iter(())
 
     def follow_up(self, result: Result, search: Search, again: Again) -> Result:
         """Adds whatever is worked out after a solve."""

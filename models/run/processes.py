@@ -47,7 +47,8 @@ class Overran(Stopped):
 
 
 class _Heartbeat(NamedTuple):
-    seconds: float
+    seconds_left: float | None
+    """By the clock of the search that is running, if that has a limit."""
     improvements: tuple[tuple[float, float], ...]
 
 
@@ -118,14 +119,15 @@ class Subprocess:
         """
         with suppress(OSError):  # if the process has died, `_receive` says so
             self._connection.send_bytes(request)
-        deadline, latest = time.monotonic() + time_limit + GRACE, _Heartbeat(0, ())
+        deadline, latest = time.monotonic() + time_limit + GRACE, _Heartbeat(None, ())
         while time.monotonic() < deadline:
             message = self._receive()
             if isinstance(message, _Reply):
                 return message
             if message:
                 latest = message
-                deadline = time.monotonic() + time_limit - latest.seconds + GRACE
+                left = time_limit if latest.seconds_left is None else latest.seconds_left
+                deadline = time.monotonic() + left + GRACE if time_limit < math.inf else math.inf
             check()
         overran = Overran(
             f"the time limit of {time_limit:g} s ran out; "
@@ -259,6 +261,9 @@ def _monitor_with_heartbeat(connection: Connection) -> Monitor:
         nonlocal due, reported
         if not search.over and (time.monotonic() > due or len(search.improvements) > reported):
             due, reported = time.monotonic() + HEARTBEAT, len(search.improvements)
-            connection.send(_Heartbeat(search.seconds, tuple(search.improvements)))
+            limit = search.options.time_limit
+            connection.send(
+                _Heartbeat(limit and limit - search.seconds, tuple(search.improvements))
+            )
 
     return Monitor(on_progress=report)

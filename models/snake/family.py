@@ -1,6 +1,5 @@
 """The snake cube, as the runner sees it."""
 
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -91,11 +90,6 @@ class SnakeFamily(Family[SnakePuzzle]):
         from cubeworks.models.snake.bitboard.shares import SplitCount
 
         return SplitCount.planned(puzzle, search)
-
-    def forerunners(self, puzzle: SnakePuzzle) -> Iterator[tuple[Sequence[object], Split]]:
-        from cubeworks.models.snake.bitboard.version_1 import released_splits
-
-        return released_splits(puzzle)
 
     def follow_up(self, result: Result, search: Search, again: Again) -> Result:
         puzzle, options = result.puzzle, search.options

@@ -11,8 +11,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from cubeworks.models import overwriting, saving
-from cubeworks.reports.compare.charts import png
+from cubeworks.reports.compare.figures import png
 from cubeworks.reports.templates import render
+
+PHONE_CHARACTERS = 42
+"""The width of a table that fits a small phone."""
 
 
 class Chart(NamedTuple):
@@ -33,6 +36,17 @@ class Section(NamedTuple):
     """For each cell of the table: `fastest`, `wrong`, `undecided` or nothing."""
     folded: bool = False
     """Whether the page shows only its title at first."""
+    lead: Sequence[str] = ()
+    """Paragraphs that come before the table."""
+
+    @property
+    def too_wide_for_a_phone(self) -> bool:
+        """If so, a narrow screen shows each row of the table as a block of labelled cells."""
+        if self.table is None:
+            return False
+        rows = [list(self.table.columns), *self.table.to_numpy().tolist()]
+        widths = [max(map(len, column)) + 1 for column in zip(*rows, strict=True)]
+        return sum(widths) > PHONE_CHARACTERS
 
 
 def html_report(title: str, about: Sequence[str], sections: Sequence[Section]) -> str:
@@ -48,7 +62,7 @@ def write_markdown(
     """README.md, and NAME.png for each chart. It links to NAME.csv for a chart that has data."""
     blocks = [f"# {title}", *map(_filled, about)]
     for section in sections:
-        blocks += [f"## {section.title}", *map(_filled, section.paragraphs)]
+        blocks += [f"## {section.title}", *map(_filled, [*section.lead, *section.paragraphs])]
         if (table := section.table) is not None:
             rows = [list(table.columns), ["---"] * len(table.columns), *table.to_numpy().tolist()]
             blocks.append("\n".join(f"| {' | '.join(map(_plain, row))} |" for row in rows))

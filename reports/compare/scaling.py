@@ -8,8 +8,9 @@ from cubeworks.models import saving
 from cubeworks.models.run.compare import scaling
 from cubeworks.models.run.compare.contest import Contest, machine
 from cubeworks.reports.captions import wrapped
-from cubeworks.reports.compare import charts, growth
+from cubeworks.reports.compare import charts, growth, scaling_charts
 from cubeworks.reports.compare.document import Chart, Section, html_report, write_markdown
+from cubeworks.reports.compare.figures import Styles, styles_for
 from cubeworks.reports.compare.table import settings_text
 from cubeworks.reports.frames import write_frame
 from cubeworks.reports.outputs import Outputs
@@ -51,7 +52,9 @@ def data_files(outputs: Outputs, name: str) -> list[Path]:
     """The CSV behind a chart goes into the folder, and beside the page or the table."""
     beside = outputs.html or outputs.csv
     stems = [f"{beside.with_suffix('')}-"] if beside and not saving.is_stream(beside) else []
-    return [Path(f"{stem}{name}.csv") for stem in stems + [f"{outputs.out}/"] * bool(outputs.out)]
+    if outputs.out:
+        stems.append(f"{outputs.out}/")
+    return [Path(f"{stem}{name}.csv") for stem in stems]
 
 
 def beside(outputs: Outputs) -> list[Path]:
@@ -62,8 +65,10 @@ def beside(outputs: Outputs) -> list[Path]:
 def write(study: scaling.Study, contest: Contest, outputs: Outputs) -> str:
     """Returns the findings in words."""
     about = _about(contest, outputs.out)
-    grown = [_growth_section(series, pd.DataFrame(rows)) for series, rows in study.growth]
-    sections = [Section("Which method, when", [], ADVICE), *grown, *_fixed_sections(study)]
+    methods = [row["method"] for _, rows in study.growth for row in rows]
+    styles = styles_for([*methods, *study.trees])
+    grown = [_growth_section(series, pd.DataFrame(rows), styles) for series, rows in study.growth]
+    sections = [Section("Which method, when", [], ADVICE), *grown, *_fixed_sections(study, styles)]
     for chart in (chart for section in sections for chart in section.charts):
         for path in data_files(outputs, chart.name):
             write_frame(pd.DataFrame(chart.data), path, outputs.excel)
@@ -89,15 +94,17 @@ def _about(contest: Contest, folder: Path | None) -> list[str]:
     ]
 
 
-def _growth_section(series: scaling.Series, table: pd.DataFrame) -> Section:
+def _growth_section(series: scaling.Series, table: pd.DataFrame, styles: Styles) -> Section:
     title, about = ABOUT[series.name]
-    chart = Chart(series.name, title, charts.growth(table, series.size_name), table)
+    figure = scaling_charts.growth_chart(table, series.size_name, styles)
+    chart = Chart(series.name, title, figure, table)
     paragraphs = [about, growth.soonest(table, series.size_name)]
     return Section(title, paragraphs, growth.exponents(table, series.name), [chart])
 
 
-def _fixed_sections(study: scaling.Study) -> list[Section]:
+def _fixed_sections(study: scaling.Study, styles: Styles) -> list[Section]:
     depths, errors = charts.depth_table(study.trees), pd.DataFrame(study.per_cell)
+    error_map = scaling_charts.per_cell_map(errors)
     totals = errors["verdict"].value_counts()
     trees = (
         "The nodes at each depth of the classic chain's whole tree. A node of backtrack or beam "
@@ -113,13 +120,13 @@ def _fixed_sections(study: scaling.Study) -> list[Section]:
             "The search tree by depth",
             [trees],
             None,
-            [Chart("depths", "Nodes by depth", charts.depths(depths), depths)],
+            [Chart("depths", "Nodes by depth", charts.depth_chart(depths, styles), depths)],
         ),
         Section(
             "Where per-cell goes wrong",
             [shortcut],
             None,
-            [Chart("per-cell", "The error at each goal", charts.per_cell_map(errors), errors)],
+            [Chart("per-cell", "The error at each goal", error_map, errors)],
         ),
     ]
 

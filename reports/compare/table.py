@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.compare.contest import LIBRARIES, Contest, Row
+from cubeworks.models.run.compare.contest import LIBRARIES, Contest
+from cubeworks.models.run.compare.judging import Row
 from cubeworks.reports.captions import counted
 
 TEXT = pd.StringDtype(na_value=float("nan"))
@@ -34,6 +35,8 @@ COLUMNS: dict[str, Any] = {
     "counted": "object",
     **dict.fromkeys(("applied", "assumed", "checker"), TEXT),
     "seeded": "bool",
+    **dict.fromkeys(("cost", "cost_bound", "placements"), "object"),
+    **dict.fromkeys(("improvements", "unranked"), TEXT),
 }
 
 
@@ -45,16 +48,16 @@ def settings_text(contest: Contest, rows: Sequence[Row] = ()) -> str:
     said = [
         f"Each run {'counts the answers' if options.count else 'looks for one answer'}, with "
         f"{seeds}, {limit} and up to {counted(settings['workers'], 'thread')}.",
-        f"Its time is the median of {contest.repeats} repeats." * (contest.repeats > 1),
-        "Every method gets the proofs that need no search.",
     ]
+    if contest.repeats > 1:
+        said.append(f"Its time is the median of {contest.repeats} repeats.")
     if options.params:
         said.append(f"CP-SAT is given {', '.join(map('='.join, options.params))}.")
     unseeded = dict.fromkeys(row.method.name for row in rows if not _is_seeded(row))
     if unseeded and last:
         said.append(f"A seed makes no difference to {', '.join(unseeded)}.")
     versions = ", ".join(f"{name} {settings[name]}" for name in ("python", *LIBRARIES))
-    return " ".join(filter(None, [*said, f"The versions are {versions}."]))
+    return " ".join([*said, f"The versions are {versions}."])
 
 
 def _is_seeded(row: Row) -> bool:
@@ -63,9 +66,9 @@ def _is_seeded(row: Row) -> bool:
 
 def comparison_table(groups: Sequence[Sequence[Row]]) -> pd.DataFrame:
     """`groups` has the rows of each puzzle."""
-    checkers: dict[str, str | None] = {"": None}
+    checkers: dict[str, str | None] = {"": None}  # each set of rules is named after its first file
     records = [
-        _record(row) | {"puzzle": n, "checker": checkers.setdefault(row.checker, row.method.name)}
+        _record(row) | {"puzzle": n, "checker": checkers.setdefault(row.rules, row.method.name)}
         for n, rows in enumerate(groups, 1)
         for row in rows
     ]
@@ -73,7 +76,8 @@ def comparison_table(groups: Sequence[Sequence[Row]]) -> pd.DataFrame:
 
 
 def _record(row: Row) -> dict[str, Any]:
-    result, wrong = row.measured.result, row.agrees is False and row.method.ours
+    result, wrong = row.result, row.agrees is False and row.method.ours
+    priced = row.cost is not None and row.own_objective is None  # or they aren't of its cost
     copied = ("name", "kind", "seconds", "workers", "file", "objective", "bound")
     return {
         **row.settings,
@@ -92,6 +96,11 @@ def _record(row: Row) -> dict[str, Any]:
         "applied": result.applied and json.dumps(result.applied),
         "assumed": result.assumed and " ".join(result.assumed),
         "seeded": _is_seeded(row),
+        "cost": row.cost,
+        "cost_bound": row.cost_bound,
+        "placements": result.placements,
+        "improvements": json.dumps(result.improvements) if priced and result.improvements else None,
+        "unranked": row.unranked,
     }
 
 

@@ -1,30 +1,42 @@
-"""A comparison in words, and in tables of text. The terminal and the page share them."""
+"""A comparison in words. The terminal and the page share them."""
 
 import json
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
 
 import pandas as pd
 
-from cubeworks.models.run.methods import METHODS
-from cubeworks.reports.captions import counted, printable, spent, wrapped
-from cubeworks.reports.compare.summary import (
-    SIZES,
-    VIRTUAL_BEST,
-    on_equal_terms,
-    scored,
-    summary_table,
-)
+from cubeworks.models.run.compare.contest import Contest
+from cubeworks.models.run.compare.judging import Row
+from cubeworks.reports.captions import counted, printable, wrapped
+from cubeworks.reports.compare.cells import number, run_cells, summary_cells, time_cells, titles
+from cubeworks.reports.compare.summary import costs_matter, on_equal_terms, scored, summary_table
 
 IN_FULL = 4
 """Past this many puzzles, each gets a line of times and not a table."""
 NAMED = 8
+"""The most puzzles that a sentence names."""
 FASTEST = "* marks the fastest right answer."
 PAR2 = (
-    "PAR2 is the mean time in seconds, with an undecided or wrong run counted as twice the limit. "
-    "It is taken over puzzles that the methods share, and each seed counts as a puzzle. "
+    "PAR2 is a method's mean time in seconds over the puzzles that it was run on, with an "
+    "undecided or wrong run counted as twice the limit. Each seed counts as a puzzle. "
     "A model of your own counts as wrong where its answer differs from the puzzle's. "
-    "The virtual best takes the fastest right method for each puzzle."
+    "The virtual best takes the best method for each puzzle."
 )
+COST_RANK = (
+    "Cheapest counts the puzzles on which no method found a cheaper answer, proved or not. "
+    "Cost rank is a method's mean place by cost, where 1 is the cheapest."
+)
+BLANKS = {
+    "answer": "a run decided nothing",
+    "cost": "a run found no answer",
+    "count": "a run finished no count",
+    "placements": "a method doesn't count them",
+    "bound": "a run finished, or proved no bound",
+    "objective": "a method has none, or found no answer",
+    "agrees": "a run claims no proof, or has nothing to be held against",
+    "model": "a method built no model",
+}
+"""When a cell of each column is blank."""
 PER_CELL = (
     "per-cell goes wrong because it keeps one cost for each cell, and forgets how the die stands "
     "there. It adds to a cost reached in one orientation the faces of another, which can come out "
@@ -32,22 +44,34 @@ PER_CELL = (
     "out too high."
 )
 
+Absences = Mapping[str, Sequence[str]]
+"""For each kind of puzzle, sentences on the methods that weren't run on all of them."""
 
-def comparison_text(table: pd.DataFrame) -> str:
-    runs, blocks = scored(table), []
+
+def comparison_text(table: pd.DataFrame, absent: Absences | None = None) -> str:
+    runs, blocks, remarks = scored(table), [], []
     families = [rows for _, rows in runs.groupby("kind", sort=False)]
     if runs["puzzle"].nunique() > 1:
-        blocks += [_block(heading(f), summary_cells(f)[0], conclusions(f)) for f in families]
-        blocks.append("\n".join(wrapped(PAR2)))
+        for family in families:
+            said = [*conclusions(family), *(absent or {}).get(family["kind"].iloc[0], ())]
+            blocks.append(_block(heading(family), summary_cells(family).cells, said))
+        blocks.append("\n".join(wrapped(summary_key(runs))))
+    else:
+        remarks += [sentence for said in (absent or {}).values() for sentence in said]
     if runs["puzzle"].nunique() > IN_FULL:
         for family in families:
             title = f"Seconds for the {heading(family)}"
-            blocks.append(_block(title, time_cells(family)[0], faults(family)))
+            blocks.append(_block(title, time_cells(family).cells, faults(family)))
     else:
-        for number, rows in runs.groupby("puzzle"):
-            blocks.append(_block(titles(runs)[number], run_cells(rows), notes(rows)))
-    remarks = (line for words in (*applied(runs), FASTEST) for line in wrapped(words))
-    return "\n\n".join([*blocks, "\n".join(remarks)])
+        named, tables = titles(runs), []
+        for puzzle, rows in runs.groupby("puzzle"):
+            tables.append(run_cells(rows).cells)
+            blocks.append(_block(named[puzzle], tables[-1], findings(rows)))
+        remarks += why_blank(tables)
+    remarks += how_each_ran(runs)
+    if runs["fastest"].any():
+        remarks.append(FASTEST)
+    return "\n\n".join([*blocks, "\n".join(line for words in remarks for line in wrapped(words))])
 
 
 def _block(title: str, cells: pd.DataFrame, remarks: list[str]) -> str:
@@ -57,136 +81,117 @@ def _block(title: str, cells: pd.DataFrame, remarks: list[str]) -> str:
 
 def heading(family: pd.DataFrame) -> str:
     puzzles, seeds = family["puzzle"].nunique(), family["seed"].nunique()
+    noun = f"{family['kind'].iloc[0]} cube"
     if seeds > 1 and puzzles % seeds == 0:
-        return f"{counted(puzzles // seeds, family['kind'].iloc[0] + ' cube')} with {seeds} seeds"
-    return counted(puzzles, f"{family['kind'].iloc[0]} cube")
+        return f"{counted(puzzles // seeds, noun)} with {seeds} seeds"
+    return counted(puzzles, noun)
 
 
-def titles(runs: pd.DataFrame) -> dict[Any, str]:
-    """Each puzzle's name, with its file where the name is shared, and its seed if those differ."""
-    puzzles = runs.drop_duplicates("puzzle").set_index("puzzle")
-    shared = puzzles.duplicated(["name", "seed"], keep=False) & puzzles["file"].notna()
-    names = puzzles["name"].where(~shared, puzzles["name"] + " (" + puzzles["file"] + ")")
-    if puzzles["seed"].nunique() > 1:
-        names += ", seed " + puzzles["seed"].astype(str)
-    return names.map(printable).to_dict()
+def summary_key(runs: pd.DataFrame) -> str:
+    """What the columns of the summary mean."""
+    return f"{PAR2} {COST_RANK}" if costs_matter(runs) else PAR2
+
+
+def best_methods(family: pd.DataFrame) -> list[str]:
+    """The best method over the puzzles that its rivals took too, and any that tie with it."""
+    equal = on_equal_terms(family)
+    if not (equal["right"] | equal["cheapest"]).any():
+        return []
+    methods = summary_table(equal)[:-1].fillna({"cost_rank": 1})
+    measures = methods[["cost_rank", "par2", "decided"]]
+    return list(methods["method"][(measures == measures.iloc[0]).all(axis="columns")])
 
 
 def conclusions(family: pd.DataFrame) -> list[str]:
-    """A best method is named only over puzzles that its rivals took too."""
-    if not family["right"].any():
-        return ["No method decided any puzzle."]
-    equal = on_equal_terms(family)
-    if not equal["right"].any():
-        return ["The methods share no puzzle that any of them decided, so none is named the best."]
-    best, *others, _ = summary_table(equal).to_dict("records")
-    who = f"Best by PAR2: {best['method']}, which" if others else best["method"]
-    said = f"{who} decided {best['decided']:,} of {best['puzzles']:,}."
-    if len(equal) < len(family):
-        every = equal["method"].nunique() == family["method"].nunique()
-        who = "all the methods" if every else ", ".join(equal["method"].unique())
-        said += f" That is over the puzzles that {who} share: {_named(equal)}."
-    return [printable(said)]
-
-
-def _named(runs: pd.DataFrame) -> str:
-    names = list(dict.fromkeys(runs["name"]))
-    more = f" and {len(names) - NAMED:,} more" if len(names) > NAMED else ""
-    return ", ".join(names[:NAMED]) + more
-
-
-def summary_cells(family: pd.DataFrame) -> tuple[pd.DataFrame, list[list[str]]]:
-    """A row for each method, and how each cell is marked. Where the methods took different
-    puzzles, PAR2 is over those that they share."""
-    summary, equal = summary_table(family), summary_table(on_equal_terms(family))
-    summary["par2"] = summary["method"].map(equal.set_index("method")["par2"])
-    summary["last"] = summary["method"] == VIRTUAL_BEST
-    summary = summary.sort_values(["last", "par2"], kind="stable")
-    cells = {
-        "method": [printable(method) for method in summary["method"]],
-        "decided": [f"{n:,} of {of:,}" for n, of in summary[["decided", "puzzles"]].to_numpy()],
-        **{name: _column(summary, name, "{:,}") for name in ("wrong", "fastest")},
-        "PAR2": _column(summary, "par2", "{:.4f}"),
-    }
-    best = equal["method"][:1][equal["decided"] > 0].tolist()
-    marks = []
-    for method, wrong in summary[["method", "wrong"]].to_numpy():
-        plain = "undecided" if method == VIRTUAL_BEST else "fastest" if method in best else ""
-        marks.append([plain, plain, "wrong" if wrong else plain, plain, plain])
-    return pd.DataFrame(cells), marks
-
-
-def applied(runs: pd.DataFrame) -> list[str]:
-    """What each CP-SAT model was run with, which methods have their own rules, and assumptions."""
-    said = []
-    for method, rows in runs[runs["applied"].notna()].groupby("method", sort=False):
-        used = [json.loads(text) for text in rows["applied"]]
-        groups = " or ".join(map(str, sorted({one["symmetries"] for one in used})))
-        names = ", ".join(used[0]["strengthenings"])
-        said.append(
-            f"{method} ran with {f'the strengthenings {names}' if names else 'no strengthenings'}, "
-            f"{counted(len(used[0]['parameters']), 'CP-SAT parameter')} set, and "
-            f"{'no' if groups == '1' else groups} symmetries broken."
-        )
-    for method in runs[runs["checker"].notna()]["method"].unique():
-        said.append(f"{method} has its own checker, and is held only against those that share it.")
-    for assumed, rows in runs.groupby("assumed", sort=False):
-        said.append(f"Assumed by {', '.join(rows['method'].unique())} on {_named(rows)}: {assumed}")
-    return list(map(printable, said))
-
-
-def time_cells(family: pd.DataFrame) -> tuple[pd.DataFrame, list[list[str]]]:
-    """A row for each puzzle and a column for each method, and how each cell is marked."""
-    unright = family["status"].where(~family["wrong"] | (family["status"] == "wrong"), "differs")
-    unright = unright.where(~family["uncounted"] | family["wrong"], "no count")
-    runs = family.assign(cell=_seconds(family), mark=run_marks(family))
-    runs["cell"] = runs["cell"].where(runs["right"], unright + " ")
-    cells, marks = (
-        runs.pivot(index="puzzle", columns="method", values=key)[runs["method"].unique()].fillna("")
-        for key in ("cell", "mark")
-    )
-    cells = cells.rename(columns=printable).rename_axis(columns=None)
-    if (counts := family[family["right"]].groupby("puzzle")["counted"].first()).notna().any():
-        cells.insert(
-            0, "count", _column(counts.reindex(cells.index).to_frame(), "counted", "{:,}"), True
-        )
-    cells.insert(0, "puzzle", cells.index.map(titles(family)), allow_duplicates=True)
-    return cells, [[""] * (cells.shape[1] - len(row)) + list(row) for row in marks.to_numpy()]
-
-
-def run_cells(rows: pd.DataFrame) -> pd.DataFrame:
-    """The measures of one puzzle."""
-    efforts = zip(rows["effort"], rows["effort_unit"], strict=True)
-    cells = {
-        "method": [printable(method) for method in rows["method"]],
-        "status": _column(rows, "status", "{}"),
-        "seconds": _seconds(rows),
-        "answer": _column(rows, "answer", "{}"),
-        "count": _column(rows, "counted", "{:,}") if rows["kind"].iloc[0] == "rolling" else [],
-        "objective": _column(rows if _own_costs(rows) else rows[:0], "objective", "{}"),
-        "agrees": ["" if pd.isna(a) else "yes" if a else "NO" for a in rows["agrees"]],
-        "model": model_sizes(rows),
-        "peak MB": _column(rows, "peak_mb", "{:.1f}"),
-        "effort": ["" if pd.isna(n) else spent(n, unit) for n, unit in efforts],
-    }
-    return pd.DataFrame({name: column for name, column in cells.items() if any(column)})
-
-
-def _own_costs(rows: pd.DataFrame) -> bool:
-    """Whether a modeller's model has an objective, which needn't be the puzzle's cost."""
-    return bool((rows["objective"].notna() & ~rows["method"].isin(METHODS)).any())
-
-
-def run_marks(runs: pd.DataFrame) -> list[str]:
-    return [
-        "fastest" if fastest else "wrong" if wrong else "" if right else "undecided"
-        for fastest, wrong, right in runs[["fastest", "wrong", "right"]].to_numpy()
+    """Which method is best, or why none is named."""
+    unranked = [
+        printable(f"Not ranked on {_names(rows)}: {_listed(rows['method'])}, as {why}.")
+        for why, rows in family.groupby("unranked", sort=False)
     ]
+    if best := best_methods(family):
+        return [printable(_the_best(family, best)), *unranked]
+    if not family["ranked"].any():
+        return ["No method is named the best.", *unranked]
+    if not (family["right"] | family["cheapest"]).any():
+        return ["No method decided any puzzle.", *unranked]
+    apart = "The methods share no puzzle that any of them decided, so none is named the best."
+    return [apart, *unranked]
 
 
-def model_sizes(rows: pd.DataFrame) -> list[str]:
-    columns = (_column(rows, unit, "{:,} " + unit) for unit in SIZES)
-    return ["".join(sizes) for sizes in zip(*columns, strict=True)]
+def _the_best(family: pd.DataFrame, best: list[str]) -> str:
+    equal = on_equal_terms(family)
+    summary = summary_table(equal)[:-1]
+    first = summary.iloc[0]
+    which = "which each" if len(best) > 1 else "which"
+    if first["decided"] and first["par2"] == summary["par2"].min():
+        who = f"Best by PAR2: {_listed(best)}, {which}" if len(summary) > 1 else best[0]
+        said = f"{who} decided {first['decided']:,} of {first['puzzles']:,}."
+    else:
+        who = f"Best by cost: {_listed(best)}, {which}" if len(summary) > 1 else best[0]
+        said = (
+            f"{who} found the cheapest answer to {first['cheapest']:,} of {first['puzzles']:,}, "
+            f"and decided {first['decided']:,}."
+        )
+    if len(equal) == len(family):
+        return said
+    if equal["method"].nunique() == family["method"].nunique():
+        scope = "the puzzles that all the methods share"
+    else:
+        scope = f"the puzzles that were run by {_listed(equal['method'])}"
+    return f"{said} That is over {scope} ({_names(equal)}), where its PAR2 is {first['par2']:.4f}."
+
+
+def absences(groups: Sequence[Sequence[Row]], contest: Contest) -> Absences:
+    """Why a method that was run on some puzzles wasn't run on others of their kind, and why one
+    that was named wasn't run at all."""
+    took_part = {(row.result.kind, row.method.name) for rows in groups for row in rows}
+    unused = {one.name for one in contest.named} - {method for _, method in took_part}
+    left_out: dict[tuple[str, str, str], list[str]] = {}
+    for rows in groups:
+        puzzle = rows[0].result.puzzle
+        assert puzzle
+        for method, why in contest.left_out(puzzle).items():
+            if (puzzle.kind, method) in took_part or method in unused:
+                left_out.setdefault((puzzle.kind, method, why), []).append(puzzle.name)
+    said: dict[str, list[str]] = {}
+    for (kind, method, why), names in left_out.items():
+        sentence = f"{method} was not run on {_listed(names, NAMED)}: {why}."
+        said.setdefault(kind, []).append(printable(sentence))
+    return said
+
+
+def why_blank(tables: Sequence[pd.DataFrame]) -> list[str]:
+    """A sentence for the columns in which these tables of runs have blank cells."""
+    reasons = [
+        f"{name} where {when}"
+        for name, when in BLANKS.items()
+        if any(name in table and (table[name] == "").any() for table in tables)
+    ]
+    return [f"Left blank: {'; '.join(reasons)}."] if reasons else []
+
+
+def findings(rows: pd.DataFrame) -> list[str]:
+    """What there is to say of one puzzle's runs."""
+    said = []
+    for _, rivals in rows.groupby("instance"):
+        if costs_matter(rivals):
+            said.append(_the_cheapest(rivals[rivals["cheapest"]]))
+    for why, unranked in rows.groupby("unranked", sort=False):
+        said.append(f"Not ranked: {_listed(unranked['method'])}, as {why}.")
+    if not rows["ranked"].any():
+        said.append("No method is named the best.")
+    return [*map(printable, said), *notes(rows)]
+
+
+def _the_cheapest(cheapest: pd.DataFrame) -> str:
+    said = f"The cheapest answer costs {number(cheapest['cost'].iloc[0])}."
+    proved = cheapest["status"] == "solved"
+    if not proved.any():
+        return f"{said} It was found by {_listed(cheapest['method'])}, and isn't proved the best."
+    said += f" It is the best according to {_listed(cheapest['method'][proved])}"
+    if proved.all():
+        return f"{said}."
+    return f"{said}, and was also found by {_listed(cheapest['method'][~proved])}."
 
 
 def notes(rows: pd.DataFrame) -> list[str]:
@@ -196,17 +201,52 @@ def notes(rows: pd.DataFrame) -> list[str]:
 
 def faults(family: pd.DataFrame) -> list[str]:
     """The notes on what went wrong, each with its puzzle."""
-    named, bad = (
-        titles(family),
-        family[family["wrong"] | family["status"].isin(["error", "invalid"])],
-    )
+    named = titles(family)
+    bad = family[family["wrong"] | family["status"].isin(["error", "invalid"])]
     return [f"{named[n]}, {note}" for n, rows in bad.groupby("puzzle") for note in notes(rows)]
 
 
-def _seconds(runs: pd.DataFrame) -> list[str]:
-    shown = zip(_column(runs, "seconds", "{:.4f}"), runs["fastest"], strict=True)
-    return [seconds + ("*" if fastest else " ") for seconds, fastest in shown]
+def how_each_ran(runs: pd.DataFrame) -> list[str]:
+    """What each CP-SAT model was run with, which methods have their own rules, and assumptions."""
+    said = [
+        _what_was_applied(str(method), rows["applied"])
+        for method, rows in runs[runs["applied"].notna()].groupby("method", sort=False)
+    ]
+    for _, rows in runs.groupby("checker", sort=False):
+        if rows["method"].nunique() > 1:
+            said.append(
+                f"{_listed(rows['method'])} share rules of their own, "
+                "and are held only against each other."
+            )
+        else:
+            said.append(
+                f"{rows['method'].iloc[0]} has rules of its own. It is held only against a file "
+                "that imports its check_answer and cost_of."
+            )
+    for assumed, rows in runs.groupby("assumed", sort=False):
+        said.append(f"Assumed by {_listed(rows['method'])} on {_names(rows)}: {assumed}")
+    return list(map(printable, said))
 
 
-def _column(table: pd.DataFrame, name: str, pattern: str) -> list[str]:
-    return ["" if pd.isna(value) else pattern.format(value) for value in table[name]]
+def _what_was_applied(method: str, applied: Iterable[str]) -> str:
+    used = [json.loads(text) for text in applied]
+    groups = " or ".join(map(str, sorted({one["symmetries"] for one in used})))
+    names = ", ".join(used[0]["strengthenings"])
+    strengthenings = f"the strengthenings {names}" if names else "no strengthenings"
+    parameters = counted(len(used[0]["parameters"]), "CP-SAT parameter")
+    symmetries = "no" if groups == "1" else groups
+    return (
+        f"{method} ran with {strengthenings}, {parameters} set, and {symmetries} symmetries broken."
+    )
+
+
+def _names(runs: pd.DataFrame) -> str:
+    return _listed(runs["name"], NAMED)
+
+
+def _listed(names: Iterable[str], most: int | None = None) -> str:
+    """Each name once, as in "a, b and c"."""
+    shown = list(map(str, dict.fromkeys(names)))
+    if most and len(shown) > most:
+        shown[most:] = [f"{len(shown) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

@@ -7,9 +7,10 @@ from typing import Any
 
 from cubeworks.models.errors import Stopped, Unsolvable
 from cubeworks.models.options import Options
-from cubeworks.models.run.batch.journal import RunName, header
+from cubeworks.models.run.batch.journal import first_line
 from cubeworks.models.run.batch.tasks import Batch, run_batch
 from cubeworks.models.run.methods import METHODS
+from cubeworks.models.run.old_journals.batches import old_census
 from cubeworks.models.search import INTERRUPTED, Monitor, Search
 from cubeworks.models.snake.obstacles import obstacle
 from cubeworks.models.snake.puzzle import SLOT, SnakePuzzle
@@ -21,8 +22,8 @@ def take_census(
     box: Shape, loop: bool, batch: Batch, monitor: Monitor
 ) -> Iterator[Iterator[tuple[str, int, int]]]:
     """Gives each (chain, count, distinct). The journal stays until the caller has stored them."""
-    blank = SnakePuzzle(SLOT * (len(box) - 2 * (not loop)), box, loop)
-    if reason := obstacle(blank):
+    joints = len(box) if loop else len(box) - 2
+    if reason := obstacle(SnakePuzzle(SLOT * joints, box, loop)):
         raise Unsolvable(reason)
     search = Search(monitor=monitor, name="census")
     METHODS["bitboard"].load(SnakePuzzle("", Shape.box(1, 1, 2)), search)
@@ -32,12 +33,9 @@ def take_census(
 
     shares = census.shares(box, loop)
     terms = {"census": box.size, "loop": loop, "shares": shares}
-    run = RunName(
-        [terms], lambda _, first: first == header(1, map(ascii, ["census", *terms.values()]))
-    )
-    with batch.journal(run, len(shares)) as journal:
-        journal.inherit(lambda task, rows: (task, np.uint64(rows).reshape(-1, 3).ravel().tolist()))
-        work = partial(_count, box, loop)
+    old = old_census(batch, terms, len(shares))
+    with old or batch.journal(first_line([terms]), len(shares)) as journal:
+        work = partial(_count_share, box, loop)
         for _ in run_batch(shares, work, None, journal, batch, monitor):
             pass
         if not journal.complete:
@@ -49,7 +47,7 @@ def take_census(
 
 
 def whole_census(box: Shape, loop: bool, jobs: int) -> list[tuple[str, int, int]]:
-    """For a program, to which a part would pass for the whole. So Ctrl-C is raised."""
+    """The census for a program. Ctrl-C is raised, since a part would pass for the whole."""
     with Monitor().catching_ctrl_c() as monitor:
         try:
             with take_census(box, loop, Batch(jobs), monitor) as found:
@@ -60,7 +58,7 @@ def whole_census(box: Shape, loop: bool, jobs: int) -> list[tuple[str, int, int]
             raise KeyboardInterrupt from None
 
 
-def _count(box: Shape, loop: bool, share: Any, monitor: Monitor) -> list[int] | None:
+def _count_share(box: Shape, loop: bool, share: Any, monitor: Monitor) -> list[int] | None:
     from cubeworks.models.snake.design import census
 
     search = Search(Options(count=True, workers=1), Monitor(monitor.interrupt))

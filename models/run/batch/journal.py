@@ -11,10 +11,10 @@ import json
 import os
 import tempfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, NamedTuple, Self
+from typing import IO, Any, Self
 
 from cubeworks.models.errors import InputError, Stopped, writing
 
@@ -32,39 +32,34 @@ def digest(terms: object) -> str:
     return hashlib.sha256(json.dumps(terms, sort_keys=True, default=str).encode()).hexdigest()
 
 
-def spelt(terms: Iterable[Mapping[str, object]]) -> Iterator[str]:
-    return (json.dumps(term, sort_keys=True, default=str) for term in terms)
+def first_line(terms: Iterable[Mapping[str, object]], version: int = VERSION) -> bytes:
+    """Names a run by everything that its results depend on.
+
+    Give the terms by name, without options at their defaults, so that a new option changes nothing.
+    """
+    return hashed_line(version, (json.dumps(term, sort_keys=True, default=str) for term in terms))
 
 
-def header(version: int, hashed: Iterable[str]) -> bytes:
+def hashed_line(version: int, texts: Iterable[str]) -> bytes:
     run = hashlib.sha256()
-    for line in hashed:
-        run.update(line.encode() + b"\n")
+    for text in texts:
+        run.update(text.encode() + b"\n")
     return _line({"cubeworks_partial": version, "run": run.hexdigest()})
 
 
-class RunName(NamedTuple):
-    """Everything that a run's results depend on."""
-
-    terms: Iterable[Mapping[str, object]]
-    """By name, and without options at their defaults, so that a new option changes no digest."""
-    earlier: Callable[[int, bytes], bool] = lambda version, first: False
-    """Whether a first line of version 1 or 2 names this run, though those hashed other terms."""
-
-
 class Journal:
-    def __init__(self, output: Path | None, run: RunName, tasks: int, resume: bool = False) -> None:
-        """Kept beside `output`, or in a temporary file if there is none.
+    UNKNOWN = -1
+    """For `tasks`, while it isn't known how many there are."""
 
-        `tasks` is how many there are, or -1 while that isn't known.
-        """
+    def __init__(self, output: Path | None, first: bytes, tasks: int, resume: bool = False) -> None:
+        """It is kept beside `output`, or in a temporary file. `first` is its `first_line`."""
         self.path = partial_path(output) if output else None
-        self.tasks, self.version = tasks, VERSION
+        self.tasks = tasks
         self.keep = False
-        """Whether the file must stay though it holds nothing, as an output will say to resume."""
+        """Whether an unfinished journal must stay even if it holds no result."""
         self._offsets: dict[Key, int] = {}
-        self._unchecked: dict[Key, int] = {}
         self._end = 0
+        """Where the last whole line ends."""
         self._name = self.path or "a temporary file (TMPDIR says where those go)"
         with writing(self._name):
             if resume and output and output.exists() and not partial_path(output).exists():
@@ -76,19 +71,21 @@ class Journal:
             try:
                 if self.path:
                     _lock(self._file, self.path)
-                    self._recover(run, resume)
+                    self._recover(first, resume)
             except BaseException:
                 self._file.close()
                 raise
         try:
             with writing(self._name):
-                self._file.truncate(self._end)  # without a half-written line
-            self._end = self._end or self._write(header(VERSION, spelt(run.terms)))
+                self._file.truncate(self._end)  # which drops a half-written line
+            if not self._end:
+                self._write(first)
         except BaseException:
-            self._close(keep=bool(self._end))
+            self._close(keep=self._end > 0)
             raise
 
-    def _recover(self, run: RunName, resume: bool) -> None:
+    def _recover(self, expected: bytes, resume: bool) -> None:
+        """Finds the records of an earlier run, if the file has any."""
         first, second = self._file.readline(), self._file.readline()
         if _START.startswith(first[: len(_START)]) and not second.endswith(b"\n"):
             return  # nothing had finished
@@ -97,45 +94,32 @@ class Journal:
                 f"{self.path} holds the work of a run that didn't finish; "
                 "add --resume to go on with it, or delete it to start again"
             )
-        self.version = next(
-            (v for v in (1, 2) if first.startswith(b"%s%d," % (_START, v))), VERSION
-        )
-        if not (
-            run.earlier(self.version, first) or first == header(self.version, spelt(run.terms))
-        ):
+        if first != expected:
             raise InputError(
                 f"{self.path} came from other inputs or options, so it can't be resumed"
             )
-        self._end = self._file.seek(len(first))
-        for line in (line for line in self._file if line.endswith(b"\n")):
+        for offset, line in self.lines():
             with suppress(ValueError, KeyError, TypeError, AttributeError):
                 record = json.loads(line)
-                if self.version < VERSION and record.keys() == {"task", "result"}:
-                    self._unchecked[record["task"]] = self._end
-                elif record.pop("crc") == zlib.crc32(_line(record)):
-                    self._offsets[record["task"]] = self._end
-            self._end += len(line)
+                if record.pop("crc") == zlib.crc32(_line(record)):
+                    self._offsets[record["task"]] = offset
+            self._end = offset + len(line)
 
-    def inherit(self, renewed: Callable[[Any, Any], tuple[Key, Any] | None]) -> None:
-        """Takes over, in order, the records of an earlier version, which have no checksum.
-
-        `renewed` gives the key and result of each as they are now. If it gives nothing, or trips
-        over a damaged record, that task is done again.
-        """
-        for task in sorted(self._unchecked, key=lambda task: (len(str(task)), str(task))):
-            with suppress(LookupError, TypeError, ValueError, AttributeError, StopIteration):
-                if (found := renewed(task, self._at(self._unchecked[task]))) and found[
-                    0
-                ] not in self:
-                    self.append(*found)
+    def lines(self) -> Iterator[tuple[int, bytes]]:
+        """Each whole line, after its offset. Use the journal for nothing else meanwhile."""
+        offset = self._file.seek(0)
+        for line in self._file:
+            if line.endswith(b"\n"):
+                yield offset, line
+            offset += len(line)
 
     def __contains__(self, task: Key) -> bool:
         return task in self._offsets
 
     def __getitem__(self, task: Key) -> Any:
-        return self._at(self._offsets[task])
+        return self.result_at(self._offsets[task])
 
-    def _at(self, offset: int) -> Any:
+    def result_at(self, offset: int) -> Any:
         self._file.seek(offset)
         return json.loads(self._file.readline())["result"]
 
@@ -164,23 +148,29 @@ class Journal:
 
     def append(self, task: Key, result: Any) -> None:
         body = _line({"task": task, "result": result})
-        length = self._write(b'%s,"crc":%d}\n' % (body[:-2], zlib.crc32(body)))
-        self._offsets[task], self._end = self._end, self._end + length
+        offset = self._end
+        self._write(b'%s,"crc":%d}\n' % (body.removesuffix(b"}\n"), zlib.crc32(body)))
+        self._offsets[task] = offset
 
-    def _write(self, line: bytes) -> int:
+    def forget(self, task: Key) -> None:
+        """Has the task done again. Its record stays on disk until a later one replaces it."""
+        del self._offsets[task]
+        self.keep = True
+
+    def _write(self, line: bytes) -> None:
         with writing(self._name):
             self._file.seek(self._end)
             self._file.write(line)
             self._file.flush()
-        return len(line)
+        self._end += len(line)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
         """The work is kept unless all of it was done, and its results were stored without error."""
-        worth = bool(self.finished or self._unchecked or self.keep)
-        self._close(keep=worth and bool(error or not self.complete))
+        unfinished = error is not None or not self.complete
+        self._close(keep=unfinished and (self.finished > 0 or self.keep))
         if error and not isinstance(error, Stopped):  # whoever stops a run says this already
             error.add_note(self.how_to_resume())
 

@@ -1,6 +1,5 @@
 """One hard puzzle, split into shares for the workers."""
 
-from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import partial
 from typing import Any
@@ -11,7 +10,7 @@ from cubeworks.models.family import Split
 from cubeworks.models.options import Options
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.batch.journal import RunName, header, partial_path
+from cubeworks.models.run.batch.journal import Journal, first_line, partial_path
 from cubeworks.models.run.batch.tasks import Batch, run_batch
 from cubeworks.models.run.solve import followed_up, stamped
 from cubeworks.models.search import Monitor, Search
@@ -36,38 +35,31 @@ def solve_in_shares(
         return stamped(Result.of(puzzle, Status.STOPPED, str(stop)), search, whole)
     if split is None:
         return None
-    hashed, split = _as_begun(puzzle, split, batch)
+    from cubeworks.models.run.old_journals.counts import old_count  # which needs the kernels
+
+    old, split = old_count(batch, split) or (None, split)
     if len(split.shares) == 1:
         return None
-    run = RunName([split.terms], lambda _, first: first == header(1, map(ascii, hashed)))
-    with batch.journal(run, len(split.shares)) as journal:
-        journal.inherit(lambda task, found: (task, found) if split.is_sound(found) else None)
-        resumed, quiet = journal.finished / journal.tasks, Monitor(monitor.interrupt)
-        steps = run_batch(split.shares, partial(_work, split), None, journal, batch, quiet)
-        journal.keep, stopped = True, None
-        try:
-            with closing(steps):
-                for _ in steps:
-                    search.cover(journal.finished / journal.tasks, resumed)
-                    search.check()
-            search.check()
-        except Stopped as stop:
-            stopped = None if journal.complete else str(stop)
+    with old or batch.journal(first_line([split.terms]), len(split.shares)) as journal:
+        journal.keep = True  # since a stopped result is written, which says to resume
+        stopped = _do_shares(split, journal, batch, search)
         result = family.result(puzzle, split.total(list(journal), stopped, search), options)
     return followed_up(stamped(result, search, whole), whole)
 
 
-def _as_begun(puzzle: Puzzle, split: Split, batch: Batch) -> tuple[Sequence[object], Split]:
-    """A journal of version 1 must be finished with the shares that it began."""
-    with suppress(OSError):  # the journal will say what is wrong
-        if batch.output and partial_path(batch.output).is_file():
-            with partial_path(batch.output).open("rb") as file:
-                first, second = file.readline(), file.readline()
-            begun = first[:23] == header(1, [])[:23] and second.endswith(b"\n")
-            for hashed, forerunner in FAMILIES[puzzle.kind].forerunners(puzzle) if begun else ():
-                if header(1, map(ascii, hashed)) == first:
-                    return hashed, forerunner
-    return (), split
+def _do_shares(split: Split, journal: Journal, batch: Batch, search: Search) -> str | None:
+    """Does the shares that the journal lacks. Returns why it stopped, if some are left."""
+    resumed, quiet = journal.finished / journal.tasks, Monitor(search.monitor.interrupt)
+    steps = run_batch(split.shares, partial(_work, split), None, journal, batch, quiet)
+    try:
+        with closing(steps):
+            for _ in steps:
+                search.cover(journal.finished / journal.tasks, resumed)
+                search.check()
+        search.check()
+    except Stopped as stop:
+        return None if journal.complete else str(stop)
+    return None
 
 
 def _work(split: Split, share: Any, monitor: Monitor) -> Any:

@@ -12,13 +12,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cubeworks.models.errors import Breakdown, InputError
-from cubeworks.models.run.batch.journal import Journal, RunName
+from cubeworks.models.run.batch.journal import Journal
 from cubeworks.models.run.batch.workers import Pool, interrupt_for, local_pool
 from cubeworks.models.search import Monitor
 
 Task = TypeVar("Task")
 Work = Callable[[Any, Monitor], Any]
 """Does one task. It must be picklable, and its result fit for JSON."""
+Store = Callable[[int, Any], None]
+"""Keeps the result of the task with this number."""
 Chunk = list[tuple[int, Any]]
 """Tasks that are sent to a worker together, each after its number."""
 
@@ -57,8 +59,8 @@ class Batch:
 
         return cluster(self.scheduler, interrupt)
 
-    def journal(self, run: RunName, tasks: int) -> Journal:
-        return Journal(self.output, run, tasks, self.resume)
+    def journal(self, first_line: bytes, tasks: int) -> Journal:
+        return Journal(self.output, first_line, tasks, self.resume)
 
 
 def run_batch(
@@ -68,18 +70,25 @@ def run_batch(
     journal: Journal,
     batch: Batch,
     monitor: Monitor,
+    vet: Callable[[Any], None] = lambda result: None,
 ) -> Generator[Any, None, None]:
     """Does the tasks that the journal lacks, until all are done or the monitor is interrupted.
 
     It yields whenever results may have come in, and at least every tenth of a second with workers.
     It yields `None`, except for the result of a task that Ctrl-C cut short, which isn't stored.
     `give_up` makes the result of a task that keeps killing its worker; without it, all fails.
+    `vet` sees each result before it is stored, and may raise to end the batch.
     """
+
+    def store(number: int, result: Any) -> None:
+        vet(result)
+        journal.append(number, result)
+
     todo = ((number, task) for number, task in enumerate(tasks) if number not in journal)
     if batch.parallel and not journal.complete:
-        steps = _Dispatcher(todo, work, give_up or _fail, journal).run(batch, monitor)
+        steps = _Dispatcher(todo, work, give_up or _fail, store).run(journal, batch, monitor)
     else:
-        steps = _work_here(todo, work, journal, monitor)
+        steps = _work_here(todo, work, store, monitor)
     with closing(steps):
         for unfinished in steps:
             monitor.on_step(journal.finished, journal.tasks)
@@ -91,7 +100,7 @@ def _fail(_task: object, reason: str) -> None:
 
 
 def _work_here(
-    todo: Iterator[tuple[int, Any]], work: Work, journal: Journal, monitor: Monitor
+    todo: Iterator[tuple[int, Any]], work: Work, store: Store, monitor: Monitor
 ) -> Generator[Any, None, None]:
     yield None
     for number, task in todo:
@@ -99,7 +108,7 @@ def _work_here(
         if monitor.interrupt.is_set():
             yield result
             return
-        journal.append(number, result)
+        store(number, result)
         yield None
 
 
@@ -122,9 +131,9 @@ class _Dispatcher:
         todo: Iterator[tuple[int, Any]],
         work: Work,
         give_up: Callable[[Any, str], Any],
-        journal: Journal,
+        store: Store,
     ) -> None:
-        self._todo, self._work, self._give_up, self._journal = todo, work, give_up, journal
+        self._todo, self._work, self._give_up, self._store = todo, work, give_up, store
         self._running: dict[Future[Any], Chunk] = {}
         self._returned: deque[tuple[int, Any]] = deque()
         """Tasks that a worker handed back, as their chunk was taking too long."""
@@ -133,10 +142,10 @@ class _Dispatcher:
         self._deaths: Counter[int] = Counter()
         self._chunk_size = 1
 
-    def run(self, batch: Batch, monitor: Monitor) -> Generator[Any, None, None]:
+    def run(self, journal: Journal, batch: Batch, monitor: Monitor) -> Generator[Any, None, None]:
         """Yields whenever it has waited for results."""
         with batch.pool(monitor.interrupt) as pool:
-            while not (self._journal.complete or monitor.interrupt.is_set()):
+            while not (journal.complete or monitor.interrupt.is_set()):
                 self._send_chunks(pool)
                 if not self._running:
                     raise InputError("the inputs changed while the batch was running")
@@ -171,7 +180,7 @@ class _Dispatcher:
                 self._count_death(chunk)
             return
         for (number, _), result in zip(chunk, results, strict=False):
-            self._journal.append(number, result)
+            self._store(number, result)
         self._returned += chunk[len(results) :]
         self._chunk_size = max(1, min(LARGEST_CHUNK, int(CHUNK_SECONDS / (seconds_each + 1e-6))))
 
@@ -181,4 +190,4 @@ class _Dispatcher:
             if self._deaths[number] < DEATHS:
                 self._suspects.append((number, task))
             else:
-                self._journal.append(number, self._give_up(task, "its worker kept dying"))
+                self._store(number, self._give_up(task, "its worker kept dying"))

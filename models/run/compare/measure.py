@@ -1,18 +1,17 @@
 """Times a method and measures its memory, each time in a process that has solved nothing before.
 
-Only the operating system sees what CP-SAT and numba allocate, and a process that has solved
-something would reuse that memory unseen. So one worker only loads libraries, and every run is a
-fork of it.
+A process that has solved something would reuse that memory unseen. So one worker only loads
+libraries, and starts a process of its own for every run.
 """
 
 import math
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Self
+from typing import Any, NoReturn, Self, TypeVar
 
 from cubeworks.models.crashes import describe
 from cubeworks.models.errors import Breakdown, InputError, Stopped
@@ -21,11 +20,14 @@ from cubeworks.models.model_file import ModelFile, ModelSource
 from cubeworks.models.options import Options
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status
-from cubeworks.models.run.compare.memory import megabytes_added, memory_use
-from cubeworks.models.run.methods import method_for, preload
-from cubeworks.models.run.processes import Subprocess, run_in_subprocess
+from cubeworks.models.run import files_read
+from cubeworks.models.run.compare.memory import PeakMemory
+from cubeworks.models.run.methods import load_file, method_for, preload
+from cubeworks.models.run.processes import Overran, Subprocess, run_in_subprocess
 from cubeworks.models.run.solve import solve
 from cubeworks.models.search import Monitor, Search
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Measurement:
     """The most that the first run added to the memory of the loaded method."""
     load_seconds: float | None = None
     """Importing the method and loading its kernels, unless the worker had them already."""
+    files: files_read.Files | None = None
+    """What a modeller's file imported and read, if that is known."""
 
 
 class Bench:
@@ -51,48 +55,60 @@ class Bench:
     def __exit__(self, *_: object) -> None:
         self._worker.close()
 
-    def resolve(self, source: ModelSource, limit: float | None) -> ModelFile:
-        """An outline of a modeller's file. If it crashes or hangs, so will its runs."""
+    def outline(self, source: ModelSource, options: Options) -> ModelFile:
+        """Runs a modeller's file in another process, to learn which functions it has."""
+        load = partial(_load_outline, source, options)
         try:
-            found: ModelFile = self._call(
-                source.name, run_in_subprocess, lambda _: source.load().outline(), limit
+            return self._in_worker(
+                source.name, partial(run_in_subprocess, load, options.time_limit)
             )
         except InputError:
             raise
-        except Exception:
-            return ModelFile(name=source.name, path=source.path, source=source, answers=print)
-        return found
+        except Exception:  # it is entered for every puzzle, and its runs will say what is wrong
+            return ModelFile(name=source.name, path=source.path, source=source, answers=_unknown)
 
     def measure(
         self, puzzle: Puzzle, method: Method, options: Options, repeats: int
     ) -> Measurement:
+        work = partial(measure_in_subprocess, puzzle, method, options, repeats)
         try:
-            work = partial(_serve, puzzle, method, options, repeats)
-            measured: Measurement = self._call(f"{method.name} on {puzzle.name}", work)
+            measured = self._in_worker(f"{method.name} on {puzzle.name}", work)
         except Stopped as stop:
             return Measurement(Result.of(puzzle, Status.STOPPED, str(stop)))
         except Exception as error:
-            self.__exit__()
             reason = f"its process failed: {type(error).__name__}: {error}"
             return Measurement(Result.of(puzzle, Status.ERROR, reason.splitlines()[0]))
         return replace(measured, result=replace(measured.result, puzzle=puzzle))
 
-    def _call(self, doing: str, function: Callable[..., Any], *arguments: Any) -> Any:
+    def _in_worker(self, doing: str, work: Callable[[], T]) -> T:
         waiting = Search(monitor=self._monitor, name=doing)
-        return self._worker.call(lambda _: function(*arguments), waiting.check)
+        return self._worker.call(lambda _: work(), waiting.check)
 
 
-def _serve(puzzle: Puzzle, method: Method, options: Options, repeats: int) -> Measurement:
+def _load_outline(source: ModelSource, options: Options, monitor: Monitor) -> ModelFile:
+    file = load_file(source, options, monitor)
+    assert isinstance(file, ModelFile)
+    return file.outline()
+
+
+def _unknown(_puzzle: Puzzle) -> NoReturn:
+    raise AssertionError("a run loads its file afresh, so an outline is never called")
+
+
+def measure_in_subprocess(
+    puzzle: Puzzle, method: Method, options: Options, repeats: int
+) -> Measurement:
+    """In the worker: loads the method's libraries, and watches the process that measures it."""
     started = time.perf_counter()
     with suppress(Exception):  # the run will say what is wrong
         preload(puzzle, method)
     load_seconds = time.perf_counter() - started
-    work: Callable[[Monitor], Measurement] = partial(measure_here, puzzle, method, options, repeats)
+    work = partial(measure_here, puzzle, method, options, repeats)
     try:
         measured = run_in_subprocess(work, None if method.ours else options.time_limit)
-    except Stopped as stop:
-        stopped = Result.of(puzzle, Status.STOPPED, str(stop), seconds=options.time_limit)
-        return Measurement(stopped, runs=1)
+    except Overran as overran:
+        stopped = Result.of(puzzle, Status.STOPPED, str(overran), seconds=options.time_limit)
+        return Measurement(_with_costs(stopped, method, overran.improvements), runs=1)
     except Breakdown as death:
         return Measurement(Result.of(puzzle, Status.ERROR, str(death)))
     return replace(measured, load_seconds=load_seconds)
@@ -102,22 +118,50 @@ def measure_here(
     puzzle: Puzzle, method: Method, options: Options, repeats: int, monitor: Monitor
 ) -> Measurement:
     try:
-        if method.file and method.file.source:
-            method = method_for(method.file.source.load(), puzzle)
-        method.load(puzzle, Search())
-        before = memory_use()
-        results = [solve(puzzle, options, monitor, method)]
-        peak_mb = megabytes_added(before)
-        while len(results) < repeats and results[0].status.decided:
-            results.append(solve(puzzle, options, monitor, method))
+        if not (method.file and method.file.source):
+            return _repeat(puzzle, method, options, repeats, monitor)
+        with files_read.recording(method.file.source.path) as files:
+            file = load_file(method.file.source, options, monitor)
+            assert file
+            measured = _repeat(puzzle, method_for(file, puzzle), options, repeats, monitor)
+        return replace(measured, files=files)
+    except Stopped as stop:
+        return Measurement(Result.of(puzzle, Status.STOPPED, str(stop)))
     except InputError as error:
         return Measurement(Result.of(puzzle, Status.INVALID, str(error)))
     except Exception as error:
         reason, traceback = describe(error)
         return Measurement(Result.of(puzzle, Status.ERROR, reason, traceback=traceback))
-    seconds: Sequence[float] = [result.seconds or 0 for result in results]
-    median = round(statistics.median(seconds), 6)
-    first = replace(results[0], puzzle=None, seconds=median)
-    if first.status.decided and median > (options.time_limit or math.inf):
-        first = replace(first, status=Status.STOPPED, reason="it answered after the time limit")
-    return Measurement(first, len(results), peak_mb)
+
+
+def _repeat(
+    puzzle: Puzzle, method: Method, options: Options, repeats: int, monitor: Monitor
+) -> Measurement:
+    """Only a run that decides its puzzle is repeated."""
+    method.load(puzzle, Search(monitor=monitor))
+    with PeakMemory() as memory:
+        results = [solve(puzzle, options, monitor, method)]
+    while len(results) < repeats and results[0].status.decided:
+        results.append(solve(puzzle, options, monitor, method))
+    results_by_time = sorted(results, key=lambda result: result.seconds or 0)
+    improvements = results_by_time[(len(results) - 1) // 2].improvements
+    median = round(statistics.median(result.seconds or 0 for result in results), 6)
+    result = replace(results[0], puzzle=None, seconds=median, improvements=improvements)
+    if result.status.decided and median > (time_limit := options.time_limit or math.inf):
+        late = Result.of(puzzle, Status.STOPPED, "it answered after the time limit", seconds=median)
+        in_time = tuple(found for found in improvements if found[0] <= time_limit)
+        work = {name: getattr(result, name) for name in ("stats", "applied", "effort", "workers")}
+        result = _with_costs(replace(late, puzzle=None, **work), method, in_time)
+    return Measurement(result, len(results), memory.added_mb)
+
+
+def _with_costs(
+    stopped: Result, method: Method, improvements: tuple[tuple[float, float], ...]
+) -> Result:
+    """A stopped result, of whose answers only the costs are known. A modeller's file without a
+    `cost_of` may have been minimising anything."""
+    if not improvements or (method.file and not method.file.cost_of):
+        return stopped
+    cost: Any = improvements[-1][1]
+    best_cost = int(cost) if cost.is_integer() else cost
+    return replace(stopped, best_cost=best_cost, improvements=improvements)

@@ -1,43 +1,52 @@
 """How much memory a piece of work adds to its process, as the operating system sees it.
 
 Only the system sees what CP-SAT and numba allocate. It also keeps each process's peak, so that a
-short-lived allocation isn't missed.
+short-lived allocation isn't missed. The code of libraries is left out where the system tells it
+from data, since a fork maps that code in again as it goes.
 """
 
 import sys
-from typing import NamedTuple
+import threading
+from typing import Self
 
 import psutil
 
 MB = 2**20
+INTERVAL = 0.01
+"""Seconds between samples. They tell how much of a peak was code at the time."""
 
 
-class MemoryUse(NamedTuple):
-    """In bytes."""
+class PeakMemory:
+    """Once the context is left, `added_mb` is the most that was held over what was held before."""
 
-    resident: int
-    from_files: int
-    """The part that is the code of libraries, where the system tells. A fork maps that in again as
-    it goes, which mustn't pass for memory that the work needed."""
-    peak: int
-    """The most that has been resident so far."""
+    def __enter__(self) -> Self:
+        self._process, self._done = psutil.Process(), threading.Event()
+        self._earlier_peak = self._peak()
+        self._before = self._most = self._data_held()
+        self._sampler = threading.Thread(target=self._sample, daemon=True)
+        self._sampler.start()
+        return self
 
+    def __exit__(self, *_: object) -> None:
+        self._done.set()
+        self._sampler.join()
+        self.added_mb: float = (max(self._most, self._data_held()) - self._before) / MB
 
-def memory_use() -> MemoryUse:
-    info = psutil.Process().memory_info()
-    if sys.platform == "win32":
-        peak = info.peak_wset
-    else:
+    def _sample(self) -> None:
+        while not self._done.wait(INTERVAL):
+            self._most = max(self._most, self._data_held())
+
+    def _data_held(self) -> int:
+        """Bytes that are resident now, or were at a new peak, less the code of libraries."""
+        info, peak = self._process.memory_info(), self._peak()
+        resident = max(info.rss, peak) if peak > self._earlier_peak else info.rss
+        return resident - int(getattr(info, "shared", 0))
+
+    def _peak(self) -> int:
+        """The most bytes that have been resident so far."""
+        if sys.platform == "win32":
+            return int(self._process.memory_info().peak_wset)
         import resource
 
         unit = 1 if sys.platform == "darwin" else 1024
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-    return MemoryUse(info.rss, getattr(info, "shared", 0), peak)
-
-
-def megabytes_added(before: MemoryUse) -> float:
-    """The most that the process has held since `before`, over what it held then."""
-    after = memory_use()
-    most = max(after.peak, after.resident) if after.peak > before.peak else after.resident
-    added = (most - after.from_files) - (before.resident - before.from_files)
-    return max(added, 0) / MB
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit

@@ -4,7 +4,6 @@ They are journalled under a digest of all that each depends on, since methods an
 go. Once all are done, the journal is copied from FILE.partial to FILE.runs.
 """
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,11 +15,12 @@ from cubeworks.models import saving
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs.results import result_of
 from cubeworks.models.puzzles import Puzzle
-from cubeworks.models.run.batch.journal import Journal, RunName, header, partial_path, spelt
+from cubeworks.models.run.batch.journal import Journal, first_line, partial_path
+from cubeworks.models.run.batch.tasks import Batch
 from cubeworks.models.run.compare.measure import Measurement
+from cubeworks.models.run.old_journals.comparisons import as_a_journal, old_comparison
 
-_TERMS = [{"comparison": True}]
-_NOT_IN_JSON = ("effort", "nodes_by_depth", "workers")
+_NOT_IN_JSON = ("effort", "nodes_by_depth", "workers", "improvements")
 
 
 def runs_path(output: Path) -> Path:
@@ -29,9 +29,12 @@ def runs_path(output: Path) -> Path:
 
 def kept_beside(outputs: list[Path]) -> Path | None:
     """The file beside which the runs are kept: one that has some already, or else the first."""
-    named = [path for path in outputs if not saving.is_stream(path)]
-    used = [p for beside in (partial_path, runs_path) for p in named if os.path.exists(beside(p))]  # noqa: PTH110
-    return next(iter(used + named), None)
+    files = [path for path in outputs if not saving.is_stream(path)]
+    for beside in (partial_path, runs_path):
+        for file in files:
+            if os.path.exists(beside(file)):  # noqa: PTH110 - unlike Path's, it takes any name
+                return file
+    return files[0] if files else None
 
 
 @contextmanager
@@ -40,30 +43,27 @@ def kept_runs(output: Path | None = None, resume: bool = False) -> Iterator[Jour
     if resume and not output:
         raise InputError("--resume needs the --summary, --csv or --html file of the comparison")
     if resume and output and runs_path(output).exists() and not partial_path(output).exists():
-        saving.write(partial_path(output), _as_a_journal(runs_path(output)))
-    with Journal(output, RunName(_TERMS), -1, resume) as journal:
-        journal.inherit(lambda _, pair: (pair[0], stored(restored(pair[1], None))))
+        saving.write(partial_path(output), _read_runs(runs_path(output)))
+    batch = Batch(output=output, resume=resume)
+    old = old_comparison(batch, lambda run: stored(restored(run, None)))
+    with old or batch.journal(first_line([{"comparison": True}]), Journal.UNKNOWN) as journal:
         yield journal
-        if output and journal.path:
+        if output:
             saving.write(runs_path(output), journal.contents())
         journal.tasks = journal.finished
 
 
-def _as_a_journal(runs: Path) -> bytes:
-    """With journals of version 2, FILE.runs was one list of keys and runs."""
+def _read_runs(path: Path) -> bytes:
     try:
-        if (content := runs.read_bytes()).startswith(b"{"):
-            return content
-        pairs = [[key, run] for key, run in json.loads(content)]
+        return as_a_journal(path.read_bytes())
     except (OSError, ValueError, TypeError):
         raise InputError(
-            f"can't read the runs in {runs}; leave out --resume to redo them"
+            f"can't read the runs in {path}; leave out --resume to redo them"
         ) from None
-    lines = (json.dumps({"task": n, "result": pair}) + "\n" for n, pair in enumerate(pairs))
-    return header(2, spelt(_TERMS)) + "".join(lines).encode()
 
 
 def stored(measured: Measurement) -> dict[str, Any]:
+    """A run as the journal holds it. Its puzzle is left out, since the key stands for that."""
     result = replace(measured.result, puzzle=None)
     record = result.to_dict() | {key: getattr(result, key) for key in _NOT_IN_JSON}
     return vars(measured) | {"result": record}

@@ -91,7 +91,7 @@ def study(contest: Contest, monitor: Monitor, every: Sequence[Series] = SERIES) 
 def growth(series: Series, contest: Contest, monitor: Monitor) -> Iterator[Record]:
     """A record for each size and method. A method drops out once it stops or refuses."""
     with Bench(monitor) as first:
-        contest.resolve(first)
+        contest.outline_files(first)
     with ExitStack() as stack:
         # With a worker for each method, its first run shows what loading it takes.
         yield from _growth(

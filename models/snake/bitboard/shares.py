@@ -11,7 +11,6 @@ from cubeworks.models.snake.bitboard.kernel import ALL_RULES
 from cubeworks.models.snake.bitboard.planning import choose_plan, shares_of
 from cubeworks.models.snake.bitboard.search import MOST_SHARES, blocks
 from cubeworks.models.snake.bitboard.tree import Estimate, Share, Tree
-from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.plans import Plan
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle
 from cubeworks.models.snake.tally import Tally
@@ -64,13 +63,6 @@ class SplitCount:
             raise Stopped(found.stopped)
         cells = self.puzzle.folding(found.answers[0]) if found.answers else ()
         return {"count": found.count, **found.details, "cells": cells, "effort": search.effort}
-
-    def is_sound(self, found: Any) -> bool:
-        count, distinct, effort = found["count"], found["distinct"], found["effort"]
-        cells = list(map(tuple, found.get("cells") or ()))
-        return bool(0 <= distinct <= count and effort >= 0) and not (
-            cells and fault(self.puzzle, cells)
-        )
 
     def total(self, results: list[Any], stopped: str | None, search: Search) -> Outcome[Path]:
         tally = Tally(self.puzzle, search)

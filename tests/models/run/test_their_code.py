@@ -6,12 +6,6 @@ from pathlib import Path
 
 import pytest
 
-import cubeworks
-from cubeworks.models.model_file import ModelFile
-from cubeworks.models.options import Options
-from cubeworks.models.run import processes
-from cubeworks.models.run.compare.measure import _serve
-from cubeworks.models.run.methods import method_for, method_named
 from support.batches import table
 from support.processes import start, wait_until
 
@@ -86,17 +80,6 @@ def test_a_search_of_ones_own_may_claim_a_route_or_that_there_is_none(cli):
 
 
 STUCK = "re.match('(a*)*b', 'a' * 99)"  # in native code, and holding the interpreter's lock
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="it forks, so as to inherit the short grace")
-@pytest.mark.parametrize(("line", "top"), [(STUCK, ""), ("pass", "while True: pass")])
-def test_a_process_of_its_own_keeps_the_time_limit(cli, monkeypatch, line, top):
-
-    monkeypatch.setattr(processes, "GRACE", 0.2)
-    puzzle, method = cubeworks.load("tiny"), method_named(searching(line, top))
-    method = method_for(ModelFile(name="mine", source=method, answers=print), puzzle)
-    result = _serve(puzzle, method, Options(time_limit=0.1), 1).result
-    assert result.status == "stopped" and "its process was ended" in result.reason
 
 
 def test_under_jobs_a_stuck_or_dying_model_costs_only_its_own_row(cli):

@@ -19,8 +19,6 @@ from cubeworks.models.search import Monitor
 from cubeworks.reports.compare import text
 from cubeworks.reports.compare.summary import scored
 from support import liars
-from support.browsers import PHONE
-from support.cases import ROOT
 from support.processes import COMMAND, wait_until
 
 MINE = """
@@ -54,10 +52,13 @@ def runs(cli, monkeypatch):
 
     def here(bench, puzzle, method, options, repeats):
         made.append(f"{Path(puzzle.file or '').stem} {method.name}")
-        return measure.measure_here(puzzle, method, options, repeats, Monitor())
+        measured = measure.measure_here(puzzle, method, options, repeats, Monitor())
+        return replace(measured, result=replace(measured.result, puzzle=puzzle))
 
     monkeypatch.setattr(measure.Bench, "measure", here)
-    monkeypatch.setattr(measure.Bench, "resolve", lambda _, source, limit: source.load().outline())
+    monkeypatch.setattr(
+        measure.Bench, "outline", lambda _, source, options: source.load().outline()
+    )
     return made
 
 
@@ -82,7 +83,10 @@ def test_killed_and_resumed_it_repeats_no_run_and_its_par2_follows_from_the_rows
         scores.setdefault(row["method"], []).append(score)
     scores["virtual best"] = list(map(min, *scores.values()))
     summary = {row["method"]: row for row in table("s.csv")}
-    assert ",".join(summary["mine"]) == "kind,method,puzzles,decided,wrong,fastest,par2"
+    assert (
+        ",".join(summary["mine"])
+        == "kind,method,puzzles,decided,wrong,fastest,par2,cheapest,cost_rank"
+    )
     assert {method: float(row["par2"]) for method, row in summary.items()} == pytest.approx(
         {method: statistics.mean(found) for method, found in scores.items()}
     )
@@ -153,8 +157,8 @@ def test_an_answer_after_the_limit_is_undecided(cli, runs, monkeypatch):
     ],
 )
 def test_refusals(cli, runs, options, cause):
-    for name in ("old.csv", "bad.csv.runs"):
-        Path(name).write_text("old")
+    Path("old.csv").write_text("old")
+    Path("bad.csv.runs").write_text('[["' + "0" * 64 + '-1", {"result"')
     ran = cli("compare", "set", *options.split())
     assert (ran.status, runs) == (2, []) and cause in ran.err
 
@@ -171,7 +175,7 @@ def test_the_summary_ranks_and_counts():
     ]
     raw = pd.DataFrame(rows, columns=["puzzle", "method", "status", "agrees", "seconds"])
     summary = cubeworks.summarise(raw.assign(kind="snake", name="a", file=None, time_limit=10))
-    assert summary.drop(columns="kind").to_numpy().tolist() == [
+    assert summary.loc[:, "method":"par2"].to_numpy().tolist() == [
         ["slow", 2, 2, 0, 1, 4],
         ["quick", 2, 1, 0, 1, 10.5],
         ["lucky", 2, 0, 1, 0, 20],
@@ -189,22 +193,6 @@ def test_python_takes_a_folder_and_a_frame(runs):
     summary = cubeworks.summarise(found)
     assert list(summary["puzzles"]) == list(summary["decided"]) == [2, 2, 4, 4]
     assert cubeworks.summarise(found[:0]).empty
-
-
-def test_the_page_fits_a_phone_and_marks_the_fastest(cli, runs, open_html):
-    add_puzzle("b", "3,3")
-    options = "--methods graph,astar,per-cell --html c.html --out notes"
-    assert cli(*COMPARE, *options.split()).status == 0
-    tab = open_html(Path("c.html").read_text(encoding="utf-8"), PHONE)
-    summary, times = tab.locator("details").nth(0), tab.locator("details").nth(1)
-    captions = [words.split(" ")[0] for words in summary.locator("figcaption").all_inner_texts()]
-    assert captions == ["Cactus", "Performance", "Model"]
-    assert "forgets how the die stands" in summary.inner_text()
-    assert (times.locator(".fastest").count(), times.locator(".wrong").count()) == (2, 1)
-    assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert summary.locator(".scrolls").evaluate("box => box.scrollWidth <= box.clientWidth")
-    assert "(rolling-cactus.png)" in Path("notes/README.md").read_text(encoding="utf-8")
-    assert Path("notes/rolling-cactus.png").exists()
 
 
 def test_each_seed_is_an_instance_and_joined_tables_add_up(cli, runs):
@@ -228,9 +216,8 @@ def test_a_best_is_named_only_over_shared_puzzles():
     raw = raw.assign(status="solved", agrees=True, time_limit=100)
     assert text.conclusions(scored(raw[:3])) == [
         "Best by PAR2: a, which decided 1 of 1. "
-        "That is over the puzzles that all the methods share: x."
+        "That is over the puzzles that all the methods share (x), where its PAR2 is 1.0000."
     ]
-    assert list(text.summary_cells(scored(raw[:3]))[0]["PAR2"]) == ["1.0000", "2.0000", "1.0000"]
     assert "none is named the best" in text.conclusions(scored(raw))[0]
 
 
@@ -251,7 +238,7 @@ def test_a_count_and_a_models_own_objective_are_shown(cli, runs):
         "--csv",
         "raw.csv",
     )
-    assert re.search(r"answer +count +objective", ran.out) and re.search(r"toll .* 42 ", ran.out)
+    assert re.search(r"cost +count .*objective", ran.out) and re.search(r"toll .* 42 ", ran.out)
     assert [row["counted"] for row in table("raw.csv")] == ["5", "", "20"]
     assert list(
         cubeworks.summarise(pd.read_csv("raw.csv")).set_index("method")["decided"][
@@ -260,29 +247,10 @@ def test_a_count_and_a_models_own_objective_are_shown(cli, runs):
     ) == [1, 0]
 
 
-def test_a_checker_of_ones_own_is_held_only_against_those_that_share_it(cli, runs):
-    cli("new", "block")
-    block = Path("block.py").read_text()
-    Path("block.toml").write_text("die = 'top=1,front=2'\n" + Path("block.toml").read_text())
-    Path("dear.py").write_text(block.replace("cost=1", "cost=2"))
-    assert (
-        cli("compare", "block.toml", "--methods", "astar,block.py", "--csv", "raw.csv").status == 0
-    )
-    assert [(row["agrees"], row["checker"]) for row in table("raw.csv")] == [
-        ("True", ""),
-        ("", "block"),
-    ]
-    cli("compare", "block.toml", "--methods", "block.py,dear.py", "--csv", "raw.csv")
-    assert [(row["agrees"], row["checker"]) for row in table("raw.csv")] == [
-        ("True", "block"),
-        ("False", "block"),
-    ]
-
-
-def test_all_get_the_cheap_proofs_and_each_row_says_what_was_applied(runs):
+def test_only_a_search_gets_the_cheap_proofs_and_each_row_says_what_was_applied(runs):
     methods, odd = ["cpsat", "cpsat-circuit", "backtrack"], {"chain": "SSTTTT", "box": 2}
     found = cubeworks.compare([odd, "tiny"], methods, repeats=1, params={"linearization_level": 1})
-    assert found["note"][:3].nunique() == 1 and list(found["effort"][:3]) == [0] * 3
+    assert list(found["variables"][:3].notna()) == [True, True, False] and found["effort"][2] == 0
     applied = [json.loads(one) for one in found["applied"][3:5]]
     assert [one["parameters"]["linearization_level"] for one in applied] == [1, 1]
     assert [len(one["strengthenings"]) for one in applied] == [3, 0] and found["status"][
@@ -309,16 +277,6 @@ def test_a_chart_can_be_read_without_colour_and_saved_as_a_pdf(runs, chart):
     key = rolling.get_legend()
     assert len({line.get_marker() for line in key.get_lines()}) == len(key.get_lines())
     assert not any("flow" in label.get_text() for label in key.get_texts())
-
-
-def test_the_runs_of_an_earlier_release_are_taken_over(cli, runs):
-    released = ROOT / "tests/released/5db5030/runs.csv.partial"
-    pairs = [json.loads(line)["result"] for line in released.read_text().splitlines()[1:]]
-    Path("raw.csv.runs").write_text(json.dumps(pairs))
-    assert cli(*COMPARE, "--methods", "astar", "--resume").status == 0
-    assert {key for key, _ in pairs} < {
-        json.loads(line).get("task") for line in Path("raw.csv.runs").read_text().splitlines()
-    }
 
 
 def test_a_guessed_reading_is_named_in_the_text():

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cubeworks.models.run.batch.journal import Journal, RunName
+from cubeworks.models.run.batch.journal import Journal, first_line
 from cubeworks.models.run.batch.tasks import Batch, run_batch
 from cubeworks.models.search import Monitor
 from support.batches import COUNT, PARTIAL, finished, table
@@ -65,7 +65,7 @@ def test_a_killed_worker_is_replaced(unbroken):
 
 
 def test_only_a_task_that_keeps_killing_its_worker_is_given_up(tmp_path, capfd):
-    tasks, journal = [1, 2, tmp_path / "tries", 4, 5], Journal(None, RunName([]), 5)
+    tasks, journal = [1, 2, tmp_path / "tries", 4, 5], Journal(None, first_line([]), 5)
     list(run_batch(tasks, square_or_die, lambda _, why: why, journal, Batch(2), Monitor()))
     assert list(journal) == [1, 4, "its worker kept dying", 16, 25]
     assert (tmp_path / "tries").read_text() == "xxx"

@@ -10,7 +10,7 @@ import pytest
 
 from cubeworks.models.errors import Breakdown, Stopped
 from cubeworks.models.run.batch import cluster as ours
-from cubeworks.models.run.batch.journal import Journal, RunName
+from cubeworks.models.run.batch.journal import Journal, first_line
 from cubeworks.models.run.batch.tasks import Batch, run_batch
 from cubeworks.models.search import Monitor
 from support.batches import COUNT, PARTIAL, finished, table
@@ -40,7 +40,7 @@ def small():
 
 
 def test_a_deadly_task_is_tried_three_times(address, tmp_path):
-    tasks, journal = [1, 2, tmp_path / "tries", 4, 5], Journal(None, RunName([]), 5)
+    tasks, journal = [1, 2, tmp_path / "tries", 4, 5], Journal(None, first_line([]), 5)
     workers = Batch(scheduler=address)
     list(run_batch(tasks, square_or_die, lambda _, why: why, journal, workers, Monitor()))
     assert list(journal) == [1, 4, "its worker kept dying", 16, 25]
@@ -91,7 +91,7 @@ def test_a_lost_scheduler_leaves_what_was_finished(small, tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     tasks, workers = [2, None, 3], Batch(scheduler=small.scheduler_address)
     lost = pytest.raises(Breakdown, match=r"lost the Dask scheduler(?s:.*)2 of 3 .* --resume")
-    with lost, Journal(Path("out.csv"), RunName([]), 3) as journal:
+    with lost, Journal(Path("out.csv"), first_line([]), 3) as journal:
         for _ in run_batch(tasks, square_or_wait, None, journal, workers, Monitor()):
             if journal.finished == 2:
                 for comm in list(small.scheduler.client_comms.values()):

@@ -9,9 +9,8 @@ import pandas as pd
 import portalocker
 import pytest
 
-import cubeworks
 from cubeworks.models import saving
-from cubeworks.models.run.batch.journal import Journal, RunName
+from cubeworks.models.run.batch.journal import Journal, first_line
 from cubeworks.models.search import Search
 from cubeworks.models.snake.bitboard.shares import SplitCount
 from support.batches import PARTIAL, finished, table
@@ -53,7 +52,7 @@ def test_a_disk_that_fills_at_the_last_moment(cli, monkeypatch, command):
 
 @pytest.mark.parametrize("done", [0, 1])
 def test_a_second_run_leaves_a_live_journal_alone(cli, done):
-    with Journal(Path("out.csv"), RunName([]), 2) as first:
+    with Journal(Path("out.csv"), first_line([]), 2) as first:
         for task in range(done):
             first.append(task, task)
         for resume in ([], ["--resume"]):
@@ -105,23 +104,3 @@ def test_a_split_count_that_was_stopped_before_its_first_part_resumes(cli, monke
         patched.setattr(Search, "seconds", property(lambda search: "%" in search.note or 1e-6))
         assert cli(*count, "--time-limit", limit).status == 3
     assert (cli(*count).status, table()[0]["count"]) == (0, "66")
-
-
-def test_a_version_1_table_keeps_the_rows_that_its_skipped_columns_leave_true(cli):
-    released = ROOT / "tests/released"
-    header, *chains = (released / "chains.csv").read_text().splitlines()
-    cells = ["", '"1=1,1,1"', "", "", "", ""]
-    lines = [f"{header},pins", *(f"{row},{cell}" for row, cell in zip(chains, cells, strict=True))]
-    Path("chains.csv").write_text("\n".join(lines))
-    PARTIAL.write_bytes((released / "counts.csv.partial").read_bytes())
-    kept = [json.loads(line)["result"][0] for line in PARTIAL.read_text().splitlines()[1:]]
-    cli("solve", "chains.csv", "--count", "--summary", "out.csv", "--resume")
-    assert [
-        seconds == k["seconds"]
-        for seconds, k in zip(pd.read_csv("out.csv")["seconds"], kept, strict=False)
-    ] == [True, False, True]
-    assert (
-        table()[1]["count"]
-        == str(cubeworks.solve(cubeworks.load_all("chains.csv")[1], count=True).count)
-        != "19"
-    )

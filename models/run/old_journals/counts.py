@@ -1,6 +1,6 @@
-"""Goes on with a split count whose journal is of version 1.
+"""An old journal of one count that was split into shares.
 
-Such a journal has the results of some of 128 shares, and only a digest of the plan and the depth
+One of version 1 has the results of some of 128 shares, and only a digest of the plan and the depth
 that define them. Those are found by trying each. The remaining shares are right only if the
 subtrees at that depth are the very ones that the release numbered, and it left off DEGREES early:
 
@@ -16,11 +16,16 @@ from functools import cached_property
 from math import prod
 from typing import Any
 
+from cubeworks.models.family import Split
 from cubeworks.models.outcome import Outcome
+from cubeworks.models.run.batch.journal import Journal, first_line, hashed_line
+from cubeworks.models.run.batch.tasks import Batch
+from cubeworks.models.run.old_journals.records import old_first_line, open_old
 from cubeworks.models.search import Search
 from cubeworks.models.snake.bitboard.kernel import ALL_RULES, ALONE
 from cubeworks.models.snake.bitboard.shares import SplitCount
 from cubeworks.models.snake.bitboard.tree import Share, Tree
+from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.plans import stiffest_first
 from cubeworks.models.snake.puzzle import Path, SnakePuzzle
 
@@ -28,7 +33,7 @@ PARTS, PLANS = 128, 54
 
 
 @dataclass(frozen=True)
-class ReleasedCount(SplitCount):
+class CountOfVersion1(SplitCount):
     rules: int = ALL_RULES | ALONE
 
     @cached_property
@@ -54,10 +59,39 @@ class ReleasedCount(SplitCount):
         return super().total(sound, stopped, search)
 
 
-def released_splits(puzzle: SnakePuzzle) -> Iterator[tuple[Sequence[object], ReleasedCount]]:
+def old_count(batch: Batch, split: Split) -> tuple[Journal, Split] | None:
+    """The count's journal if it is an old one, and the split with which it must be finished."""
+    old = old_first_line(batch.output)
+    if old is None or not isinstance(split, SplitCount):
+        return None
+    (version, first), puzzle = old, split.puzzle
+    splits = (
+        _splits_of_version_1(puzzle) if version == 1 else [(first_line([split.terms], 2), split)]
+    )
+    begun = next((candidate for line, candidate in splits if line == first), None)
+    if begun is None:
+        return None
+
+    def renew(task: int, found: dict[str, Any]) -> tuple[int, Any] | None:
+        return (task, found) if _is_well_formed(found, puzzle) else None
+
+    journal = open_old(batch, len(begun.shares), lambda _: [first], renew)
+    return (journal, begun) if journal else None
+
+
+def _splits_of_version_1(puzzle: SnakePuzzle) -> Iterator[tuple[bytes, SplitCount]]:
+    """Each split that the release may have chosen, after the first line that it would have had."""
     plans = stiffest_first(puzzle)[:PLANS]
     for depth in range(len(puzzle.joints)):
         for plan in plans:
             shares = [Share(plan, depth, part, PARTS) for part in range(PARTS)]
-            hashed = [puzzle.chain, puzzle.shape.cells, puzzle.loop, puzzle.pins, shares]
-            yield hashed, ReleasedCount(puzzle, plan, depth, PARTS)
+            terms = [puzzle.chain, puzzle.shape.cells, puzzle.loop, puzzle.pins, shares]
+            yield hashed_line(1, map(ascii, terms)), CountOfVersion1(puzzle, plan, depth, PARTS)
+
+
+def _is_well_formed(found: dict[str, Any], puzzle: SnakePuzzle) -> bool:
+    """This is all that can be asked of a share's result that has no checksum."""
+    cells = list(map(tuple, found.get("cells") or ()))
+    if cells and fault(puzzle, cells):
+        return False
+    return bool(0 <= found["distinct"] <= found["count"] and found["effort"] >= 0)
