@@ -80,7 +80,9 @@ def test_data_survives_every_round_trip(cli, excel):
     data = DATA | {"nothing": None, "long": "x" * 40_000 * (not excel)}
     fields = [{"chain": "TTTTTT", "data": data}, {**DIE, "goal": [1, 1], "data": data}]
     Path("in.json").write_text(json.dumps(fields))
-    Path("out.json").write_text(cli("solve", "in.json", "--json", "--summary", "s.csv", *excel).out)
+    Path("any.py").write_text("def answers(puzzle):\n    yield from ()\n")
+    ran = cli("solve", "in.json", "--method", "any.py", "--json", "--summary", "s.csv", *excel)
+    Path("out.json").write_text(ran.out)
     meant = cubeworks.load_all("in.json")
     assert repr(meant[0].data) == repr(data)
     for source in ("out.json", "s.csv", pd.read_csv("s.csv")):
@@ -123,7 +125,7 @@ def test_a_puzzle_with_no_die_and_no_goal_is_solved_again_from_our_output(cli, e
     assert ran.status in (0, 1) and "die" not in ran.record["puzzle"]
     for source in ("s.csv", "o.json"):
         assert cubeworks.load(source) == cubeworks.load("p.json")
-        assert "the key 'die' is missing" in cli("solve", source).err
+        assert "the key 'die' is missing" in cli("solve", source, "--method", "astar").err
 
 
 def test_a_snake_file_is_its_puzzle(puzzles, tmp_path):

@@ -23,6 +23,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "die": lambda sides: Die(**sides),
     "suggestions": lambda found: tuple(Suggestion(**one) for one in found),
     **dict.fromkeys(("states", "trail"), tuple),
+    "other_trails": lambda trails: tuple(map(tuple, trails)),
     "drawings": drawings_from_json,
     "twists": lambda found: tuple(Twist(**one) for one in found),
 }

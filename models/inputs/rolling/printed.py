@@ -17,8 +17,11 @@ _ROUTE = re.compile(r"(?m)^ *(Route:|\d{1,2}\.)[ \n](.*(?:\n {2,}(?! |\d+\. |\.\
 """One that is long goes on in indented lines."""
 _DIE_AND_ROLLS = re.compile(rf"(?:die(\d+(?:,\d+){{5}}):)?(?:({_ROLLS})|norolls,.*)")
 _STEP = re.compile(
-    rf"\((-?\d{{1,30}}), ?(-?\d{{1,30}})\) ?\[([^\]\n]{{1,99}})\](?: *(?:->|→) *({_ROLLS}))?"
+    r"(?:\((?P<x>-?\d{1,30}), ?(?P<y>-?\d{1,30})\) ?|^(?=\[\S+ (?:->|DONE)))"
+    rf"\[(?P<cost>[-+.e\d]{{1,99}})\](?: *(?:->|→) *(?P<roll>{_ROLLS}))?",
+    re.MULTILINE,
 )
+"""A step of a modeller's puzzle may have no cell."""
 _FOR_A_JUDGE = re.compile(r"\s*(\d+)\s+([a-z]\d{1,6})((?:\s+[a-z]\d{1,6})*+)\s*")
 
 
@@ -30,7 +33,8 @@ def records_in(text: str, puzzle: RollingPuzzle, own_rules: bool) -> list[Record
     if (judged := _FOR_A_JUDGE.fullmatch(text)) and values.cell(judged[2]) == puzzle.start:
         return [{"route": judged[2] + judged[3], "cost": judged[1]}]
     records = _spelt_routes(text, puzzle)
-    if "steps are left out" not in text:
+    # Under a model file's own rules, a trace adds nothing that could be checked.
+    if "steps are left out" not in text and not (records and own_rules):
         records += _traced_route(text, puzzle, own_rules)
     if not records and "abridged" in text:
         raise InputError("this route is abridged; check the output of --json or --csv instead")
@@ -58,11 +62,11 @@ def _traced_route(text: str, puzzle: RollingPuzzle, own_rules: bool) -> list[Rec
     """Steps such as `(2, 2)[5] -> F`, each with a cell, the cost so far and the next roll."""
     if not (steps := _STEP.findall(text)):
         return []
-    cells = [(int(x), int(y)) for x, y, _, _ in steps]
+    cells = [(int(x), int(y)) for x, y, _, _ in steps if x]
     *rolls, after_the_last = (roll for *_, roll in steps)
     if after_the_last or not all(rolls):
         raise InputError("in a trace, every step but the last has a roll of F, B, L or R after it")
-    if not own_rules:
+    if len(cells) == len(steps) and not own_rules:
         if cells[0] != puzzle.start:
             raise InputError(f"the trace begins at {cells[0]}, not at the start {puzzle.start}")
         for (here, there), roll in zip(pairwise(cells), rolls, strict=True):

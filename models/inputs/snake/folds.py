@@ -28,7 +28,7 @@ def read_foldings(text: str, puzzle: SnakePuzzle, broken: Judge = fault) -> list
     an answer of another length was not understood."""
     if records := answers.records_in(text, puzzle.name, "cells", "cubelet"):
         foldings = _foldings_in_records(records)
-    elif not (foldings := read_printed_layers(text)):
+    elif not (foldings := read_printed_layers(text, puzzle)):
         foldings = _read_typed(text, puzzle, broken)
     for folding in foldings:
         if len(folding) != len(puzzle.joints):

@@ -1,39 +1,67 @@
 """A folding as grids, one for each layer, with each cubelet's number in its cell."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import values
 from cubeworks.models.snake.puzzle import Folding, SnakePuzzle
-from cubeworks.models.snake.shape import Cell
+from cubeworks.models.snake.shape import Cell, add
 
 _OUR_HEADING = re.compile(r"layer (\d{1,4})(?: \(\w+\))?(?:, columns (\d{1,4})-\d+)?")
 _ANY_HEADING = re.compile(r"(?i)(?:layer|level|z *=?) *\d+ *(?:\(\w+\))? *:?")
 
 
-def read_printed_layers(text: str) -> list[Folding]:
+class _Mark(NamedTuple):
+    """What is printed in a cell: a dot or a cubelet's number, perhaps with labels after it."""
+
+    text: str
+    end: int
+    """How far its last character is from the start of its layer's heading."""
+    first_x: int
+    y: int
+    z: int
+
+
+def read_printed_layers(text: str, puzzle: SnakePuzzle) -> list[Folding]:
     """Each folding in a text that `solve` printed. There are none in any other text."""
-    foldings: list[list[tuple[int, Cell]]] = []
-    for block in re.split(r"\n\s*\n", text):
-        heading, *lines = block.strip().split("\n")
-        layers = _OUR_HEADING.findall(heading)
-        if not layers or _OUR_HEADING.sub("", heading).strip():
+    foldings: list[list[_Mark]] = []
+    lines, depth = text.split("\n"), puzzle.shape.size[1]
+    for at, line in enumerate(lines):
+        headings = list(_OUR_HEADING.finditer(line))
+        if not headings or _OUR_HEADING.sub("", line).strip():
             continue
-        if not foldings or layers[0] in (("1", ""), ("1", "1")):
+        if not foldings or headings[0].groups("1") == ("1", "1"):
             foldings.append([])
-        for y, marks in enumerate(map(str.split, reversed(lines))):
-            width, rest = divmod(len(marks), len(layers))
-            if rest or not all(re.fullmatch(r"\.|\*?\d{1,4}", mark) for mark in marks):
-                return []
-            for place, mark in enumerate(marks):
-                layer, first_column = layers[place // width]
-                cell = (int(first_column or 1) - 1 + place % width, y, int(layer) - 1)
-                if mark != ".":
-                    foldings[-1].append((int(mark.lstrip("*")), cell))
-    numbered = [sorted(folding) for folding in foldings]
-    if any(number != k for folding in numbered for k, (number, _) in enumerate(folding, 1)):
-        return []
-    return [tuple(cell for _, cell in folding) for folding in numbered]
+        for down, row in enumerate(lines[at + 1 : at + 1 + depth]):
+            foldings[-1] += _marks_in(row, depth - 1 - down, headings)
+    found = [_cells_of(marks, puzzle.shape.corner) for marks in foldings]
+    return found if all(found) else []
+
+
+def _marks_in(row: str, y: int, headings: list[re.Match[str]]) -> Iterator[_Mark]:
+    for word in re.finditer(r"\S+", row):
+        above = [heading for heading in headings if heading.start() <= word.start()] or headings[:1]
+        layer, first_column = map(int, above[-1].groups("1"))
+        yield _Mark(word[0], word.end() - above[-1].start(), first_column - 1, y, layer - 1)
+
+
+def _cells_of(marks: list[_Mark], corner: Cell) -> Folding:
+    """There are none unless the marks stand in columns, flush right, as we print them. A mark's
+    place tells its column, since a gap in the shape may be blank."""
+    pitch = 1 + max((len(mark.text) for mark in marks), default=0)
+    numbered = []
+    for mark in marks:
+        column, offset = divmod(mark.end + 1, pitch)
+        if offset or not (found := re.fullmatch(r"(?:\.|\*?(\d{1,4}))([:\[].*)?", mark.text)):
+            return ()
+        if found[1]:
+            cell = add(corner, (mark.first_x + column - 1, mark.y, mark.z))
+            numbered.append((int(found[1]), cell))
+    numbered.sort()
+    complete = all(number == expected for expected, (number, _) in enumerate(numbered, 1))
+    return tuple(cell for _, cell in numbered) if complete else ()
 
 
 def read_layers(text: str, puzzle: SnakePuzzle) -> Folding | None:

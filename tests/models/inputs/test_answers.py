@@ -9,6 +9,7 @@ import cubeworks
 from cubeworks import InputError
 from cubeworks.models.snake.shape import MOTIONS, add, lettered, move, subtract
 from cubeworks.reports.snake.text import layer_blocks
+from cubeworks.reports.snake.view import Still
 from support.snakes import placements, random_snake
 
 WALK = {"start": [0, 0], "goal": [2, 1], "die": {"top": 1, "front": 2}}
@@ -25,7 +26,7 @@ def test_a_right_folding_is_legal_wherever_it_lies(seed):
         motion = MOTIONS[0] if puzzle.pins else rng.choice(MOTIONS)
         for origin in ((9, 9, 9), (-7, 0, 30)):
             assert cubeworks.check(puzzle, [add(origin, move(motion, cell)) for cell in cells])
-        assert cubeworks.check(puzzle, "\n\n".join(map("\n".join, layer_blocks(cells))))
+        assert cubeworks.check(puzzle, "\n\n".join(map("\n".join, layer_blocks(Still("", cells)))))
         assert cubeworks.check(puzzle, f"{cells}\n{cells}")
         assert not puzzle.loop or cubeworks.check(puzzle, [*cells, cells[0]])
 
@@ -42,7 +43,7 @@ def test_layers_without_headings_and_with_a_fault():
     by_rows = "\n".join(str(row) for layer in nested for row in layer)
     for text in (nested, "\n".join(map(str, nested)), by_rows):
         assert cubeworks.check("classic", text)
-    printed = "\n".join(*layer_blocks(result.cells))
+    printed = "\n".join(*layer_blocks(Still("", result.cells)))
     swapped = printed.replace("11", "x").replace("21", "11").replace("x", "21")
     assert "cubelet 11" in cubeworks.check("classic", swapped).reason
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import cubeworks
-from cubeworks import InputError
+from cubeworks import InputError, SnakePuzzle
 from cubeworks.models.snake.shape import DIRECTIONS, LETTERS, Shape, subtract
 from support.dice import random_endless, random_rules_mix
 from support.snakes import joints_of, random_snake, random_walk
@@ -53,6 +53,29 @@ def test_each_printed_route_is_optimal(cli, seed):
         for text in texts:
             verdict = cli("check", "p.json", "-", "--json", stdin=text).record
             assert verdict.get("legal") and verdict["cost"] == verdict["optimum"], text
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_printed_folding_with_spare_cells_is_legal(cli, seed):
+    rng = random.Random(seed)
+    shape = Shape.of(rng.sample(Shape.box(3, 4, 2).cells, 24 if seed % 2 else 14))
+    cells = random_walk(rng, list(shape.cells), False)[: rng.randrange(4, 12)]
+    pins = ((0, cells[0]), (2, cells[2]))[: seed % 3]
+    puzzle = SnakePuzzle(joints_of(cells), shape, pins=pins, spare=True)
+    texts = printed_answers(cli, puzzle, "--all", "--limit", "5")
+    assert texts
+    for text in texts:
+        assert cli("check", "p.json", "-", stdin=text).status == 0, text
+
+
+@pytest.mark.parametrize("name", ["colours", "block", "agony"])
+def test_what_an_example_prints_is_legal_by_its_own_rules(cli, name):
+    cli("new", name)
+    given = (f"{name}.toml", "--method", f"{name}.py")
+    text = cli("solve", *given, "--csv", "a.csv").out
+    trace = [block for block in text.split("\n\n") if "DONE!" in block]
+    for answer in (text, *trace, Path("a.csv").read_text("utf-8")):
+        assert cli("check", *given, "-", stdin=answer).status == 0, answer
 
 
 def test_layers_that_are_wider_than_the_terminal(cli):

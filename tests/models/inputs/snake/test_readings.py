@@ -92,7 +92,7 @@ def test_any_chain_in_any_form_through_each_way_in(cli, monkeypatch, seed):
     monkeypatch.setattr(suggestions, "_repairs", lambda typed: {})
     monkeypatch.setattr(ambiguity, "EFFORT", 0)
     rng, folds = random.Random(seed), seed % 2 == 0
-    sides = [(2, 3, 3), (3, 3, 3), (2, 2, 2), (1, 4, 5)][seed]
+    sides = [(3, 3, 3), (2, 3, 3), (2, 2, 2), (1, 4, 5)][seed]
     chain = random_chain(rng, sides, folds, cubeworks.solve)
     box = None if len(set(sides)) == 1 else "x".join(map(str, sides))
     texts = list(forms(chain, rng))
@@ -141,7 +141,7 @@ def test_every_caller_refuses_an_ambiguous_chain(cli):
 
 
 def test_solve_and_compare_agree_on_a_guess_that_does_not_fold():
-    toy = {"chain": [0] * 26}
+    toy = {"chain": [0] * 8, "box": "3x3x1"}
     table = cubeworks.compare(toy, ["backtrack"], repeats=1)
     assert list(table["status"]) == [cubeworks.solve(toy).status] == ["unsolvable"]
 
