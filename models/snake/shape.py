@@ -1,6 +1,6 @@
 """The target of a snake: a box, or any other set of cells."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import permutations, product
@@ -145,6 +145,13 @@ class Shape:
     def images(self, cells: Sequence[Cell]) -> list[tuple[Cell, ...]]:
         """Where these cells go under each of its symmetries."""
         return [tuple(self.cells[g[self.index[cell]]] for cell in cells) for g in self.symmetries]
+
+    def settings(self, cells: Sequence[Cell]) -> Iterator[tuple[Cell, ...]]:
+        """Each way to shift, turn or mirror these cells so that they all lie in the shape."""
+        offsets = [subtract(cell, cells[0]) for cell in cells]
+        for motion, start in product(MOTIONS, self.cells):
+            if all(add(start, move(motion, offset)) in self.index for offset in offsets):
+                yield tuple(add(start, move(motion, offset)) for offset in offsets)
 
     @cached_property
     def longest_line(self) -> int:

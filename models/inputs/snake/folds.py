@@ -115,8 +115,9 @@ def _lay(puzzle: SnakePuzzle, written: list[Cell], broken: Judge) -> Folding:
             raise Illegal("the moves don't bring the loop back to its first cubelet")
         moves = moves[:-1]
     cells = tuple(set_down(puzzle, moves))
-    ways = [] if fault(puzzle, cells) else puzzle.shape.images(cells)
-    return next((way for way in ways if not broken(puzzle, way)), cells)
+    if fault(puzzle, cells) or not broken(puzzle, cells):
+        return cells
+    return next((way for way in puzzle.shape.settings(cells) if not broken(puzzle, way)), cells)
 
 
 def _single_moves(puzzle: SnakePuzzle, written: list[Cell]) -> list[Cell]:

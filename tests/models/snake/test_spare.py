@@ -106,6 +106,12 @@ def test_the_checker_wants_the_chain_and_not_the_box():
     assert cubeworks.check(puzzle, square) and not cubeworks.check(puzzle, "RRF")
 
 
+def test_moves_are_set_down_wherever_a_files_own_rule_lets_them_lie(tmp_path):
+    rule = 'def check_answer(puzzle, cells):\n    return None if cells[0] == (2, 2, 0) else "no"\n'
+    (file := tmp_path / "middle.py").write_text(f"{SEARCH.read_text('utf-8')}\n{rule}", "utf-8")
+    assert cubeworks.check(spare("TT", "5x5x1"), "RFL", method=file)
+
+
 def test_twists_a_conflict_and_how_far_to_undo():
     assert cubeworks.solve(spare("STSTTTS", "3x3x2"), twists=True).twists
     assert cubeworks.solve(spare("STSTSTS", "3x3x1"), explain=True).conflict_minimal
