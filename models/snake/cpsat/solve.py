@@ -91,7 +91,7 @@ class ModelRun:
         session, options = self._session, self._search.options
         if session.objective and options.exhaustive:
             raise InputError("a model with an objective has one best answer, not a count or a list")
-        if self._file.cost_of and not _minimises(session.cp):
+        if self._file.cost_of and not _minimises(self._model.cp):
             raise self._file.misbehaving("beside cost_of, the model must minimize that cost")
         if options.seed and "strategy" in self._strengthenings:
             self._shuffle_cells()
@@ -164,7 +164,10 @@ class ModelRun:
         the model can't tell from it. Only until a search ends may slack helpers overstate it."""
         objective, bound = outcome.details["objective"], outcome.details["bound"]
         # Where floats of both signs cancel, what is left of their rounding can dwarf their sum.
-        floats = self._model.cp.proto.floating_point_objective.coeffs
+        proto = self._model.cp.proto
+        floats = (
+            proto.floating_point_objective.coeffs if proto.has_floating_point_objective() else ()
+        )
         cancelled = sys.float_info.epsilon * len(self._puzzle.joints) * sum(map(abs, floats))
         for symmetry in self._group:
             image = self._puzzle.folding(tuple(symmetry[cell] for cell in outcome.answers[0]))
@@ -250,5 +253,7 @@ class ModelRun:
 
 
 def _minimises(cp: cp_model.CpModel) -> bool:
-    """CP-SAT keeps an objective that is to be maximised with a negative scale."""
-    return cp.has_objective() and cp.proto.objective.scaling_factor >= 0
+    """CP-SAT keeps a whole-number objective that is to be maximised with a negative scale."""
+    if cp.proto.has_floating_point_objective():
+        return not cp.proto.floating_point_objective.maximize
+    return cp.proto.has_objective() and cp.proto.objective.scaling_factor >= 0
