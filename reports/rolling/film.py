@@ -18,7 +18,7 @@ from cubeworks.reports.rolling.view import RollingView
 FENCES, ROUTE, WALLS = "#7a3f14", "#c8372d", "#56525a"
 LABELLED, BARE = 26, 44
 """How many cells go across the picture, with labels that must be legible and without any."""
-MOST_ABREAST, MOST_ROWS, MOST_CELLS_DOWN = 6, 10, 80
+MOST_ABREAST, MOST_INCHES_DOWN = 6, 36
 GAP, HEADING = 0.4, 0.8
 """Beside a board and above it, in cells."""
 TABS = {"left": (-1, 0), "right": (1, 0), "front": (0, -1), "back": (0, 1)}
@@ -32,13 +32,12 @@ class Film:
         self.abreast = max(1, min(MOST_ABREAST, int(across / self.pitch[0])))
         self.numbers = list(range(len(steps)))
         self.title = "The start, and the state after each roll"
-        room = self.abreast * max(2, min(MOST_ROWS, int(MOST_CELLS_DOWN / self.pitch[1])))
+        inches_per_row = self.pitch[1] * min(WIDTH / (self.abreast * self.pitch[0]), 0.7)
+        room = self.abreast * max(2, int(MOST_INCHES_DOWN / inches_per_row))
         if len(steps) > room:
             self.numbers = [*self.numbers[: room - 1], self.numbers[-1]]
             self.title = "The first states and the last. The page has them all"
-        rows = ceil(len(self.numbers) / self.abreast)
-        inches_per_cell = min(WIDTH / (self.abreast * self.pitch[0]), 0.7)
-        self.height = rows * self.pitch[1] * inches_per_cell + 0.5
+        self.height = ceil(len(self.numbers) / self.abreast) * inches_per_row + 0.5
 
     def draw(self, axes: Axes) -> None:
         patches: list[Patch] = []

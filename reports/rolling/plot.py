@@ -18,7 +18,7 @@ from cubeworks.models.rolling.frame import UNKNOWN, UNREACHABLE, Frame
 from cubeworks.reports.marks import look_of
 from cubeworks.reports.patches import INK, PLAIN, WIDTH, Point, lettering, paint
 from cubeworks.reports.rolling.film import FENCES, ROUTE, WALLS, Film, piece_patches
-from cubeworks.reports.rolling.steps import Step
+from cubeworks.reports.rolling.steps import Step, shown_cells
 from cubeworks.reports.rolling.view import COLOURS, RollingView
 
 DETAILED = 36
@@ -34,7 +34,9 @@ def draw(figure: Figure, view: RollingView) -> tuple[list[str], list[str]]:
     steps = view.drawn(view.routes[0] if view.routes else None)
     frame = view.frame([steps])
     detailed = max(frame.size) <= DETAILED
-    film = Film(view, frame, steps) if view.series(0) and view.routes and detailed else None
+    film = None
+    if view.series(0) and view.routes and detailed and all(map(frame.holds, shown_cells(steps))):
+        film = Film(view, frame, steps)
     if film and view.pieces > 1:
         figure.set_size_inches(WIDTH, film.height)
         film.draw(figure.subplots())
