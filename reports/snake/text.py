@@ -54,6 +54,8 @@ def _key_lines(view: SnakeView) -> list[str]:
     signs = list(view.signs(view.foldings[0])) if view.foldings else []
     if view.foldings and not view.puzzle.fills_shape:
         signs.append("A dot is an empty cell.")
+        if not view.puzzle.shape.is_box:
+            signs.append("A dash is outside the shape.")
     meanings = (line for _, sentence in view.key_to_marks() for line in wrapped(sentence, INDENT))
     return [*wrapped(" ".join(signs)), *meanings]
 
@@ -72,20 +74,20 @@ def _step_blocks(view: SnakeView, cells: Folding) -> Iterator[list[str]]:
 
 
 def _labels(still: Still) -> dict[Cell, str]:
-    """What is written in each cell."""
+    """What is written in each cell, with no space in it, so that `check` can read it back."""
     labels = dict.fromkeys(still.room, ".")
     for cubelet, number in still.numbers.items():
         star, own = "*" if cubelet in still.marked else "", still.mark(cubelet)
         labels[still.cells[cubelet]] = f"{star}{number}:{own.label}" if own else f"{star}{number}"
     for cell, mark in still.drawing.cells.items():
         labels[cell] += f"[{mark.label}]"
-    return {cell: printable(label) for cell, label in labels.items()}
+    return {cell: "_".join(printable(label).split()) for cell, label in labels.items()}
 
 
 def layer_blocks(still: Still) -> Iterator[list[str]]:
     """The cubelet numbers in each layer, side by side where they fit. A layer that is wider than
     the terminal is cut. A dot is an empty cell or, where there is none, a gap in the shape."""
-    shape, gap = still.extent, " " if still.empty else "."
+    shape, gap = still.extent, "-" if still.empty else "."
     (columns, rows, layers), grids = shape.size, []
     labels = {subtract(cell, shape.corner): label for cell, label in _labels(still).items()}
     digits = max(map(len, labels.values()))

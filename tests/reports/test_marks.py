@@ -231,3 +231,15 @@ def test_a_users_words_stay_text(chromium, kind):
     assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert "\x1b" not in full_text(result) and label in full_text(result)
     assert picture(result, "svg").startswith(b"<?xml")
+
+
+def test_check_reads_back_a_drawn_answer_as_it_is_printed():
+    own = {"colours": example("colours", all=True), "block": example("block"), "tray": small_tray()}
+    own["paint"] = replace(example("paint"), trail=None)  # its steps then have no costs
+    for name, result in own.items():
+        assert cubeworks.check(result.puzzle, full_text(result), method=EXAMPLES / f"{name}.py")
+    result = with_room()
+    notched = replace(result.puzzle, shape=Shape.of(result.puzzle.shape.cells[:-1]))
+    drawing = Drawing(cubelets=[Mark("1 2")] * 4, cells={(2, 0, 0): Mark("3")})
+    text = full_text(replace(result, puzzle=notched, drawings=((drawing,),)))
+    assert "3:1_2     -" in text and cubeworks.check(notched, text)
