@@ -54,8 +54,6 @@ def _key_lines(view: SnakeView) -> list[str]:
     signs = list(view.signs(view.foldings[0])) if view.foldings else []
     if view.foldings and not view.puzzle.fills_shape:
         signs.append("A dot is an empty cell.")
-        if not view.puzzle.shape.is_box:
-            signs.append("A dash is outside the shape.")
     meanings = (line for _, sentence in view.key_to_marks() for line in wrapped(sentence, INDENT))
     return [*wrapped(" ".join(signs)), *meanings]
 
@@ -87,7 +85,7 @@ def _labels(still: Still) -> dict[Cell, str]:
 def layer_blocks(still: Still) -> Iterator[list[str]]:
     """The cubelet numbers in each layer, side by side where they fit. A layer that is wider than
     the terminal is cut. A dot is an empty cell or, where there is none, a gap in the shape."""
-    shape, gap = still.extent, "-" if still.empty else "."
+    shape, gap = still.extent, " " if still.empty else "."
     (columns, rows, layers), grids = shape.size, []
     labels = {subtract(cell, shape.corner): label for cell, label in _labels(still).items()}
     digits = max(map(len, labels.values()))

@@ -238,8 +238,11 @@ def test_check_reads_back_a_drawn_answer_as_it_is_printed():
     own["paint"] = replace(example("paint"), trail=None)  # its steps then have no costs
     for name, result in own.items():
         assert cubeworks.check(result.puzzle, full_text(result), method=EXAMPLES / f"{name}.py")
+    trace = next(block for block in full_text(result).split("\n\n") if "DONE!" in block)
+    with pytest.raises(cubeworks.InputError, match="check its line of rolls"):
+        cubeworks.check(result.puzzle, trace, method=EXAMPLES / "paint.py")
     result = with_room()
     notched = replace(result.puzzle, shape=Shape.of(result.puzzle.shape.cells[:-1]))
     drawing = Drawing(cubelets=[Mark("1 2")] * 4, cells={(2, 0, 0): Mark("3")})
     text = full_text(replace(result, puzzle=notched, drawings=((drawing,),)))
-    assert "3:1_2     -" in text and cubeworks.check(notched, text)
+    assert "3:1_2\n" in text and cubeworks.check(notched, text)

@@ -66,6 +66,8 @@ def _traced_route(text: str, puzzle: RollingPuzzle, own_rules: bool) -> list[Rec
     *rolls, after_the_last = (roll for *_, roll in steps)
     if after_the_last or not all(rolls):
         raise InputError("in a trace, every step but the last has a roll of F, B, L or R after it")
+    if len(re.findall(rf"(?:->|→) *{_ROLLS}", text)) > len(rolls):
+        raise InputError("some steps of this trace have no cost; check its line of rolls instead")
     if len(cells) == len(steps) and not own_rules:
         if cells[0] != puzzle.start:
             raise InputError(f"the trace begins at {cells[0]}, not at the start {puzzle.start}")
