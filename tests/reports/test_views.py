@@ -145,7 +145,7 @@ def test_what_a_model_tells_is_shown_everywhere():
     for words in (text, markup, picture):
         assert "top=2" in words
         assert "Assumed: It is so, or not." in words and "the model mine" in words
-        assert ("num_workers=7" in words) == (words == markup)
+        assert "num_workers=7" not in words
     assert brief_text(result).endswith("(mine) [assumed: It is so]")
 
 
