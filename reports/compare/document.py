@@ -14,7 +14,7 @@ from cubeworks.models import overwriting, saving
 from cubeworks.reports.compare.figures import png
 from cubeworks.reports.templates import render
 
-PHONE_CHARACTERS = 42
+PHONE_CHARACTERS = 44
 """The width of a table that fits a small phone."""
 
 

@@ -77,7 +77,6 @@ def comparison_table(groups: Sequence[Sequence[Row]]) -> pd.DataFrame:
 
 def _record(row: Row) -> dict[str, Any]:
     result, wrong = row.result, row.agrees is False and row.method.ours
-    priced = row.cost is not None and row.own_objective is None  # or they aren't of its cost
     copied = ("name", "kind", "seconds", "workers", "file", "objective", "bound")
     return {
         **row.settings,
@@ -99,7 +98,7 @@ def _record(row: Row) -> dict[str, Any]:
         "cost": row.cost,
         "cost_bound": row.cost_bound,
         "placements": result.placements,
-        "improvements": json.dumps(result.improvements) if priced and result.improvements else None,
+        "improvements": json.dumps(row.improvements) if row.improvements else None,
         "unranked": row.unranked,
     }
 

@@ -33,8 +33,15 @@ def unique_chains(folder):
     yield measured(work, max(run.seconds for run in runs), " s")
 
 
+def cost_of_a_run(folder):
+    """A search of the 2x2x2 takes next to no time, so what is left is the run's own process."""
+    options = ("tiny", "--methods", "backtrack", "--repeats", 1, "--seeds")
+    one, many = (command("compare", *options, n, folder=folder).seconds for n in (1, 101))
+    yield measured("what each run adds to `compare`", (many - one) / 100, " s")
+
+
 def main(peers):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        parts = (census(folder, peers), unique_chains(folder))
+        parts = (census(folder, peers), unique_chains(folder), cost_of_a_run(folder))
         show("Census, batches and design", MEASURED, (line for part in parts for line in part))

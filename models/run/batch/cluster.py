@@ -23,22 +23,23 @@ from cubeworks.models.search import Monitor, Search
 if TYPE_CHECKING:
     from distributed import Client
 
-PATIENCE = 15.0
+SILENCE_LIMIT = 15.0
 """Seconds for which a scheduler may be silent, or have no worker."""
 POLL = 0.25
-LEAVING = 2
-"""Seconds for each step of saying goodbye, which a lost scheduler won't answer."""
+"""Seconds between two counts of the workers."""
+CLOSING_LIMIT = 2
+"""Seconds for each step of closing the connection, which a lost scheduler won't answer."""
 
 
 @contextmanager
 def cluster(address: str, interrupt: threading.Event) -> Iterator[Pool]:
     """Connects to the scheduler. Ctrl-C doesn't wait for one that is slow to answer."""
     client = Search(monitor=Monitor(interrupt)).prepare(lambda: _connect(address))
-    link = _Link(client, address)
+    scheduler = _Scheduler(client, address)
     try:
-        yield Pool(link.submit, link.slots, client.id)
+        yield Pool(scheduler.submit, scheduler.slots, client.id)
     finally:
-        link.close()
+        scheduler.close()
 
 
 def _connect(address: str) -> "Client":
@@ -54,7 +55,7 @@ def _connect(address: str) -> "Client":
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
 
 
-class _Link:
+class _Scheduler:
     """Sends calls to the scheduler, and watches it from a thread, so that Ctrl-C never waits."""
 
     def __init__(self, client: "Client", address: str) -> None:
@@ -66,9 +67,9 @@ class _Link:
 
     def _watch(self) -> None:
         empty_for = 0.0
-        while empty_for < PATIENCE:
+        while empty_for < SILENCE_LIMIT:
             try:
-                self._threads = sum(self._client.nthreads(callback_timeout=PATIENCE).values())
+                self._threads = sum(self._client.nthreads(callback_timeout=SILENCE_LIMIT).values())
             except Exception:
                 self._fault = self._lost
                 return
@@ -76,7 +77,7 @@ class _Link:
             if self._closed.wait(POLL):
                 return
         self._fault = Breakdown(
-            f"the Dask scheduler at {self._address} has had no worker for {PATIENCE:g} s; "
+            f"the Dask scheduler at {self._address} has had no worker for {SILENCE_LIMIT:g} s; "
             f"start one with `dask worker {self._address}`"
         )
 
@@ -86,12 +87,14 @@ class _Link:
         return max(1, self._threads)
 
     def submit(self, *call: Any) -> Future[Any]:
-        """Not through Dask's `Executor`, which hangs if a result is lost with its worker."""
+        """This doesn't use Dask's `Executor`, which hangs if a result is lost with its worker."""
         import cloudpickle
 
         if self._client.status != "running":
             raise self._lost
-        sent = self._client.submit(_carrier(), edition(), cloudpickle.dumps(call), pure=False)
+        sent = self._client.submit(
+            _task_function(), source_digest(), cloudpickle.dumps(call), pure=False
+        )
         tornado: Any = self._client.loop
         return asyncio.run_coroutine_threadsafe(self._result(sent), tornado.asyncio_loop)
 
@@ -112,25 +115,26 @@ class _Link:
         self._closed.set()
         with suppress(Exception):  # Dask can't cancel a task that has started
             self._client.run(
-                _interrupt, self._client.id, on_error="ignore", callback_timeout=LEAVING
+                _interrupt, self._client.id, on_error="ignore", callback_timeout=CLOSING_LIMIT
             )
         with suppress(Exception):
-            self._client.close(timeout=LEAVING)
+            self._client.close(timeout=CLOSING_LIMIT)
 
 
-def _carrier() -> Callable[[str, bytes], bytes | str]:
-    """An inner function travels as code, so it runs even where Cubeworks can't be imported."""
+def _task_function() -> Callable[[str, bytes], bytes | str]:
+    """What a worker runs for each call. An inner function travels as code, so it runs even where
+    Cubeworks can't be imported. Its name is what Dask's dashboard shows."""
 
     def cubeworks(wanted: str, call: bytes) -> bytes | str:
-        """The pickled result, or why this worker isn't fit."""
+        """Returns the pickled result, or the reason why this worker can't do the work."""
         from distributed import get_worker
 
         worker = f"the Dask worker at {get_worker().address}"
         try:
-            from cubeworks.models.run.batch.cluster import call_once, edition
+            from cubeworks.models.run.batch.cluster import call_once, source_digest
         except Exception as error:
             return f"{worker} can't import this version of Cubeworks ({error})"
-        if edition() != wanted:
+        if source_digest() != wanted:
             return f"{worker} has another version of Cubeworks"
         return call_once(call)
 
@@ -138,7 +142,7 @@ def _carrier() -> Callable[[str, bytes], bytes | str]:
 
 
 @cache
-def edition() -> str:
+def source_digest() -> str:
     """A digest of the source, since clones of one version number differ too."""
     root, digest = Path(__file__).parents[3], hashlib.sha256()
     sources = [*root.glob("models/**/*.py"), *root.glob("reports/**/*.py")]
@@ -148,8 +152,11 @@ def edition() -> str:
 
 
 def call_once(call: bytes) -> bytes:
-    """In a worker. The scheduler keeps a mark on each task that has begun, so one that comes round
-    again has lost its worker."""
+    """In a worker: makes a pickled call, unless it has been begun before.
+
+    The scheduler keeps a mark on each task that has begun. One that is sent again has lost its
+    worker, and it is for the batch to decide whether to try it once more.
+    """
     from distributed import get_client, get_worker
 
     client, key = get_client(), get_worker().get_current_task()

@@ -91,8 +91,22 @@ class Row:
             return result.bound if not file or file.cost_of else None
         if self.own_objective is not None:
             return None
-        start_charge = 0 if result.objective is None else self.cost - result.objective
-        return result.bound + start_charge
+        return result.bound + self._start_charge
+
+    @property
+    def improvements(self) -> list[tuple[float, float]]:
+        """The seconds at which it found each better answer, and that answer's `cost`."""
+        found = self.result.improvements
+        if not found or self.cost is None or self.own_objective is not None:
+            return []
+        if _tie(found[-1][1], self.cost, self.result):
+            return list(found)
+        return [(seconds, cost + self._start_charge) for seconds, cost in found]
+
+    @property
+    def _start_charge(self) -> Any:
+        """What a model's objective leaves out of the cost that it minimises."""
+        return 0 if self.result.objective is None else self.cost - self.result.objective
 
 
 def needs_a_referee(rows: Sequence[Row]) -> bool:

@@ -1,10 +1,10 @@
 """Puzzles of growing size, and what each method spends on them."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any, NamedTuple
 
 from cubeworks.models.errors import Stopped
@@ -24,12 +24,15 @@ from cubeworks.models.snake.puzzle import SnakePuzzle
 from cubeworks.models.snake.shape import Shape
 
 PER_CELL_REACH = 5
+"""`per-cell` is tried on every goal that is within this many cells of the start."""
 
 Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Series:
+    """Puzzles of one sort, in growing sizes."""
+
     name: str
     size_name: str
     sizes: Sequence[Any]
@@ -37,36 +40,36 @@ class Series:
     """From an entry of `sizes` and a seed, to the size as a number and a puzzle."""
 
 
-def _example() -> RollingPuzzle:
+def _dice_puzzle() -> RollingPuzzle:
     puzzle = load("dice")
     assert isinstance(puzzle, RollingPuzzle)
     return puzzle
 
 
-def _snake(box: tuple[int, int, int], seed: int) -> tuple[int, Puzzle]:
+def _random_snake(box: tuple[int, int, int], seed: int) -> tuple[int, Puzzle]:
     shape = Shape.box(*box)
     wanderer = Wanderer(shape, False, random.Random(seed))
     wanderer.shuffle()
     return len(shape), SnakePuzzle(wanderer.chain(), shape, name=str(shape))
 
 
-def _board(side: int, _seed: int) -> tuple[int, Puzzle]:
+def _plain_board(side: int, _seed: int) -> tuple[int, Puzzle]:
     board = Board(side, side)
     return side**2, RollingPuzzle(
-        _example().die, (0, 0), (side - 1,) * 2, board=board, name=str(board)
+        _dice_puzzle().die, (0, 0), (side - 1,) * 2, board=board, name=str(board)
     )
 
 
-def _plane(distance: int, _seed: int) -> tuple[int, Puzzle]:
+def _far_goal(distance: int, _seed: int) -> tuple[int, Puzzle]:
     goal = (distance - 2 * distance // 5, 2 * distance // 5)
-    return distance, RollingPuzzle(_example().die, (0, 0), goal, name=f"to {goal}")
+    return distance, RollingPuzzle(_dice_puzzle().die, (0, 0), goal, name=f"to {goal}")
 
 
 _BOXES = ["222", "223", "233", "234", "333", "334", "344", "444", "445", "455", "555"]
 SERIES = (
-    Series("snake", "cubelets", [tuple(map(int, box)) for box in _BOXES], _snake),
-    Series("board", "cells", [4, 8, 16, 32, 64, 128, 256, 512, 1024], _board),
-    Series("plane", "distance", [5, 10, 20, 40, 80, 160, 10**3, 10**5, 10**7, 10**9], _plane),
+    Series("snake", "cubelets", [tuple(map(int, box)) for box in _BOXES], _random_snake),
+    Series("board", "cells", [4, 8, 16, 32, 64, 128, 256, 512, 1024], _plain_board),
+    Series("plane", "distance", [5, 10, 20, 40, 80, 160, 10**3, 10**5, 10**7, 10**9], _far_goal),
 )
 
 
@@ -81,7 +84,9 @@ class Study(NamedTuple):
 
 
 def study(contest: Contest, monitor: Monitor, every: Sequence[Series] = SERIES) -> Study:
-    grown = [(series, rows) for series in every if (rows := list(growth(series, contest, monitor)))]
+    """Everything that the scaling report shows. Raises `Stopped` after Ctrl-C."""
+    measured = [(series, list(growth(series, contest, monitor))) for series in every]
+    grown = [(series, records) for series, records in measured if records]
     found = Study(grown, classic_trees(monitor), list(per_cell_errors(monitor)))
     if monitor.interrupt.is_set():
         raise Stopped(INTERRUPTED)
@@ -90,31 +95,31 @@ def study(contest: Contest, monitor: Monitor, every: Sequence[Series] = SERIES) 
 
 def growth(series: Series, contest: Contest, monitor: Monitor) -> Iterator[Record]:
     """A record for each size and method. A method drops out once it stops or refuses."""
-    with Bench(monitor) as first:
-        contest.outline_files(first)
-    with ExitStack() as stack:
-        # With a worker for each method, its first run shows what loading it takes.
-        yield from _growth(
-            series, contest, monitor, cache(lambda _: stack.enter_context(Bench(monitor)))
-        )
+    with Bench(monitor) as bench:
+        contest.outline_files(bench)
+    # With a worker for each method, its first run shows what loading it takes.
+    benches: defaultdict[str, Bench] = defaultdict(lambda: workers.enter_context(Bench(monitor)))
+    with ExitStack() as workers:
+        yield from _measure_sizes(series, contest, monitor, benches)
 
 
-def _growth(
-    series: Series, contest: Contest, monitor: Monitor, bench: Callable[[str], Bench]
+def _measure_sizes(
+    series: Series, contest: Contest, monitor: Monitor, benches: Mapping[str, Bench]
 ) -> Iterator[Record]:
-    out, loading = set[str](), dict[str, float]()
+    dropped_out: set[str] = set()
+    load_seconds: dict[str, float] = {}
     for entry in series.sizes:
         size, puzzle = series.make(entry, contest.options.seed)
         for method in contest.entrants(puzzle):
-            if method.name in out or method.refusal(puzzle, contest.options.count):
+            if method.name in dropped_out or method.refusal(puzzle, contest.options.count):
                 continue
             options = contest.options_for(method, contest.options.seed)
-            measured = bench(method.name).measure(puzzle, method, options, contest.repeats)
+            measured = benches[method.name].measure(puzzle, method, options, contest.repeats)
             if monitor.interrupt.is_set():
                 return
             result = measured.result
             if result.status != Status.SOLVED:
-                out.add(method.name)
+                dropped_out.add(method.name)
             yield {
                 "series": series.name,
                 "puzzle": puzzle.name,
@@ -122,7 +127,7 @@ def _growth(
                 "method": method.name,
                 "status": result.status.value,
                 "seconds": result.seconds,
-                "load_seconds": loading.setdefault(method.name, measured.load_seconds or 0),
+                "load_seconds": load_seconds.setdefault(method.name, measured.load_seconds or 0),
                 "peak_mb": measured.peak_mb,
                 "effort": result.effort,
                 "effort_unit": method.unit,
@@ -137,7 +142,7 @@ def classic_trees(monitor: Monitor) -> dict[str, tuple[int, ...]]:
 
 def per_cell_errors(monitor: Monitor) -> Iterator[Record]:
     """What the per-cell shortcut claims for each goal near the start, beside the optimum."""
-    example, offsets = _example(), range(-PER_CELL_REACH, PER_CELL_REACH + 1)
+    example, offsets = _dice_puzzle(), range(-PER_CELL_REACH, PER_CELL_REACH + 1)
     for goal in ((x, y) for y in offsets for x in offsets):
         puzzle = replace(example, start=(0, 0), goal=goal)
         claimed = solve(puzzle, Options(), monitor, METHODS["per-cell"]).cost

@@ -64,7 +64,7 @@ def test_a_split_count_and_a_census(address, cli):
 
 
 def test_no_worker(small, cli, monkeypatch):
-    monkeypatch.setattr(ours, "PATIENCE", 1)
+    monkeypatch.setattr(ours, "SILENCE_LIMIT", 1)
     small.scale(0)
     wait_until(lambda: not small.scheduler.workers)
     ran = cli(*TWO, small.scheduler_address)
@@ -73,7 +73,7 @@ def test_no_worker(small, cli, monkeypatch):
 
 
 def test_a_worker_with_another_version(small, cli, monkeypatch):
-    monkeypatch.setattr(ours, "edition", lambda: threading.current_thread().name)
+    monkeypatch.setattr(ours, "source_digest", lambda: threading.current_thread().name)
     ran = cli(*TWO, small.scheduler_address)
     assert (ran.status, ran.out) == (4, "")
     assert f"at {small.workers[0].address} has another version of Cubeworks" in ran.err
