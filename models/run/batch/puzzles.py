@@ -84,14 +84,14 @@ class Job:
         return replace(self, method=file, read_at_import=files)
 
     def journal(self, entries: Iterable[Entry], count: int, batch: Batch) -> Journal:
+        if old := old_batch(batch, entries, count, self.options, self.method, self.form):
+            return old
         form = [name for name, wanted in self.form.items() if wanted]
         terms: dict[str, object] = {"options": self.options.changed, "form": form}
         if self.source:
             terms["model"] = self.source.text
         elif isinstance(self.method, Method) and self.method.is_model:
             terms["model"] = ""
-        if old := old_batch(batch, entries, count, self.options, self.method, self.form, terms):
-            return old
         inputs = ({"name": entry.name, "content": entry.content} for entry in entries)
         return batch.journal(first_line(chain([terms], inputs)), count)
 

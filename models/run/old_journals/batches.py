@@ -1,20 +1,18 @@
 """An old journal of a batch of puzzles, or of a census."""
 
 import hashlib
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from cubeworks.models.family import Method
-from cubeworks.models.inputs.bundled import bundled_files
 from cubeworks.models.inputs.files import Entry
 from cubeworks.models.options import Options
 from cubeworks.models.result import Status
 from cubeworks.models.run.batch.journal import Journal, first_line, hashed_line
 from cubeworks.models.run.batch.tasks import Batch, Work, run_batch
 from cubeworks.models.run.methods import Choice
-from cubeworks.models.run.old_journals.records import open_old, stored_first_line
+from cubeworks.models.run.old_journals.records import old_first_line, open_old
 from cubeworks.models.search import Monitor
 
 _OPTIONS_OF_VERSION_1 = (
@@ -31,24 +29,17 @@ def old_batch(
     options: Options,
     method: Choice,
     form: Mapping[str, bool],
-    terms: Mapping[str, object],
 ) -> Journal | None:
-    """The batch's journal, if it is an old one. A row holds if its puzzle is read as it was.
-
-    `terms` are those that name the run today, apart from its inputs.
-    """
-    if (old := stored_first_line(batch.output)) is None:
+    """The batch's journal, if it is an old one. A row holds if its puzzle is read as it was."""
+    if (old := old_first_line(batch.output)) is None:
         return None
     version, numbered = old[0], enumerate(entries)
 
     def first_lines(version: int) -> Iterator[bytes]:
         if version == 1:
             yield _first_line_of_version_1(entries, options, method, form)
-        elif version == 2:
+        else:
             yield from _first_lines_of_version_2(entries, options, method, form)
-        elif any(map(_is_bundled, entries)):
-            inputs = ({"name": one.name, "content": _as_it_was_read(one, 3)} for one in entries)
-            yield first_line(chain([terms], inputs))
 
     def renew(task: int, report: list[Any]) -> tuple[int, Any] | None:
         entry = next(entry for number, entry in numbered if number == task)
@@ -85,21 +76,13 @@ def _first_lines_of_version_2(
 
 
 def _as_it_was_read(entry: Entry, version: int) -> object:
-    """An entry's content. A table's row lacks the columns that were skipped then, and until 0.3.0
-    the bundled puzzles didn't name their notation."""
+    """An entry's content. A table's row lacks the columns that were skipped then."""
     row = entry.content
-    if _is_bundled(entry):
-        return re.sub(r'(?m)^notation = ".*"\n', "", str(row))
-    if version == 3 or not (isinstance(row, dict) and ", line " in entry.origin):
+    if not (isinstance(row, dict) and ", line " in entry.origin):
         return row
     if version == 1:
         return {key: row[key] for key in row if key in _COLUMNS_OF_VERSION_1}
     return {key: row[key] for key in row if key != "data"}
-
-
-def _is_bundled(entry: Entry) -> bool:
-    file = bundled_files().get((entry.file or "").lower())
-    return file is not None and entry.content == file.read_text(encoding="utf-8")
 
 
 def _renewed_record(record: dict[str, Any], entry: Entry, version: int) -> dict[str, Any] | None:
@@ -111,7 +94,7 @@ def _renewed_record(record: dict[str, Any], entry: Entry, version: int) -> dict[
         and record["kind"] == puzzle.kind
         and record.get("puzzle", now["puzzle"]) == now["puzzle"]
         and record.get("chain") == now["puzzle"].get("chain")
-        and (_is_bundled(entry) or _as_it_was_read(entry, version) == entry.content)
+        and _as_it_was_read(entry, version) == entry.content
     )
     return record | now if still_holds else None
 
@@ -141,7 +124,7 @@ def old_census(batch: Batch, terms: Mapping[str, object], tasks: int) -> Journal
     def first_lines(version: int) -> list[bytes]:
         if version == 1:
             return [hashed_line(1, map(ascii, ["census", *terms.values()]))]
-        return [first_line([terms], version=2)] if version == 2 else []
+        return [first_line([terms], version=2)]
 
     def renew(task: int, rows: list[Any]) -> tuple[int, Any]:
         return task, np.array(rows, np.uint64).reshape(-1, 3).ravel().tolist()

@@ -18,9 +18,9 @@ from typing import Any
 
 from cubeworks.models.family import Split
 from cubeworks.models.outcome import Outcome
-from cubeworks.models.run.batch.journal import VERSION, Journal, first_line, hashed_line
+from cubeworks.models.run.batch.journal import Journal, first_line, hashed_line
 from cubeworks.models.run.batch.tasks import Batch
-from cubeworks.models.run.old_journals.records import open_old, stored_first_line
+from cubeworks.models.run.old_journals.records import old_first_line, open_old
 from cubeworks.models.search import Search
 from cubeworks.models.snake.bitboard.kernel import ALL_RULES, ALONE
 from cubeworks.models.snake.bitboard.shares import SplitCount
@@ -61,8 +61,8 @@ class CountOfVersion1(SplitCount):
 
 def old_count(batch: Batch, split: Split) -> tuple[Journal, Split] | None:
     """The count's journal if it is an old one, and the split with which it must be finished."""
-    old = stored_first_line(batch.output)
-    if old is None or old[0] == VERSION or not isinstance(split, SplitCount):
+    old = old_first_line(batch.output)
+    if old is None or not isinstance(split, SplitCount):
         return None
     (version, first), puzzle = old, split.puzzle
     splits = (

@@ -1,4 +1,4 @@
-"""Opens a journal that an earlier release began, and takes its records over."""
+"""Opens a journal that may be of version 1 or 2, and takes its records over."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -16,13 +16,14 @@ _DAMAGE = (LookupError, TypeError, ValueError, AttributeError, StopIteration)
 """What a damaged record may raise. Its task is then done again."""
 
 
-def stored_first_line(output: Path | None) -> tuple[int, bytes] | None:
-    """The version and the first line of the journal beside the output, if it has some work in it."""
+def old_first_line(output: Path | None) -> tuple[int, bytes] | None:
+    """The version and the first line of the journal beside the output, if it is an old one with
+    some work in it."""
     with suppress(OSError):  # opening it as a journal will say what is wrong
         if output and partial_path(output).is_file():
             with partial_path(output).open("rb") as file:
                 first, second = file.readline(), file.readline()
-            for version in (1, 2, 3):
+            for version in (1, 2):
                 if first.startswith(b'{"cubeworks_partial":%d,' % version) and b"\n" in second:
                     return version, first
     return None
@@ -33,10 +34,9 @@ def open_old(
 ) -> Journal | None:
     """The batch's journal if it is an old one of this run, and otherwise `None`.
 
-    `first_lines` gives, for a version, each first line with which that may have named the run,
-    and today's doesn't.
+    `first_lines` gives, for a version, each first line with which that may have named the run.
     """
-    old = stored_first_line(batch.output)
+    old = old_first_line(batch.output)
     if old is None or old[1] not in first_lines(old[0]):
         return None
     journal = batch.journal(old[1], tasks)
