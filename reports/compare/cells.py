@@ -76,8 +76,8 @@ def _outcome(run: dict[Any, Any]) -> str:
     if run["right"]:
         return _seconds(run)
     words = run["status"]
-    if run["wrong"] and run["status"] != "wrong":
-        words = "differs"
+    if run["wrong"]:  # a modeller's model that differs from our rules may have been meant to
+        words = "wrong" if run["status"] == "wrong" or pd.notna(run["checker"]) else "differs"
     elif run["uncounted"]:
         return "no count "
     if pd.notna(run["cost"]):
@@ -109,9 +109,7 @@ def run_cells(rows: pd.DataFrame) -> Table:
     cells["agrees"] = ["" if pd.isna(a) else "yes" if a else "NO" for a in rows["agrees"]]
     cells["model"] = model_sizes(rows)
     cells["peak MB"] = _column(rows["peak_mb"], "{:.1f}")
-    cells["effort"] = [
-        "" if pd.isna(run["effort"]) else spent(run["effort"], run["effort_unit"]) for run in runs
-    ]
+    cells["effort"] = [_effort(run) for run in runs]
     filled = pd.DataFrame({name: column for name, column in cells.items() if any(column)})
     return Table(filled, [[_mark(run)] * len(filled.columns) for run in runs])
 
@@ -126,6 +124,13 @@ def _objective(run: dict[Any, Any]) -> str:
     if run["status"] == "stopped" and pd.notna(run["objective"]) and pd.notna(run["bound"]):
         return f"{number(run['objective'])} (bound {number(run['bound'])})"
     return number(run["objective"])
+
+
+def _effort(run: dict[Any, Any]) -> str:
+    """A modeller's own search tells us nothing of its work."""
+    if pd.isna(run["effort"]) or (run["effort"] == 0 and run["method"] not in METHODS):
+        return ""
+    return spent(run["effort"], run["effort_unit"])
 
 
 def model_sizes(rows: pd.DataFrame) -> list[str]:

@@ -132,7 +132,7 @@ def _draw_staircases(axes: Any, runs: pd.DataFrame, styles: Styles, in_percent: 
 def _layered(place: int, lines: int) -> dict[str, Any]:
     """Each line is thinner than those beneath it, so lines that tie can all be seen."""
     share = 1 - place / max(lines - 1, 1)
-    return {"linewidth": 1.1 + 1.7 * share, "markersize": 4.5 + 3.5 * share}
+    return {"linewidth": 1.4 + 1.6 * share, "markersize": 4.5 + 3.5 * share}
 
 
 def _draw_costs(axes: Any, runs: pd.DataFrame, styles: Styles) -> list[Any]:

@@ -35,6 +35,8 @@ BLANKS = {
     "objective": "a method has none, or found no answer",
     "agrees": "a run claims no proof, or has nothing to be held against",
     "model": "a method built no model",
+    "peak MB": "a run failed, or its process was ended",
+    "effort": "a method counted none",
 }
 """When a cell of each column is blank."""
 PER_CELL = (
@@ -123,7 +125,8 @@ def _the_best(family: pd.DataFrame, best: list[str]) -> str:
     summary = summary_table(equal)[:-1]
     first = summary.iloc[0]
     which = "which each" if len(best) > 1 else "which"
-    if first["decided"] and first["par2"] == summary["par2"].min():
+    cheaper = costs_matter(equal) and (summary["cost_rank"][1:] > first["cost_rank"]).all()
+    if first["decided"] and first["par2"] == summary["par2"].min() and not cheaper:
         who = f"Best by PAR2: {_listed(best)}, {which}" if len(summary) > 1 else best[0]
         said = f"{who} decided {first['decided']:,} of {first['puzzles']:,}."
     else:
@@ -163,7 +166,7 @@ def absences(groups: Sequence[Sequence[Row]], contest: Contest) -> Absences:
 def why_blank(tables: Sequence[pd.DataFrame]) -> list[str]:
     """A sentence for the columns in which these tables of runs have blank cells."""
     reasons = [
-        f"{name} where {when}"
+        f"{name}, where {when}"
         for name, when in BLANKS.items()
         if any(name in table and (table[name] == "").any() for table in tables)
     ]

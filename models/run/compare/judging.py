@@ -233,14 +233,14 @@ class _Rivals:
         )
 
     def _is_confirmed(self, row: Row) -> bool:
-        """Whether anything but its own word says that a run which isn't refuted is right."""
+        """Whether a run that isn't refuted has been held against anything but its own word."""
         if self._unranked and row.method.file and row.has_answer and self._unranked != ALONE:
             return False
         if row.result.count is not None and row.has_answer and not self._counts_the_best(row):
             return False
         if self._trusted or (_is_evident(row) and not row.rules):
             return True
-        return any(other.method.name != row.method.name for other in self._decided)
+        return any(other.method.name != row.method.name for other in self._decided + self._answered)
 
 
 def _is_search(row: Row) -> bool:

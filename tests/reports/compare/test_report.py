@@ -25,7 +25,7 @@ def test_the_terminal_and_the_summary_give_the_par2_of_the_times(cli):
     for method, par2 in summary["par2"].items():
         assert re.search(rf"^ *{method} +\d of \d +\d +\d +{par2:.4f}$", ran.out, re.MULTILINE)
     assert "flow was not run on Marsh: it doesn't handle" in ran.words
-    assert "Left blank: model where a method built no model." in ran.words
+    assert "Left blank: model, where a method built no model." in ran.words
 
 
 def tied_runs():
