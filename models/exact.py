@@ -69,3 +69,8 @@ def as_number(value: Fraction, rounding: Fraction = Fraction(0)) -> float:
     value = shortest_decimal(value, rounding)
     # A great float is whole too, but its last digits would be noise.
     return int(value) if value.denominator == 1 and rounding < 1 else float(value)
+
+
+def plain_number(cost: Any) -> Any:
+    """A cost of any type as a result gives it, which is as an int or a float."""
+    return cost if isinstance(cost, int) else as_number(exactly(cost), rounding_of(cost))

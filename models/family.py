@@ -179,7 +179,8 @@ class Family(ABC, Generic[P]):
 
     @abstractmethod
     def judge(self, puzzle: P, answer: str, file: ModelFile | None) -> Verdict:
-        """Checks an answer as somebody wrote it, with the file's `check_answer` and `cost_of`."""
+        """Checks an answer as somebody wrote it. `file` is a modeller's that has `check_answer` or
+        `cost_of`, which then stand in for ours."""
 
     def result(
         self, puzzle: P, outcome: Outcome[Any], options: Options, method: Method | None = None

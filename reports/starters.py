@@ -12,6 +12,7 @@ _SCRIPTS = {
     "snake": ("snake/model.py", "classic"),
     "rolling": ("rolling/model.py", "dice"),
     "tour": ("rolling/tour.py", "harris-closed"),
+    "route": ("rolling/formulations/route.py", "chessboard"),
 }
 
 

@@ -111,6 +111,38 @@ class Session(Generic[A]):
                     self.best = Solution(self._answer_in(response), score)
         return min(better, default=None)
 
+    def break_ties(self, cp: cp_model.CpModel, expression: Any) -> None:
+        """Narrows a `model_of_ties` to the solutions for which an integer expression is least.
+        One of them becomes `best`."""
+        is_whole = isinstance(expression, cp_model.LinearExpr) and expression.is_integer()
+        if not (is_whole or isinstance(expression, int)):
+            raise self._file.misbehaving("tie_break must be an integer expression")
+        while self._is_near_miss(response := self._least_solution(cp, expression)):
+            self._forbid_as_read(cp, [response])
+        self.best = Solution(self._answer_in(response), self._score(response))
+        cp.add(expression == cp_model_helper.ResponseHelper.value(response, expression))
+
+    def _least_solution(self, cp: cp_model.CpModel, expression: Any) -> Response:
+        """Solves a copy of the model, which has solutions, for another objective."""
+        cp = cp.clone()
+        cp.minimize(expression)
+        found: dict[int, Response] = {}
+
+        def keep(response: Response, total: int) -> None:
+            found[total] = response
+
+        call = self._call(cp, keep, Objective(cp).whole)
+        try:
+            watchdog.call(call.run, stop=call.stop)
+        finally:
+            self._record_work(call, threads=1)
+        return found[min(found)]
+
+    def require_minimising(self) -> None:
+        """For a file with `cost_of`."""
+        if not (self.objective and self.objective.is_minimised):
+            raise self._file.misbehaving("beside cost_of, the model must minimize that cost")
+
     def demand_better(self, cp: cp_model.CpModel) -> None:
         """Spares a copy of the model the solutions that are no better than `best`."""
         if self.objective and self.best:
@@ -127,7 +159,7 @@ class Session(Generic[A]):
     def every(
         self,
         cp: cp_model.CpModel,
-        forbid: Callable[[cp_model.CpModel, Iterable[A]], None],
+        forbid: Callable[[cp_model.CpModel, Iterable[A]], None] | None = None,
         shares: Sequence[Sequence[Any]] = ((),),
     ) -> Generator[A, None, None]:
         """Each answer once. Running out is a proof that there are no more.
@@ -136,28 +168,33 @@ class Session(Generic[A]):
         Each is some literals, and every solution must make just one share true. It also enumerates
         every variable, so a helper that the answer leaves free repeats that answer. Where there
         are many such, the search begins again, once `forbid` has ruled out what it has found.
+        Without that, the repeats are ruled out by the values that `read` looks at.
         """
         seen: set[A] = set()
         while True:
-            fresh, repeats = [], 0
+            fresh: list[A] = []
+            repeats: list[Response] = []
             models = [_with_literals_true(cp, literals) for literals in shares]
             with closing(self._enumerate(models)) as responses:
                 for response in responses:
                     if self._is_near_miss(response):
                         continue
                     answer = self._answer_in(response)
-                    repeats = repeats + 1 if answer in seen else 0
-                    if repeats > REPEATS:
+                    repeats = [*repeats, response] if answer in seen else []
+                    if len(repeats) > REPEATS:
                         break
                     if answer not in seen:
                         seen.add(answer)
                         fresh.append(answer)
                         yield answer
-            if repeats <= REPEATS:
+            if len(repeats) <= REPEATS:
                 return
-            if not fresh:
+            if forbid is None:
+                self._forbid_as_read(cp, repeats)
+            elif fresh:
+                forbid(cp, fresh)
+            else:
                 raise self._file.misbehaving("read_answer doesn't read the model's own variables")
-            forbid(cp, fresh)
 
     def told(self, outcome: Outcome[Any], shown: A | None, **applied: Any) -> Outcome[Any]:
         """The outcome with what the model came to. `shown` is the answer that it shows."""
@@ -174,6 +211,27 @@ class Session(Generic[A]):
             elif self._least_total is not None:
                 details["bound"] = self.objective.as_bound(self._least_total)
         return replace(outcome, details=outcome.details | details)
+
+    def _forbid_as_read(self, cp: cp_model.CpModel, responses: Iterable[Response]) -> None:
+        """Rules out each solution that agrees with one of these on all that `read` looks at."""
+        readings = {}
+        for response in responses:
+            reading = self._reading_of(response)
+            readings[tuple(value for _, value in reading)] = reading
+        for reading in readings.values():
+            cp.add_bool_or([_differs(cp, expression, value) for expression, value in reading])
+
+    def _reading_of(self, response: Response) -> list[tuple[Any, int]]:
+        """Each expression that `read` looks at in a solution, with its value."""
+        reading = []
+
+        def value(expression: Any) -> int:
+            found = cp_model_helper.ResponseHelper.value(response, expression)
+            reading.append((expression, found))
+            return found
+
+        self._read(value)
+        return reading
 
     def _enumerate(self, models: Sequence[cp_model.CpModel]) -> Generator[Response, None, None]:
         """The solutions of each model, as they come. The solvers run on threads of their own, so
@@ -263,6 +321,16 @@ class Session(Generic[A]):
         search.effort += solver.num_branches
         workers = solver.parameters.num_search_workers or solver.parameters.num_workers or cores()
         search.threads = max(search.threads, threads, workers)
+
+
+def _differs(cp: cp_model.CpModel, expression: Any, value: int) -> Any:
+    """A literal that is true just if the expression doesn't have this value."""
+    if isinstance(expression, cp_model.IntVar) and expression.is_boolean:
+        return ~expression if value else expression
+    differs = cp.new_bool_var("")
+    cp.add(expression != value).only_enforce_if(differs)
+    cp.add(expression == value).only_enforce_if(~differs)
+    return differs
 
 
 def _with_literals_true(cp: cp_model.CpModel, literals: Sequence[Any]) -> cp_model.CpModel:

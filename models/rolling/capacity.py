@@ -24,7 +24,9 @@ FLOW_STRIP = 200
 """The graph has 24 nodes for each row of a strip."""
 TOUR_STATES = 200_000
 """The model has a variable and eight clauses for each."""
-TOUR_COST = 2**53
+ROUTE_STATES = 100_000
+"""The flow has a variable for each of a state's four rolls, and its relaxation is held whole."""
+CPSAT_COST = 2**53
 """CP-SAT holds the constant of an objective as a float."""
 
 
@@ -81,7 +83,20 @@ def tour(puzzle: RollingPuzzle) -> str | None:
     if reason := tour_backtrack(puzzle):
         return reason
     cells = [puzzle.start, *puzzle.board.open_cells()]
-    if max(puzzle.charges) * sum(puzzle.weight(puzzle.board.number(c)) for c in cells) >= TOUR_COST:
+    if (
+        max(puzzle.charges) * sum(puzzle.weight(puzzle.board.number(c)) for c in cells)
+        >= CPSAT_COST
+    ):
+        return "its costs are too large for CP-SAT to hold exactly"
+    return None
+
+
+def route_model(puzzle: RollingPuzzle) -> str | None:
+    states = Window(puzzle).size
+    if reason := _too_many(states, ROUTE_STATES):
+        return reason
+    dearest_roll = max(puzzle.charges) * max(puzzle.weight(puzzle.board.largest), 1)
+    if dearest_roll * (4 * states + 1) >= CPSAT_COST:
         return "its costs are too large for CP-SAT to hold exactly"
     return None
 

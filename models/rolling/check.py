@@ -53,14 +53,19 @@ class _Illegal(Exception):
     pass
 
 
-def replay(puzzle: RollingPuzzle, route: Route, every_step: bool = True) -> Replay:
+def replay(
+    puzzle: RollingPuzzle, route: Route, every_step: bool = True, relaxed: bool = False
+) -> Replay:
     """With `any_start`, a route that doesn't say how its die starts is given the best start: the
-    cheapest that makes it legal, or else the one that gets furthest."""
+    cheapest that makes it legal, or else the one that gets furthest.
+
+    If `relaxed`, the die rolls on past a broken rule, and is charged to the route's end.
+    """
     starts = _standings(puzzle.die) if puzzle.rules.any_start else [puzzle.die]
     if route.die is None:
-        replays = (_replay(puzzle, route, die, every_step) for die in starts)
+        replays = (_replay(puzzle, route, die, every_step, relaxed) for die in starts)
         return min(replays, key=lambda r: (r.fault is not None, -r.rolls, r.cost))
-    replayed = _replay(puzzle, route, route.die, every_step)
+    replayed = _replay(puzzle, route, route.die, every_step, relaxed)
     if route.die in starts:
         return replayed
     faces = ",".join(map(str, route.die))
@@ -80,12 +85,14 @@ def _rolled(die: Die, letter: str) -> Die:
     return Die(*(die[side] for side in _ROLLS[letter][2]))
 
 
-def _replay(puzzle: RollingPuzzle, route: Route, die: Die, every_step: bool) -> Replay:
-    walk, end = _Walk(puzzle, die), None
+def _replay(
+    puzzle: RollingPuzzle, route: Route, die: Die, every_step: bool, relaxed: bool
+) -> Replay:
+    walk, end = _Walk(puzzle, die, relaxed), None
     steps = [Step("", 1, walk.cell, walk.die, walk.cost, walk.cost)]
     try:
         if walk.die.top in puzzle.rules.never_top:
-            raise _Illegal(f"the die starts with {walk.die.top} on top, which is never allowed")
+            walk.note_fault(f"the die starts with {walk.die.top} on top, which is never allowed")
         for letters, repeat in route.groups:
             for group in letters if repeat == 1 else [letters]:
                 if repeat == 1:
@@ -98,8 +105,8 @@ def _replay(puzzle: RollingPuzzle, route: Route, die: Die, every_step: bool) -> 
         end = {"end": walk.cell, "die": walk.die}
         walk.finish()
     except _Illegal as illegal:
-        return Replay(tuple(steps), str(illegal), walk.cost, walk.rolls, end)
-    return Replay(tuple(steps), None, walk.cost, walk.rolls, end)
+        return Replay(tuple(steps), walk.fault or str(illegal), walk.cost, walk.rolls, end)
+    return Replay(tuple(steps), walk.fault, walk.cost, walk.rolls, end)
 
 
 def _cells(cell: Cell, letters: str) -> Iterator[Cell]:
@@ -109,7 +116,9 @@ def _cells(cell: Cell, letters: str) -> Iterator[Cell]:
 
 
 class _Walk:
-    def __init__(self, puzzle: RollingPuzzle, die: Die) -> None:
+    def __init__(self, puzzle: RollingPuzzle, die: Die, relaxed: bool) -> None:
+        self.relaxed = relaxed
+        self.fault: str | None = None
         self.puzzle, self.board, self.rules = puzzle, puzzle.board, puzzle.rules
         self.cell, self.die, self.rolls = puzzle.start, die, 0
         self.toured = set() if puzzle.start == puzzle.goal else {puzzle.start}
@@ -120,7 +129,13 @@ class _Walk:
 
     def _charge(self, number: int) -> int:
         face: int = 1 if self.rules.charge == "rolls" else getattr(self.die, self.rules.charge)
-        return face * number if self.rules.numbers == "weight" and number != OPEN else face
+        return face * number if self.rules.numbers == "weight" and number >= 0 else face
+
+    def note_fault(self, fault: str) -> None:
+        """Ends the walk, unless it is relaxed. Then the first fault is kept."""
+        if not self.relaxed:
+            raise _Illegal(fault)
+        self.fault = self.fault or fault
 
     def _visit(self) -> None:
         while self.to_visit and self.to_visit[-1] == self.cell:
@@ -131,7 +146,7 @@ class _Walk:
         cell, die = (self.cell[0] + dx, self.cell[1] + dy), _rolled(self.die, letter)
         number = self.board.number(cell)
         if problem := self._problem(letter, cell, number, die):
-            raise _Illegal(f"roll {self.rolls + 1} ({letter} from {self.cell}) {problem}")
+            self.note_fault(f"roll {self.rolls + 1} ({letter} from {self.cell}) {problem}")
         self.cell, self.die = cell, die
         if self.rules.tour:
             self.toured.add(cell)
@@ -168,7 +183,7 @@ class _Walk:
                     self.roll(letter)
                 repeats += 1
             times -= repeats
-            if times and len(self.to_visit) == to_visit and not self.rules.tour:
+            if times and len(self.to_visit) == to_visit and not (self.rules.tour or self.fault):
                 dx, dy = self.cell[0] - x, self.cell[1] - y
                 lap = partial(_cells, (x, y), letters * repeats)
                 laps = self._uneventful_laps(lap, (dx, dy), times // repeats)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from cubeworks.models.errors import Illegal
+from cubeworks.models.exact import plain_number
 from cubeworks.models.family import Again, Family, Method, Wishes
 from cubeworks.models.inputs.rolling.routes import read_claims, read_route
 from cubeworks.models.model_file import ModelFile
@@ -17,14 +18,14 @@ from cubeworks.models.rolling.plane import reach
 from cubeworks.models.rolling.plane.window import Window
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
-from cubeworks.models.rolling.tally import checked
+from cubeworks.models.rolling.tally import check_route, require_true_claim
 from cubeworks.models.search import Search
 
 MIRROR_SECONDS = 10
 """The most that is spent on trying a mirrored die."""
-BINDING = 0.08
+BINDING_LABELS = 0.08
 """With labels on this share of a tour's cells, the model wins."""
-EXHAUSTED = 64
+SMALL_TOUR = 64
 """The search can finish a tour of so many cells, with only cost to prune on."""
 
 
@@ -37,10 +38,13 @@ class RollingFamily(Family[RollingPuzzle]):
         return (obstacles.obstacle(puzzle) if puzzle.rules.tour else None) or reach.obstacle(puzzle)
 
     def wishes(self, puzzle: RollingPuzzle, options: Options) -> Wishes:
-        """Only `graph` counts. It comes last, so that a count which runs out still has a route."""
+        """`graph` does any counting. It comes last, so a count that runs out still has a route."""
         if puzzle.rules.tour:
-            return _for_a_tour(puzzle)
-        return _for_a_route(puzzle, options) + [("graph", None)] * options.exhaustive
+            return _order_for_a_tour(puzzle)
+        order = _order_for_a_route(puzzle, options)
+        if options.exhaustive:
+            order.append(("graph", None))
+        return order
 
     def broken_rule(self, puzzle: RollingPuzzle, answer: Any) -> str | None:
         route = answer if isinstance(answer, Route) else read_route("".join(answer), puzzle.start)
@@ -55,32 +59,35 @@ class RollingFamily(Family[RollingPuzzle]):
         if not (outcome.answers and by):
             return {"routes": ()} if options.all and not outcome.stopped else {}
         route = outcome.answers[0]
-        fields = {"route": route, "rolls": route.rolls, "die": route.die}
+        fields: dict[str, Any] = {"route": route, "rolls": route.rolls, "die": route.die}
         try:
-            cost = checked(puzzle, route, outcome.cost, by.model_file)
+            checked = check_route(puzzle, route, outcome.cost, by.model_file, options.relaxed)
         except Illegal as illegal:
             if by.exact:
                 raise
             return fields | {"cost": outcome.cost, "reason": str(illegal)}
-        # A count begins only once the cost is proved.
-        proved = not outcome.stopped or outcome.count is not None
-        fields |= {"cost": cost if proved else None, "best_cost": cost if outcome.stopped else None}
+        cost, fields["broken_rule"] = plain_number(checked.cost), checked.broken_rule
+        proved = not outcome.stopped or outcome.count is not None  # a count begins after the proof
+        if proved:
+            fields["cost"] = cost
+        if outcome.stopped:
+            fields["best_cost"] = cost
         if options.exhaustive and proved and outcome.count is None:
             fields["uncounted"] = outcome.details.get("uncounted") or _why_no_count(puzzle, by)
-        # One of our own model files may have been edited in place.
-        return fields | {"own_rules": not by.ours or cost != outcome.cost}
+        script_was_edited = proved and cost != outcome.cost
+        return fields | {"own_rules": not by.ours or script_was_edited}
 
     def judge(self, puzzle: RollingPuzzle, answer: str, file: ModelFile | None) -> Verdict:
-        checker = file if file and file.check_answer else None
+        """Of several routes, the verdict is on the first that is illegal, or else on the best."""
+        own_checker = bool(file and file.check_answer)
         verdicts = []
-        for route, claimed in read_claims(answer, puzzle, own_rules=checker is not None):
-            end = None if checker else replay(puzzle, route, every_step=False).end
-            try:
-                cost = checked(puzzle, route, claimed, checker)
-            except Illegal as illegal:
-                return Verdict(legal=False, reason=str(illegal), **end or {})
-            cost = cost if not checker or checker.builder_for(puzzle) == "answers" else None
-            verdicts.append(Verdict(legal=True, cost=cost, rolls=route.rolls, **end or {}))
+        for route, claimed in read_claims(answer, puzzle, own_rules=own_checker):
+            verdict = _judge_route(puzzle, route, claimed, file)
+            if not own_checker and (ending := replay(puzzle, route, every_step=False).end):
+                verdict = replace(verdict, **ending)
+            if not verdict.legal:
+                return verdict
+            verdicts.append(verdict)
         return min(verdicts, key=lambda verdict: (verdict.cost or 0, verdict.rolls))
 
     def follow_up(self, result: Result, search: Search, again: Again) -> Result:
@@ -119,27 +126,45 @@ def _label_on_no_face(puzzle: RollingPuzzle) -> int | None:
     return max((label for label in labels if label >= 0), default=None)
 
 
-def _for_a_route(puzzle: RollingPuzzle, options: Options) -> Wishes:
+def _judge_route(
+    puzzle: RollingPuzzle, route: Route, claimed: Any, file: ModelFile | None
+) -> Verdict:
+    """Under a checker with no `cost_of`, only the model could say what a route costs."""
+    try:
+        cost = check_route(puzzle, route, file=file).cost
+        if file and not file.cost_of and file.builder_for(puzzle) != "answers":
+            return Verdict(legal=True, rolls=route.rolls)
+        require_true_claim(route, claimed, cost)
+    except Illegal as illegal:
+        return Verdict(legal=False, reason=str(illegal))
+    return Verdict(legal=True, cost=plain_number(cost), rolls=route.rolls)
+
+
+def _order_for_a_route(puzzle: RollingPuzzle, options: Options) -> Wishes:
+    """A* starts at once, so it gets a turn wherever it may be done before a tuned search loads."""
     tuned = "grid" if puzzle.board.finite else "flow"
     if METHODS[tuned].refusal(puzzle):
         return [(tuned, None), ("astar", None)]
     if tuned == "flow":
-        near: Wishes = [("astar", 1_000)] if Window(puzzle).size < 2_000 else []
-        return [*near, ("flow", None), ("astar", None)]
+        goal_is_near = Window(puzzle).size < 2_000
+        first: Wishes = [("astar", 1_000)] if goal_is_near else []
+        return [*first, ("flow", None), ("astar", None)]
     if options.many or capacity.states_between(puzzle) > 50_000:
         return [("grid", None)]
     return [("astar", 20_000), ("grid", None)]
 
 
-def _for_a_tour(puzzle: RollingPuzzle) -> Wishes:
+def _order_for_a_tour(puzzle: RollingPuzzle) -> Wishes:
+    """The model wins where rules leave few tours, and the search where only the cost matters."""
     board, rules = puzzle.board, puzzle.rules
     numbers = [board.number(cell) for cell in board.open_cells()]
     labels = 0 if rules.numbers == "weight" else sum(number >= 0 for number in numbers)
-    if labels >= BINDING * len(numbers) or rules.never_top.intersection(puzzle.die):
+    if labels >= BINDING_LABELS * len(numbers) or rules.never_top.intersection(puzzle.die):
         # An easy one is over before CP-SAT could have been loaded.
         return [("tour-backtrack", 4_000 + 2 * len(numbers)), ("tour", None)]
-    bare = len(numbers) == (board.width or 0) * (board.height or 0)
-    if len(numbers) <= EXHAUSTED or (bare and not (labels or board.fences or puzzle.via)):
+    has_walls = len(numbers) < (board.width or 0) * (board.height or 0)
+    has_obstacles = has_walls or labels or board.fences or puzzle.via
+    if len(numbers) <= SMALL_TOUR or not has_obstacles:
         return [("tour-backtrack", None)]
     # Among obstacles the search can be caught for good in a dead end that CP-SAT would learn from.
     return [("tour-backtrack", 300_000), ("tour", None)]

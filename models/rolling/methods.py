@@ -1,10 +1,11 @@
 """The table of rolling methods. A new method is one module, and a row here with its import."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from cubeworks.models.family import Engine, Method
 from cubeworks.models.model_file import ModelFile
-from cubeworks.models.rolling import baselines, capacity, tally
+from cubeworks.models.rolling import baselines, capacity
 
 
 def _import_graph() -> Engine:
@@ -18,6 +19,19 @@ def _import_tour() -> Engine:
     from cubeworks.models.rolling import cpsat, tour
 
     return Engine(cpsat.solve, ModelFile.of_our_script(tour))
+
+
+def _import_cpsat_route() -> Engine:
+    from cubeworks.models.rolling import cpsat
+    from cubeworks.models.rolling.formulations import route
+
+    return Engine(cpsat.solve, ModelFile.of_our_script(route))
+
+
+def _import_answers() -> Engine:
+    from cubeworks.models.rolling import answers
+
+    return Engine(answers.solve)
 
 
 def _import_grid() -> Engine:
@@ -60,6 +74,19 @@ _ROWS = (
         options=frozenset({"export", "relaxed"}),
         builder="build_graph",
         script=Path(__file__).with_name("model.py"),
+    ),
+    Method(
+        name="cpsat-route",
+        kind="rolling",
+        summary="the same graph as a flow in CP-SAT",
+        import_engine=_import_cpsat_route,
+        unit="branches",
+        takes=_ON_A_BOARD,
+        capacity=capacity.route_model,
+        options=frozenset({"param", "log", "export", "relaxed", "seed"}),
+        named_only=True,
+        builder="build_route",
+        script=Path(__file__).parent / "formulations" / "route.py",
     ),
     Method(
         name="dijkstra",
@@ -134,11 +161,11 @@ METHODS = {method.name: method for method in _ROWS}
 RUNNERS = {
     "build_graph": METHODS["graph"],
     "build_tour": METHODS["tour"],
-    "build_route": METHODS["tour"],
+    "build_route": replace(METHODS["cpsat-route"], takes=_ON_A_BOARD | {"tour"}, named_only=False),
     "answers": Method(
         name="answers",
         kind="rolling",
-        import_engine=lambda: Engine(tally.answers),
+        import_engine=_import_answers,
         unit="steps",
         takes=None,
         options=frozenset({"relaxed"}),

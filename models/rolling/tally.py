@@ -5,39 +5,37 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from cubeworks.models.errors import Illegal, Stopped
+from cubeworks.models.exact import costs_tie
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.outcome import CHECKED_IN_A_COUNT, Outcome
 from cubeworks.models.rolling.check import replay
+from cubeworks.models.rolling.die import Die
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 from cubeworks.models.search import Search
 
 LISTED_ROLLS = 10_000_000
-"""Without a `--limit`, routes are listed only if they have so many rolls between them."""
-TRUSTED = "The file's own search yields only best routes, and in a count all of them."
+"""Without a `--limit`, routes are listed only if they have at most so many rolls between them."""
+TOO_MANY = "they are too many to list; --limit N gives the first N"
+
+RouteKey = tuple[Route, Die | None]
+"""A route with its die at the start. Routes alone are equal as text, however their dice start."""
 
 
-def answers(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> Outcome[Route]:
-    """The method of a file that defines `answers`."""
+class Checked(NamedTuple):
+    cost: Any
+    broken_rule: str | None
 
-    def each_once() -> Generator[Route, None, None]:
-        seen = set()
-        for answer in file.each_answer(puzzle):
-            if (key := (route := route_of(answer, file), route.die)) not in seen:
-                seen.add(key)
-                yield route
 
-    if (best := next(ties := each_once(), None)) is None:
-        return Outcome()
-    outcome = Outcome(answers=(best,), cost=best.rolls, assumed=(TRUSTED,))
-    return counted(puzzle, outcome, ties, search, file) if search.options.exhaustive else outcome
+def key_of(route: Route) -> RouteKey:
+    return (route, route.die)
 
 
 def route_of(answer: Any, file: ModelFile) -> Route:
-    """From the rolls that a model file gives, as text or as a list."""
+    """The route for the rolls that a model file gives, as text or as a list."""
     if isinstance(answer, Route):
         return answer
     rolls = "".join(map(str, answer)) if isinstance(answer, list | tuple) else answer
@@ -46,27 +44,50 @@ def route_of(answer: Any, file: ModelFile) -> Route:
     return Route.of(rolls)
 
 
-def checked(
-    puzzle: RollingPuzzle, route: Route, claimed: Any, file: ModelFile | None = None
-) -> Any:
-    """The route's cost. Raises `Illegal` if it breaks a rule.
+def check_route(
+    puzzle: RollingPuzzle,
+    route: Route,
+    claimed: Any = None,
+    file: ModelFile | None = None,
+    relaxed: bool = False,
+) -> Checked:
+    """Checks a route and finds its cost. Unless `relaxed`, a broken rule raises `Illegal`.
 
-    A model's own costs steer its route, but what that costs is the puzzle's to say, unless the
-    file states a puzzle of its own. Any other claim must be true.
+    `claimed` is what the method says that the route costs, and for one of our searches that must
+    be true. A model may steer by costs of its own, so its route costs the first of these:
+
+    - what the file's `cost_of` says, which the claim must match;
+    - under the file's `check_answer`, the claim, or else the number of rolls;
+    - the puzzle's own charges.
     """
     if file and file.check_answer:
-        if problem := file.check(puzzle, route.spelt_out()):
-            raise Illegal(problem, route)
-        return route.rolls if claimed is None else claimed
-    replayed = replay(puzzle, route, every_step=False)
-    if replayed.fault:
-        raise Illegal(replayed.fault, route)
-    if not file and claimed not in (None, replayed.cost):
-        spelt = f" {route}" if len(route) < 100 else ""
-        raise Illegal(
-            f"the route{spelt} really costs {replayed.cost}, not the {claimed} that is claimed"
-        )
-    return replayed.cost
+        broken_rule = file.check(puzzle, route.spelt_out())
+        cost = route.rolls if claimed is None else claimed
+    else:
+        replayed = replay(puzzle, route, every_step=False, relaxed=relaxed)
+        broken_rule, cost = replayed.fault, replayed.cost
+    if broken_rule and not relaxed:
+        raise Illegal(broken_rule, route)
+    if file is None:
+        require_true_claim(route, claimed, cost)
+    elif file.cost_of:
+        cost = file.cost(puzzle, route.spelt_out())
+        if claimed is not None and not costs_tie(claimed, cost, terms=route.rolls):
+            raise file.misbehaving(
+                f"{name_route(route)} costs {claimed} in the model, but its cost_of is {cost}"
+            )
+    return Checked(cost, broken_rule)
+
+
+def require_true_claim(route: Route, claimed: Any, cost: Any) -> None:
+    """Raises `Illegal` if the route is claimed to have another cost."""
+    if claimed is not None and not costs_tie(claimed, cost, terms=route.rolls):
+        raise Illegal(f"{name_route(route)} really costs {cost}, not the {claimed} that is claimed")
+
+
+def name_route(route: Route) -> str:
+    """The route in a message, where only a short one is written out."""
+    return f"the route {route}" if 0 < len(route) < 100 else "the route"
 
 
 def counted(
@@ -77,34 +98,35 @@ def counted(
     file: ModelFile | None = None,
     number: int | None = None,
 ) -> Outcome[Route]:
-    """The outcome with its count and its list.
+    """Adds the count of the best routes to an outcome and, for `--all`, their list.
 
-    `ties` gives each best route once, and may stop. `number` is how many, if that is known already.
+    `ties` gives each best route once, and may raise `Stopped`. `number` is how many there are, if
+    the method knows that without going through them.
     """
     options, best = search.options, solved.answers[0]
-    most = options.limit or LISTED_ROLLS // max(best.rolls, 1)
+    most_listed = options.limit or LISTED_ROLLS // max(best.rolls, 1)
+    if number is not None and not options.all:
+        return replace(solved, count=number)
+    if number is not None and number > most_listed and not options.limit:
+        return replace(solved, count=number, details=solved.details | {"uncounted": TOO_MANY})
 
-    def unlisted(count: int) -> Outcome[Route]:
-        why = "they are too many to list; --limit N gives the first N" if options.all else None
-        return replace(solved, count=count, details=solved.details | {"uncounted": why})
-
-    if number is not None and not (options.limit or (options.all and number <= most)):
-        return unlisted(number)
-    count, routes, stopped = 0, [], None
+    count, listed, stopped = 0, [], None
+    others = (route for route in ties if key_of(route) != key_of(best))
     try:
         with closing(ties):
-            for route in chain([best], (r for r in ties if (r, r.die) != (best, best.die))):
+            for route in chain([best], others):
                 if count == options.limit:
                     raise Stopped(f"there are more best routes than the limit of {count:,}")
-                listed = options.all and count < most
-                if listed or count < CHECKED_IN_A_COUNT or file:
-                    checked(puzzle, route, solved.cost, file)
+                is_listed = options.all and count < most_listed
+                if is_listed or file or count < CHECKED_IN_A_COUNT:
+                    check_route(puzzle, route, solved.cost, file, options.relaxed)
+                if is_listed:
+                    listed.append(route)
                 count += 1
-                routes += [route] if listed else []
                 search.check()
     except Stopped as stop:
         stopped = str(stop)
-    if len(routes) < count and not stopped:
-        return unlisted(count)
-    details = solved.details | {"routes": tuple(routes) or None}
+    if options.all and len(listed) < count and not stopped:
+        return replace(solved, count=count, details=solved.details | {"uncounted": TOO_MANY})
+    details = solved.details | {"routes": tuple(listed) or None}
     return replace(solved, count=count, stopped=stopped, details=details)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from cubeworks.models.cpsat.own_solvers import stopping_own_solvers
 from cubeworks.models.crashes import describe
 from cubeworks.models.errors import Illegal, InputError, Stopped, Unsupported
+from cubeworks.models.exact import costs_tie
 from cubeworks.models.families import FAMILIES
 from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
@@ -267,24 +268,40 @@ def failure(entry: Entry, status: Status, reason: str, by: Choice = None) -> Res
 
 
 def judge(puzzle: Puzzle, answer: str, options: Options, monitor: Monitor) -> Verdict:
-    """Checks somebody's own answer and, if it has a cost, sets the optimum beside it.
+    """Checks somebody's own answer and, if answers have costs, sets the optimum beside it.
 
     Both share the time limit. Raises `Stopped` if it isn't yet known whether the answer is legal.
     """
     method = _method(chosen_method(options.method), puzzle, options, monitor)
-    family, search = FAMILIES[puzzle.kind], Search(options, monitor, name="checking the answer")
-    puzzle, checker = family.amended(puzzle, options), method.checker if method else None
     file = method.file if method else None
+    if file and not (file.check_answer or file.cost_of):
+        # It states our puzzle. Its model may steer by other costs, so the optimum is ours too.
+        method, file = None, None
+    family, search = FAMILIES[puzzle.kind], Search(options, monitor, name="checking the answer")
+    puzzle = family.amended(puzzle, options)
     try:
         with running(method, search) if method else nullcontext():
             verdict = search.watch(lambda: family.judge(puzzle, answer, file))
     except Illegal as illegal:
         return Verdict(legal=False, reason=str(illegal))
-    can_be_bettered = verdict.rolls is not None or verdict.cost is not None
-    if not (verdict and can_be_bettered) or (puzzle.missing and not checker):
+    has_a_cost = verdict.cost is not None or verdict.rolls is not None
+    if not verdict.legal or not has_a_cost or (puzzle.missing and not file):
         return verdict
     try:
-        best = _decide(puzzle, method, search.aside())
+        return _add_optimum(verdict, _decide(puzzle, method, search.aside()))
     except Unsupported as reason:
         return replace(verdict, reason=str(reason))
-    return replace(verdict, optimum=best.cost, reason=best.reason)
+
+
+def _add_optimum(verdict: Verdict, best: Result) -> Verdict:
+    """A model's best is no optimum if the answer beats it, or if the model has no objective."""
+    if best.cost is None:
+        return replace(verdict, reason=best.reason)
+    if verdict.cost is None and best.objective is None:
+        return replace(verdict, reason=f"{best.method} has no objective")
+    if verdict.cost is not None and costs_tie(verdict.cost, best.cost, terms=verdict.rolls or 1):
+        return replace(verdict, optimum=verdict.cost)
+    if verdict.cost is not None and verdict.cost < best.cost:
+        reason = f"this answer beats the best that {best.method} finds, which costs {best.cost}"
+        return replace(verdict, reason=reason)
+    return replace(verdict, optimum=best.cost)

@@ -43,20 +43,36 @@ def steps_of(result: Result, route: Route, drawn: bool = False) -> list[Step]:
     trails = [result.trail, *(result.other_trails or ())]
     shown = _rolled_out(route) if drawn else route
     if not (result.checker or result.broken_rule):
-        steps = [Step(*step, (step.cell,)) for step in replay(result.puzzle, shown).steps]
+        replayed = replay(result.puzzle, shown, relaxed=True)
+        steps = [Step(*step, (step.cell,)) for step in replayed.steps]
+        if has_own_costs(result):  # only the whole route's cost is known
+            steps = [step._replace(charged=None, cost=None) for step in steps]
+            steps[-1] = steps[-1]._replace(cost=cost_shown(result))
     elif number < len(trails) and (trail := trails[number]):
         steps = _along_nodes(trail, route)
     else:
         rolls = (Step(r, n) for group, n in shown.groups for r in (group if n == 1 else [group]))
         steps = [Step("", 1, result.puzzle.start, cost=0), *rolls]
-        steps[-1] = steps[-1]._replace(
-            cost=result.best_cost if result.cost is None else result.cost
-        )
+        steps[-1] = steps[-1]._replace(cost=cost_shown(result))
     for index, state in enumerate(result.states if number == 0 and result.states else ()):
         steps[index] = steps[index]._replace(state={k: state[k] for k in state if k != "cell"})
     if drawn and result.drawings and number < len(result.drawings):
         return with_drawings(steps, result.drawings[number])
     return steps
+
+
+def cost_shown(result: Result) -> Any:
+    """What the result's route costs, whether or not it is proved best."""
+    return result.best_cost if result.cost is None else result.cost
+
+
+def has_own_costs(result: Result) -> bool:
+    """Whether a model file's `cost_of` has given our die's route another cost than its charges."""
+    assert isinstance(result.puzzle, RollingPuzzle)
+    if result.route is None or result.checker or not result.own_rules:
+        return False
+    charges = replay(result.puzzle, result.route, every_step=False, relaxed=True).cost
+    return bool(charges != cost_shown(result))
 
 
 def _along_nodes(trail: Sequence[dict[str, Any]], route: Route) -> list[Step]:

@@ -11,7 +11,14 @@ from cubeworks.models.rolling.frame import UNKNOWN, UNREACHABLE, Frame
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 from cubeworks.reports.captions import abridged, counted, named, printable
-from cubeworks.reports.rolling.steps import Step, shown_cells, steps_of, with_drawings
+from cubeworks.reports.rolling.steps import (
+    Step,
+    cost_shown,
+    has_own_costs,
+    shown_cells,
+    steps_of,
+    with_drawings,
+)
 from cubeworks.reports.views import View
 
 COLOURS = ("#fdf3cf", "#d5ebb9", "#9dd8c3", "#7dbcd9", "#9b9bdb")
@@ -47,6 +54,7 @@ class RollingView(View[RollingPuzzle]):
         self.has_die = ours and (puzzle.die_given or bool(self.routes))
         """Whether the piece is a die that obeys our rules."""
         self.tour = self.has_die and puzzle.rules.tour
+        self.own_costs = has_own_costs(result)
         self.weighted = self.has_die and puzzle.rules.numbers == "weight"
         self.noun = "tour" if self.tour else "route"
         self.stops: dict[Cell, str] = {}
@@ -81,10 +89,13 @@ class RollingView(View[RollingPuzzle]):
             yield f"The die stands on every open cell once{back}."
         start = "the start included" if rules.charge_start else "but the start is free"
         paid = f"Each cell charges the {rules.charge} face, {start}."
-        yield "Each roll costs 1." if rules.charge == "rolls" else paid
-        if puzzle.board.largest >= 0 and self.weighted:
+        if self.own_costs:
+            yield f"The model says what a {self.noun} costs."
+        else:
+            yield "Each roll costs 1." if rules.charge == "rolls" else paid
+        if puzzle.board.largest >= 0 and self.weighted and not self.own_costs:
             yield "A cell's number multiplies what is charged there."
-        elif puzzle.board.largest >= 0:
+        if puzzle.board.largest >= 0 and not self.weighted:
             label = LABELS[rules.numbers].format("that number")
             yield f"The die may enter a numbered cell only {label}."
         optional = {
@@ -103,13 +114,15 @@ class RollingView(View[RollingPuzzle]):
 
     def results(self) -> Iterator[str]:
         result, noun, own = self.result, self.noun, self.result.own_rules
+        # A modeller's search, or a model with no objective, hasn't shown its route to be best.
+        best = "" if own and result.bound is None else "best "
         yield from super().results()
         if self.routes:
-            cost = result.best_cost if result.cost is None else result.cost
-            charges = " by the puzzle's own charges" * (own and self.has_die)
+            cost, ours = cost_shown(result), self.has_die and not self.own_costs
+            charges = " by the puzzle's own charges" if own and ours else ""
             costs = f"costs {cost:,}{charges}, in {counted(self.routes[0].rolls, 'roll')}"
             if _proved(result):
-                yield f"Its best {noun} {costs}." if own else f"The cheapest {noun} {costs}."
+                yield f"Its {best}{noun} {costs}." if own else f"The cheapest {noun} {costs}."
             else:
                 yield f"The best {noun} found {costs}; it isn't proved best."
         if result.bound is not None and not (own or _proved(result)):
@@ -117,18 +130,19 @@ class RollingView(View[RollingPuzzle]):
         if result.count:
             whose = "This model" if own else "The puzzle"
             but = f", but {result.uncounted}" if result.uncounted else ""
-            yield f"{whose} has {counted(result.count, 'best route')}{but}."
+            yield f"{whose} has {counted(result.count, best + 'route')}{but}."
         elif result.count_at_least:
-            yield f"The count of best routes had reached {result.count_at_least:,}."
+            yield f"The count of {best}routes had reached {result.count_at_least:,}."
         elif result.uncounted:
             yield f"There is no count: {result.uncounted}."
 
     def objective(self, remark: str = "") -> Iterator[str]:
         """It is told only where it may differ from the cost, which is told already."""
         result, start = self.result, self.puzzle.start_cost
-        if start and "nodes" in (result.stats or ()) and not result.checker:
+        if start and "nodes" in (result.stats or ()) and not (result.checker or self.own_costs):
             remark = f", without the start's charge of {start},"
-        if result.own_rules and not (result.checker and result.cost == result.objective):
+        told_already = (result.checker or self.own_costs) and result.cost == result.objective
+        if result.own_rules and not told_already:
             yield from super().objective(remark)
 
     def spelt(self, route: Route) -> str:
@@ -180,6 +194,8 @@ class RollingView(View[RollingPuzzle]):
         paid = f", paying 1{weight}" if step.roll and weight else ""
         if rules.charge != "rolls" and (step.roll or rules.charge_start):
             paid = f", paying the {rules.charge} face, {getattr(step.die, rules.charge):,}{weight}"
+        if self.own_costs:
+            paid = ""
         met = f" The top, {step.die.top}, is allowed." if rules.never_top else ""
         if number >= 0 and step.roll and not self.weighted:
             met += f" It enters {LABELS[rules.numbers].format(number)}, as the cell asks."

@@ -48,6 +48,7 @@ def solve(puzzle: RollingPuzzle, search: Search) -> Outcome[Route]:
     def improve(cheaper: Iterator[_Tour]) -> None:
         for tour in chain([found[-1]], cheaper):
             found.append(tour)
+            search.record_cost(tour.cost)
             search.note = f"best so far {tour.cost:,}"
 
     try:

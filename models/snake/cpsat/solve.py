@@ -91,8 +91,8 @@ class ModelRun:
         session, options = self._session, self._search.options
         if session.objective and options.exhaustive:
             raise InputError("a model with an objective has one best answer, not a count or a list")
-        if self._file.cost_of and not _minimises(self._model.cp):
-            raise self._file.misbehaving("beside cost_of, the model must minimize that cost")
+        if self._file.cost_of:
+            session.require_minimising()
         if options.seed and "strategy" in self._strengthenings:
             self._shuffle_cells()
         if self._puzzle.folded:
@@ -250,10 +250,3 @@ class ModelRun:
         if len(cells) != len(self._puzzle.joints):
             grid.read_answer(self._model, value)  # its error names the cubelet that is at fault
         return self._tally.path_of(cells)
-
-
-def _minimises(cp: cp_model.CpModel) -> bool:
-    """CP-SAT keeps a whole-number objective that is to be maximised with a negative scale."""
-    if cp.proto.has_floating_point_objective():
-        return not cp.proto.floating_point_objective.maximize
-    return cp.proto.has_objective() and cp.proto.objective.scaling_factor >= 0

@@ -119,7 +119,9 @@ def test_a_stopped_model_has_its_best_tour_and_a_true_bound():
 
 
 def test_a_tour_found_before_a_handover_is_kept(monkeypatch):
-    monkeypatch.setattr(family, "_for_a_tour", lambda _: [("tour-backtrack", 1000), ("tour", None)])
+    monkeypatch.setattr(
+        family, "_order_for_a_tour", lambda _: [("tour-backtrack", 1000), ("tour", None)]
+    )
     monkeypatch.setitem(SETTINGS, "max_number_of_conflicts", 0)
     result = cubeworks.solve(plain(7))
     assert (result.status, result.method, result.rolls) == ("stopped", "tour-backtrack", 48)

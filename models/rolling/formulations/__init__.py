@@ -1,0 +1,1 @@
+"""Other ways to state the rolling cube. Each is a model file, solved as written."""
