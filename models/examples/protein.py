@@ -26,7 +26,7 @@ SETTINGS = {
     "subsolvers": [
         "core",
         "no_lp",
-    ],  # one raises the bound, and the other finds good foldings early
+    ],  # one raises the bound, and the other finds foldings early
     "linearization_level": 0,  # a relaxation can spread a cubelet over cells, and bounds nothing
     "cp_model_probing_level": 0,  # trying each Boolean in advance fixes too few to pay
     "use_sat_inprocessing": False,  # and so does simplifying again during the search
@@ -127,6 +127,8 @@ def beside(cell: Cell) -> list[Cell]:
 
 def h_cubelets(puzzle: cubeworks.SnakePuzzle) -> list[int]:
     sequence, size = puzzle.data["sequence"], len(puzzle.joints)
+    if unread := sorted(puzzle.data.keys() - {"sequence"}):
+        raise cubeworks.InputError(f"this model has no rule for {unread[0]!r} under [data]")
     if not isinstance(sequence, str) or len(sequence) != size or set(sequence) - {"H", "P"}:
         raise cubeworks.InputError(
             f"sequence must have an H or a P for each of the {size} cubelets, not {sequence!r}"
@@ -148,6 +150,12 @@ def cost_of(puzzle: cubeworks.SnakePuzzle, folding: Sequence[Cell]) -> int:
 def check_answer(puzzle: cubeworks.SnakePuzzle, folding: Sequence[Cell]) -> str | None:
     """A protein obeys just the rules of a snake."""
     return cubeworks.broken_rule(puzzle, folding)
+
+
+def draw_answer(puzzle: cubeworks.SnakePuzzle, folding: Sequence[Cell]) -> cubeworks.Drawing:
+    h, p = cubeworks.Mark("H", "orange", "hydrophobic"), cubeworks.Mark("P", "white", "polar")
+    cubelets = [h if letter == "H" else p for letter in puzzle.data["sequence"]]
+    return cubeworks.Drawing(cubelets=cubelets, pairs=contacts(puzzle, folding) if folding else [])
 
 
 if __name__ == "__main__":
