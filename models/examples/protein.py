@@ -153,9 +153,12 @@ def check_answer(puzzle: cubeworks.SnakePuzzle, folding: Sequence[Cell]) -> str 
 
 
 def draw_answer(puzzle: cubeworks.SnakePuzzle, folding: Sequence[Cell]) -> cubeworks.Drawing:
+    """How the terminal, the picture and the page show a folding, with its contacts as pairs."""
     h, p = cubeworks.Mark("H", "orange", "hydrophobic"), cubeworks.Mark("P", "white", "polar")
     cubelets = [h if letter == "H" else p for letter in puzzle.data["sequence"]]
-    return cubeworks.Drawing(cubelets=cubelets, pairs=contacts(puzzle, folding) if folding else [])
+    pairs = contacts(puzzle, folding) if folding else []
+    caption = f"Contacts: {len(pairs)}." if folding else ""
+    return cubeworks.Drawing(cubelets=cubelets, pairs=pairs, caption=caption)
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ def steps_of(result: Result, route: Route, drawn: bool = False) -> list[Step]:
     number = next((k for k, other in listed if (other, other.die) == (route, route.die)), 0)
     trails = [result.trail, *(result.other_trails or ())]
     shown = _rolled_out(route) if drawn else route
-    if not (result.checker or result.broken_rule):
+    if not result.checker:
         replayed = replay(result.puzzle, shown, relaxed=True)
         steps = [Step(*step, (step.cell,)) for step in replayed.steps]
         if has_own_costs(result):  # only the whole route's cost is known

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from cubeworks.models.result import Result
+from cubeworks.models.result import CHOICES, Result
 from cubeworks.models.rolling.board import WALL
+from cubeworks.models.rolling.check import replay
 from cubeworks.models.rolling.die import Cell
 from cubeworks.models.rolling.frame import UNKNOWN, UNREACHABLE, Frame
 from cubeworks.models.rolling.puzzle import RollingPuzzle
@@ -50,9 +51,8 @@ class RollingView(View[RollingPuzzle]):
         first = self.series(0)
         self.pieces = max((len(drawing.pieces) for drawing in first), default=0)
         """The most that the model file draws at once."""
-        ours = not (result.checker or result.broken_rule)
-        self.has_die = ours and (puzzle.die_given or bool(self.routes))
-        """Whether the piece is a die that obeys our rules."""
+        self.has_die = not result.checker and (puzzle.die_given or bool(self.routes))
+        """Whether the piece is a die under our rules."""
         self.tour = self.has_die and puzzle.rules.tour
         self.own_costs = has_own_costs(result)
         self.weighted = self.has_die and puzzle.rules.numbers == "weight"
@@ -177,14 +177,20 @@ class RollingView(View[RollingPuzzle]):
             if step.die and step.cell and (reached := puzzle.leg_after(leg, step.cell)) > leg:
                 words, leg = f"{words} It has reached V{reached}.", reached
             rolls += leap
-            if self.tour and self.routes:
+            if self.tour and self.routes and self._keeps_the_rules:
                 words += f" {min(rolls + 1, cells):,} of {cells:,} cells visited."
             words += f" {named(step.state)}." if step.state else ""
             words += f" {looks}" if (looks := described(step)) else ""
             if step is steps[-1] and self.routes:
-                shows = self.has_die and puzzle.rules.goal_shows
+                shows = self.has_die and self._keeps_the_rules and puzzle.rules.goal_shows
                 words += f" Here {self._goal_shows()}. Done!" if shows else " Done!"
             yield words
+
+    @cached_property
+    def _keeps_the_rules(self) -> bool:
+        """Under `--relaxed`, any of a modeller's routes may break them."""
+        doubted = self.routes[:CHOICES] if self.result.own_rules else ()
+        return not any(replay(self.puzzle, route, every_step=False).fault for route in doubted)
 
     def _paid_and_met(self, step: Step) -> tuple[str, str]:
         if not (step.die and step.cell and step.repeat == 1 and self.routes):
@@ -196,6 +202,8 @@ class RollingView(View[RollingPuzzle]):
             paid = f", paying the {rules.charge} face, {getattr(step.die, rules.charge):,}{weight}"
         if self.own_costs:
             paid = ""
+        if not self._keeps_the_rules:
+            return paid, ""
         met = f" The top, {step.die.top}, is allowed." if rules.never_top else ""
         if number >= 0 and step.roll and not self.weighted:
             met += f" It enters {LABELS[rules.numbers].format(number)}, as the cell asks."

@@ -109,10 +109,33 @@ def test_a_snakes_cost_and_a_relaxed_foldings_broken_rule_are_told():
     assert "The best folding costs -3." in text_words(replace(result, cost=-3))
 
 
+def test_a_relaxed_route_is_drawn_and_not_said_to_keep_the_rules(tmp_path, chromium):
+    (tmp_path / "free.py").write_text("def answers(puzzle): yield 'BRF'")
+    result = cubeworks.solve("no-six", tmp_path / "free.py", relaxed=True)
+    for words in everywhere(result):
+        assert "puts 6 on top, which is never allowed" in words and "is allowed" not in words
+    tab = chromium.open(page_of(result))
+    tab.evaluate("player.go(1)")
+    assert tab.text("#words").startswith("Roll B to (0, -1)") and tab.text("#top b") == "6"
+
+
 def test_with_no_folding_the_marked_cells_are_named():
     drawing = Drawing(cells={(0, 0, 1): Mark("*", meaning="a star")}, cubelets=[Mark("H"), None])
     for words in everywhere(replace(unsolved(ploughed(1, 1, 2).puzzle), drawings=((drawing,),))):
         assert "Marked cells: (0, 0, 1) [*]" in words and "*: a star." in words
+
+
+def test_a_protein_has_its_letters_its_contacts_and_its_cost(chromium):
+    puzzle = {"chain": "????", "box": "3x3x1", "spare": True, "data": {"sequence": "HPPHPH"}}
+    result = cubeworks.solve(puzzle, EXAMPLES / "protein.py")
+    for words in everywhere(result):
+        assert "costs -2" in words and "Paired cubelets: 1&4, 1&6." in words
+        assert "H: hydrophobic" in words and "twist" not in words
+    tab = chromium.open(page_of(result), PHONE)
+    assert "".join(tab.evaluate(f"{CUBELETS}.map((box) => box.sublabel)")) == "HPPHPH"
+    assert tab.evaluate("scene.painted.some((box) => box.colour === PAIRED)")
+    count = "['.pair', '.cord', '.empty'].map((kind) => document.querySelectorAll(kind).length)"
+    assert tab.evaluate(count) == [2, 5, 3]
 
 
 def every_step(tab, script):
