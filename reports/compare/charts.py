@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import offset_copy
 
 from cubeworks.models.errors import InputError, did_you_mean
 from cubeworks.reports.captions import printable
@@ -76,7 +77,7 @@ def panels_of(family: pd.DataFrame, chart: str) -> list[Panel]:
 
 def draw_panels(panels: Sequence[Panel], styles: Styles) -> Figure:
     """The panels one above another, each with its key below it."""
-    height = sum(3.7 + 0.1 * panel.runs["method"].nunique() for panel in panels)
+    height = sum(3.5 + 0.17 * panel.runs["method"].nunique() for panel in panels)
     figure, all_axes = new_figure(NARROW, height, rows=len(panels))
     for axes, (chart, name, title, runs) in zip(all_axes, panels, strict=True):
         runs = runs.assign(seconds=runs["seconds"].astype(float).clip(SMALLEST["seconds"]))
@@ -91,8 +92,9 @@ def draw_panels(panels: Sequence[Panel], styles: Styles) -> Figure:
             lines, key = _draw_costs(axes, runs, styles), ""
         axes.set_title(title, size=10, parse_math=False)
         columns = 2 if max(len(line.get_label()) for line in lines) <= 24 else 1
-        below = {"loc": "upper center", "bbox_to_anchor": (0.45, -0.2), "ncols": columns}
-        add_legend(axes, lines, title=key, title_fontsize=8.5, **below)
+        below = offset_copy(axes.transAxes, figure, y=-32, units="points")
+        place = {"loc": "upper center", "bbox_to_anchor": (0.45, 0), "bbox_transform": below}
+        add_legend(axes, lines, title=key, title_fontsize=8.5, ncols=columns, **place)
     return figure
 
 
@@ -118,7 +120,8 @@ def _draw_staircases(axes: Any, runs: pd.DataFrame, styles: Styles, in_percent: 
         ys = [rise * n for n in range(len(xs) + 1)] if xs else []
         style = VIRTUAL_STYLE
         if method != VIRTUAL_BEST:
-            marked = list(range(len(xs), 0, -max(1, len(xs) // 5)))
+            gap = max(1, len(xs) // 4)  # the methods take turns, so that their marks don't collide
+            marked = [n for n in range(1, len(ys)) if n == len(xs) or n % gap == place % gap]
             style = styles[str(method)] | _layered(place, len(methods)) | {"markevery": marked}
         label = f"{printable(str(method))}: {len(xs)} of {len(rows)}"
         lines += axes.step(xs[:1] + xs, ys, where="post", label=label, **style)
