@@ -17,7 +17,7 @@ NAMED = 8
 """The most puzzles that a sentence names."""
 FASTEST = "* marks the fastest right answer."
 PAR2 = (
-    "PAR2 is a method's mean time in seconds over the puzzles that it was run on, with an "
+    "PAR2 is a method's mean time in seconds over the puzzles that it was given, with an "
     "undecided or wrong run counted as twice the limit. Each seed counts as a puzzle. "
     "A model of your own counts as wrong where its answer differs from the puzzle's. "
     "The virtual best takes the best method for each puzzle."

@@ -160,3 +160,18 @@ def test_of_two_counts_under_one_checker_the_short_one_is_wrong(cli):
     Path("short.py").write_text(search.format(2) + "from whole import check_answer")
     _, runs = compare(cli, "tiny", "short.py,whole.py", "--count")
     assert list(runs["agrees"]) == [False, True]
+
+
+def test_routes_with_a_fractional_cost_are_ranked_and_stored(cli):
+    Path("third.py").write_text(
+        "from fractions import Fraction\n"
+        "def cost_of(puzzle, rolls): return Fraction(len(rolls), 3)\n"
+        "def answers(puzzle): yield from ['RLRRFFFR', 'RRFFFR']\n"
+    )
+    Path("detour.py").write_text("from third import cost_of\ndef answers(p): yield 'RLRRFFFR'")
+    for resume in ([], ["--resume"]):
+        ran, runs = compare(cli, "dice", "detour.py,third.py", *resume)
+        assert list(runs["cost"]) == pytest.approx([8 / 3, 2]) and ran.status == 0
+        assert list(runs["agrees"]) == [False, True]
+        assert len(json.loads(runs["improvements"]["third"])) == 2
+    assert "Taken from before: 2 runs" in ran.words
