@@ -98,8 +98,8 @@ def growth(series: Series, contest: Contest, monitor: Monitor) -> Iterator[Recor
     with Bench(monitor) as bench:
         contest.outline_files(bench)
     # With a worker for each method, its first run shows what loading it takes.
-    benches: defaultdict[str, Bench] = defaultdict(lambda: workers.enter_context(Bench(monitor)))
     with ExitStack() as workers:
+        benches = defaultdict[str, Bench](lambda: workers.enter_context(Bench(monitor)))
         yield from _measure_sizes(series, contest, monitor, benches)
 
 

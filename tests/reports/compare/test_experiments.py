@@ -279,7 +279,7 @@ def test_a_chart_can_be_read_without_colour_and_saved_as_a_pdf(runs, chart):
     assert not any("flow" in label.get_text() for label in key.get_texts())
 
 
-def test_a_guessed_reading_is_named_in_the_text():
-    guessed = {"name": "toy", "chain": "2,3,4,5,7,8,9,10", "box": "2x2x3"}
-    words = text.comparison_text(cubeworks.compare(guessed, ["backtrack"], repeats=1))
-    assert "Assumed by backtrack on toy: The chain was taken to be" in words
+def test_an_ambiguous_chain_is_refused_and_the_others_are_compared(cli, runs):
+    Path("toy.toml").write_text('chain = "2,3,4,5,7,8,9,10"\nbox = "2x2x3"')
+    ran = cli("compare", "toy.toml", "tiny", "--methods", "backtrack", "--repeats", 1)
+    assert (ran.status, runs) == (2, ["tiny backtrack"]) and "--notation turns-from-0" in ran.err
