@@ -47,6 +47,15 @@ def drawn_chains(text: str, loop: bool) -> list[Reading]:
     return []
 
 
+def drawn_in_two_lines(text: str, loop: bool) -> list[Reading]:
+    """The chain that two lines of one mark may show, though they may as well be a wrapped list."""
+    lines = [line.rstrip() for line in text.expandtabs(4).split("\n") if line.strip()]
+    if loop or len(lines) != 2 or len(set("".join(text.split()))) > 1:
+        return []
+    paths = filter(None, map(_trace, _grids(lines)))
+    return [Reading(joints_along(path, loop), "drawing-of-cubelets") for path in paths][:1]
+
+
 def _grids(lines: list[str]) -> Iterator[Marks]:
     """The marks by row and column. A cubelet may be several characters wide, like `[]` or `X `."""
     counts = Counter("".join(lines).replace(" ", ""))

@@ -15,7 +15,7 @@ from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import values
 from cubeworks.models.inputs.rolling.maps import refuse_maze
 from cubeworks.models.inputs.snake import moves
-from cubeworks.models.inputs.snake.drawings import drawn_chains, joints_along
+from cubeworks.models.inputs.snake.drawings import drawn_chains, drawn_in_two_lines, joints_along
 from cubeworks.models.inputs.snake.notations import WORD, Reading, Tokens, directions
 from cubeworks.models.snake.shape import DIRECTIONS, LETTERS, Cell, lettered
 
@@ -55,7 +55,11 @@ def take_apart(text: str, loop: bool, notation: str) -> Written:
         written = _axes(text, loop) or _cells(text, loop)
     if not written and notation in ("", "drawing") and (drawn := drawn_chains(text, loop)):
         written = Written(readings=drawn)
-    return written or Written(_listed(text).spellings, _counted_moves(text, loop))
+    if written:
+        return written
+    # These are too like a plain list to rule that out.
+    others = [*_counted_moves(text, loop), *drawn_in_two_lines(text, loop)]
+    return Written(_listed(text).spellings, others)
 
 
 def bare_entries(text: str) -> str:
@@ -73,7 +77,13 @@ def without_comments(text: str, comment: re.Pattern[str]) -> str:
         foreign = rest.strip() and _letters(words) and set(re.findall(r"\w", words)) - set(rest)
         return len(_letters(words)) > 2 or bool(once and foreign)
 
-    return comment.sub(lambda found: "" if is_comment(found[0]) else found[0], text)
+    bare = comment.sub(lambda found: "" if is_comment(found[0]) else found[0], text)
+    # What closes the brackets round the chain is no comment.
+    return text if _open_brackets(bare) > _open_brackets(text) == 0 else bare
+
+
+def _open_brackets(text: str) -> int:
+    return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
 
 
 def _unwrapped(text: str) -> str:

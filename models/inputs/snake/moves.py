@@ -51,10 +51,12 @@ def letters_for_axes(text: str) -> str:
 
     Just two of the axes, unless they have signs, are more likely symbols for joints.
     """
-    joined = "".join(WORD.findall(re.sub(r"->|--|[|/→]|\.\s*$", " ", text.upper())))
+    words = WORD.findall(re.sub(r"->|--|[|/→]|\.\s*$", " ", text.upper()))
+    joined = "".join(words)
     if re.fullmatch(r"([XYZ][+-]\d*)+", joined):
         joined = re.sub(r"([XYZ])([+-])", r"\2\1", joined)
     signed = values.has_signs(text) or ("+" in joined and joined[0] in "+-")
+    signed = signed or all(re.fullmatch("-[XYZ]", word) for word in words)
     axes = set(joined) & set("XYZ")
     if not re.fullmatch(r"([+-]?[XYZ]\d*)+", joined) or len(axes) < (2 if signed else 3):
         return ""

@@ -119,6 +119,18 @@ def test_a_text_is_refused_as_what_it_seems_to_be(text, words):
         read(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "box", "offered"),
+    [
+        ("XXX\n  XXX", "3x2x1", ["STTS", "TTTT"]),
+        ("-x,-z,-z,-x,-x", "3x2x1", ["TSTS"]),
+        ("{9 # L # L # L L 9}; // my toy", "3x3x1", []),
+    ],
+)
+def test_short_texts_that_look_like_another_form(text, box, offered):
+    assert chain_or_offer({"chain": text, "box": box}) == offered
+
+
 def test_a_loop_by_its_cells_or_a_drawing():
     for text in ("XXX\nX X\nXXX", "(0,0) (1,0) (2,0) (2,1) (2,2) (1,2) (0,2) (0,1) (0,0)"):
         assert read(text, loop=True, shape=["XXX\nX.X\nXXX"]).chain == "TSTSTSTS"
