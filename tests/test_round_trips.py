@@ -90,6 +90,20 @@ def test_data_survives_every_round_trip(cli, excel):
     assert exactly(result.puzzle for result in cubeworks.read_results("out.json")) == exactly(meant)
 
 
+def test_placements_and_a_broken_rule_are_read_back_and_summarised(cli):
+    cli("new", "snake")
+    script = Path("snake.py").read_text("utf-8")
+    Path("loose.py").write_text(re.sub(r"(?m)^ +add_turn_joints\(.*\n", "", script), "utf-8")
+    Path("p.toml").write_text(
+        'chain = "TTTT"\nbox = [3, 2, 1]\npins = { 1 = [0, 0, 0], 6 = [0, 1, 0] }'
+    )
+    options = ("--method", "loose.py", "--relaxed", "--count", "--summary", "s.csv", "--json")
+    Path("out.json").write_text(cli("solve", "p.toml", *options).out)
+    (result,), row = cubeworks.read_results("out.json"), pd.read_csv("s.csv").iloc[0]
+    assert result.placements == row["placements"] == 1
+    assert result.broken_rule == row["broken_rule"] and "straight through" in result.broken_rule
+
+
 def test_data_that_json_has_no_word_for(cli):
     Path("p.toml").write_text('chain = "TTTTTT"\ndata = { a = [inf, -inf, nan], b = "\\" NaN" }')
     printed = cli("solve", "p.toml", "--method", "backtrack", "--json").out

@@ -66,7 +66,7 @@ def _names_a_file(map: str) -> bool:
     """A file's name has a word or a suffix in it. A map has none, even if a mark is wrong."""
     if map == "-" or os.path.exists(map):  # noqa: PTH110 - unlike Path's, it takes any text
         return True
-    words = re.findall(r"[^\W\d]{3,}", map)
+    words = re.findall(r"[^\W\d]{2,}", map)
     return any(len(set(word.upper()) - set("SG")) > 1 for word in words)
 
 

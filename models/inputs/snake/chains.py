@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 from cubeworks.models.errors import InputError
@@ -113,6 +114,15 @@ class Ambiguous(Miscopied):
         self.choices = choices
 
 
+def describe_choices(choices: Sequence[Choice], findings: Sequence[str] = ()) -> str:
+    """The refusal of an ambiguous chain. `findings` say of each choice whether it folds."""
+    ways = (
+        f"{choice.options} gives {choice.puzzle.chain}" + (f", which {finding}" if finding else "")
+        for choice, finding in zip_longest(choices, findings)
+    )
+    return f"the chain can be read in {len(choices)} ways, so say which you mean: {'; '.join(ways)}"
+
+
 def chain_text(value: object) -> str:
     """A file's `chain`, which may be text, bare digits, a list, or a list of cells."""
     if isinstance(value, list | tuple):
@@ -161,9 +171,8 @@ def read_chain(typed: TypedChain) -> SnakePuzzle:
     choices = [Choice(_puzzle(typed, reading), {"notation": reading.name}) for reading in left]
     choices += _shorter_chain(typed, left[0])
     if len(choices) > 1:
-        ways = "; ".join(f"{choice.options} gives {choice.puzzle.chain}" for choice in choices)
-        message = f"the chain can be read in {len(choices)} ways, so say which you mean: {ways}"
-        raise Ambiguous(message, replace(typed, shape=typed.target(left[0])), choices)
+        in_shape = replace(typed, shape=typed.target(left[0]))
+        raise Ambiguous(describe_choices(choices), in_shape, choices)
     return choices[0].puzzle
 
 

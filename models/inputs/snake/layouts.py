@@ -14,7 +14,7 @@ from typing import NamedTuple
 from cubeworks.models.errors import InputError
 from cubeworks.models.inputs import values
 from cubeworks.models.inputs.rolling.maps import refuse_maze
-from cubeworks.models.inputs.snake import moves
+from cubeworks.models.inputs.snake import moves, notations
 from cubeworks.models.inputs.snake.drawings import drawn_chains, drawn_in_two_lines, joints_along
 from cubeworks.models.inputs.snake.notations import WORD, Reading, Tokens, directions
 from cubeworks.models.snake.shape import DIRECTIONS, LETTERS, Cell, lettered
@@ -49,7 +49,7 @@ def take_apart(text: str, loop: bool, notation: str) -> Written:
         return _listed(text)
     refuse_maze(text)
     text = _unwrapped(text)
-    written = _groups(text) or _numbered(text, loop)
+    written = _groups(text, loop) or _numbered(text, loop)
     # Naming a notation for lists settles that it is no picture.
     if not written and notation in ("", "cells", "directions"):
         written = _axes(text, loop) or _cells(text, loop)
@@ -145,7 +145,7 @@ def rows_of_numbers(text: str) -> list[tuple[int, ...]]:
     return _numbers(_rows(text))
 
 
-def _groups(text: str) -> Written | None:
+def _groups(text: str, loop: bool) -> Written | None:
     """The cubelets of each run by number, as in `{0,1,2},{2,3}`, or just its first and last."""
     runs = rows_of_numbers(text) if len(re.findall(r"[(\[{|]", text)) > 3 else []
     spans = all(len(run) == 2 and run[0] < run[1] for run in runs)
@@ -153,7 +153,12 @@ def _groups(text: str) -> Written | None:
     steps = [b - a for a, b in pairwise(numbers)]
     if len(set(numbers)) < 7 or not set(steps[1::2] if spans else steps) <= {0, 1}:
         return None
-    return Written([tuple(str(run[-1] - run[0] + 1) for run in runs)])
+    lengths = tuple(str(run[-1] - run[0] + 1) for run in runs)
+    if len(set(numbers)) < len(numbers):
+        return Written([lengths])
+    # No cubelet is in two groups, so these are not segments.
+    found = notations.readings(lengths, loop, None, "")
+    return Written(readings=[r for r in found if r.name in ("added", "leading", "pieces")])
 
 
 def _numbered_rows(text: str) -> list[list[str]]:
@@ -247,6 +252,8 @@ def _listed(text: str) -> Written:
         found.append(tuple(word.removeprefix("+") for word in WORD.findall(text.rstrip("."))))
         if found[0][-1:] == ("-1",) and "".join(found[0][:-1]).isdecimal():
             found.append(found[0][:-1])  # programs mark the end of a list so
+        if "," in text and all(re.fullmatch(r"-?\d", word) for word in found[0]):
+            return Written(found)
     elif any(map(str.isalnum, text)):
         # Beside letters or digits, dashes or bars may be separators and a last dot a full stop.
         variants = [re.sub(r"[-/|+>→]|\.$", " ", text), text.removesuffix("."), text]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cubeworks.models.inputs.snake.chains import Ambiguous
+from cubeworks.models.inputs.snake.chains import Ambiguous, describe_choices
 from cubeworks.models.result import Result
 from cubeworks.models.search import Search
 from cubeworks.models.snake.advice.suggestions import suggest, suggest_toys
@@ -18,7 +18,7 @@ def try_choices(error: Ambiguous, search: Search | None = None) -> list[str]:
     trials, findings = Trials(EFFORT / 3, EFFORT, search or Search()), []
     for puzzle, _ in error.choices:
         if toy := toys_for(puzzle.shape, puzzle.loop).get(puzzle.chain):
-            findings.append(f"{FOLDS}, and is sold as {toy}")
+            findings.append(f"{FOLDS} and is sold as {toy}")
         else:
             findings.append({True: FOLDS, False: DOES_NOT_FOLD, None: ""}[trials.folds(puzzle)])
     return findings
@@ -27,15 +27,11 @@ def try_choices(error: Ambiguous, search: Search | None = None) -> list[str]:
 def with_what_folds(result: Result, error: Ambiguous, search: Search) -> Result:
     """Adds what is soon known of each choice to the reason, and the slips that are likely."""
     findings = try_choices(error, search)
-    sentences = [
-        f"With {choice.options} it {finding}"
-        for choice, finding in zip(error.choices, findings, strict=True)
-        if finding
-    ]
     assert error.typed
     if set(findings) == {DOES_NOT_FOLD}:
         slips = suggest(error.typed, search)
     else:
         slips = suggest_toys(error.typed, [choice.puzzle.chain for choice in error.choices])
-    reason = ". ".join([str(result.reason), *sentences])
+    origin = str(error).removesuffix(describe_choices(error.choices))
+    reason = origin + describe_choices(error.choices, findings)
     return replace(result, reason=reason, suggestions=slips or None)

@@ -138,6 +138,7 @@ def test_with_spare_cells_numbers_are_segments(typed, notation, chain):
     [
         ({"chain": "2,2,2"}, "spare needs a box or a shape"),
         ({"chain": "2,1,2", "box": 3}, "give its notation"),
+        ({"chain": "{0,1,2},{3,4},{5,6},{7,8}", "box": 4}, "give its notation"),
         ({"chain": "0110", "box": 3}, "give its notation"),
         ({"chain": "1,1,1,1,1,1,1", "box": 2}, "give its notation"),
         ({"chain": "R3 U2 L2", "box": 4}, "directions-in-cubelets"),

@@ -148,8 +148,9 @@ def test_solve_and_compare_agree_on_a_guess_that_does_not_fold():
 
 def test_a_refusal_says_which_readings_fold(cli):
     reason = cli("snake", *TURNS, "--box", "2x3x3", "--json").record["reason"]
-    assert "With --notation turns-from-1 it doesn't fold" in reason
-    assert "With --notation turns-from-0 it folds" in reason
+    assert reason.endswith(
+        f"which doesn't fold; --notation turns-from-0 gives {FROM_0}, which folds"
+    )
 
 
 def test_steps_that_are_also_the_segments_of_a_shorter_chain(cli):
