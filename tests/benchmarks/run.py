@@ -11,7 +11,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from benchmarks import batches, cpsat, release, rolling, snakes, tours, twists
+from benchmarks import batches, cpsat, proteins, release, rolling, snakes, tours, twists
 from cubeworks.models.run.compare.contest import machine
 
 PARTS = {
@@ -23,6 +23,7 @@ PARTS = {
     "twists": lambda _: twists.main(),
     "rolling": lambda _: rolling.main(),
     "tours": lambda _: tours.main(),
+    "proteins": lambda _: proteins.main(),
 }
 
 
