@@ -18,8 +18,8 @@ from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
 from cubeworks.models.rolling.tally import (
     RouteKey,
+    add_count,
     check_route,
-    counted,
     key_of,
     name_route,
     route_of,
@@ -80,7 +80,7 @@ def _keep_cheapest(
     bound = plain_number(best.cost)
     solved = Outcome(answers=(best.route,), cost=best.cost, details={"bound": bound})
     if search.options.exhaustive:
-        return counted(puzzle, solved, (route for route in ties.values()), search, file)
+        return add_count(puzzle, solved, (route for route in ties.values()), search, file)
     return solved
 
 
@@ -106,7 +106,7 @@ def _take_first(
     solved = Outcome(answers=(first.route,), cost=first.cost)
     if search.options.exhaustive:
         ties = _each_tie_once(file, first, chain(looked_at, candidates))
-        return counted(puzzle, solved, ties, search, file)
+        return add_count(puzzle, solved, ties, search, file)
     return solved
 
 

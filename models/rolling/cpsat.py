@@ -13,7 +13,7 @@ from cubeworks.models.outcome import Outcome
 from cubeworks.models.rolling.die import MOVES
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
-from cubeworks.models.rolling.tally import RouteKey, check_route, counted, key_of, route_of
+from cubeworks.models.rolling.tally import RouteKey, add_count, check_route, key_of, route_of
 from cubeworks.models.search import Search
 
 _ROLL_OF_MOVE = {move: roll for roll, move in MOVES.items()}
@@ -83,7 +83,7 @@ def _proved_outcome(
     route, _ = session.best.answer
     solved = Outcome(answers=(route,), cost=session.best_objective)
     if search.options.exhaustive:
-        return counted(puzzle, solved, ties(), search, file)
+        return add_count(puzzle, solved, ties(), search, file)
     return solved
 
 

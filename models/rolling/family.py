@@ -173,7 +173,7 @@ def _order_for_a_tour(puzzle: RollingPuzzle) -> Wishes:
 def _why_no_count(puzzle: RollingPuzzle, method: Method) -> str:
     if refusal := METHODS["graph"].refusal(puzzle):
         return f"only graph counts routes, and {refusal}"
-    return f"{method.name} finds one best route, and only graph counts them"
+    return f"{method.name} finds one best route, and graph counts them"
 
 
 ROLLING = RollingFamily()

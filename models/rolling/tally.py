@@ -90,7 +90,7 @@ def name_route(route: Route) -> str:
     return f"the route {route}" if 0 < len(route) < 100 else "the route"
 
 
-def counted(
+def add_count(
     puzzle: RollingPuzzle,
     solved: Outcome[Route],
     ties: Generator[Route, None, None],

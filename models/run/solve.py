@@ -275,6 +275,11 @@ def judge(puzzle: Puzzle, answer: str, options: Options, monitor: Monitor) -> Ve
     method = _method(chosen_method(options.method), puzzle, options, monitor)
     file = method.file if method else None
     if file and not (file.check_answer or file.cost_of):
+        if puzzle.data:
+            raise Unsupported(
+                f"{puzzle.name} has [data], which only a model file can read, "
+                f"and {file.name} has no check_answer or cost_of to judge an answer by"
+            )
         # It states our puzzle. Its model may steer by other costs, so the optimum is ours too.
         method, file = None, None
     family, search = FAMILIES[puzzle.kind], Search(options, monitor, name="checking the answer")

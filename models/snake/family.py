@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from cubeworks.models.errors import Illegal, InputError, Stopped
+from cubeworks.models.exact import plain_number
 from cubeworks.models.family import Again, Family, Method, Split, Wishes
 from cubeworks.models.inputs.snake.chains import Ambiguous, Miscopied
 from cubeworks.models.inputs.snake.folds import Judge, partly_folded, read_foldings
@@ -78,7 +79,8 @@ class SnakeFamily(Family[SnakePuzzle]):
         if not verdict and broken is fault:
             _refuse_if_misunderstood(puzzle, answer)
         if verdict and file and file.cost_of:
-            return replace(verdict, cost=min(file.cost(puzzle, cells) for cells in foldings))
+            cost = min(file.cost(puzzle, cells) for cells in foldings)
+            return replace(verdict, cost=plain_number(cost))
         return verdict
 
     def split(self, puzzle: SnakePuzzle, search: Search) -> Split | None:

@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import Any
 
 from cubeworks.models.errors import Illegal, InputError, Stopped
+from cubeworks.models.exact import plain_number
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.outcome import CHECKED_IN_A_COUNT, Outcome
 from cubeworks.models.search import Search
@@ -175,7 +176,7 @@ class FileTally(Tally):
         outcome = super().so_far(stopped)
         details = dict(outcome.details)
         if self._least_cost is not None:
-            details["best_cost" if stopped else "cost"] = self._least_cost
+            details["best_cost" if stopped else "cost"] = plain_number(self._least_cost)
         if outcome.answers and self._search.options.relaxed:
             details["broken_rule"] = self._broken_rule(outcome.answers[0])
         return replace(outcome, details=details)

@@ -90,3 +90,14 @@ def test_its_contacts_are_drawn():
     (drawing,) = cubeworks.solve(protein("HPPH", "2x3x1"), PROTEIN).drawings[0]
     assert [mark.label for mark in drawing.cubelets] == list("HPPH")
     assert list(drawing.pairs) == [(0, 3)]
+
+
+def test_a_fractional_energy_reaches_the_json(cli):
+    Path("square.toml").write_text('chain = "??"\nbox = "2x2x1"')
+    Path("half.py").write_text(
+        "from fractions import Fraction\n"
+        "def answers(puzzle): yield [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]\n"
+        "def cost_of(puzzle, folding): return Fraction(-1, 2)"
+    )
+    for command in (("solve", "square.toml"), ("check", "square.toml", "RFL")):
+        assert cli(*command, "--method", "half.py", "--json").record["cost"] == -0.5

@@ -21,7 +21,7 @@ from cubeworks.models.rolling.backtrack.steps import PARTS, Bounds, Steps
 from cubeworks.models.rolling.die import Cell
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
-from cubeworks.models.rolling.tally import counted
+from cubeworks.models.rolling.tally import add_count
 from cubeworks.models.search import Search
 
 PLAIN_NODES = 8_000
@@ -65,7 +65,7 @@ def solve(puzzle: RollingPuzzle, search: Search) -> Outcome[Route]:
     tree.patience, (route, cost) = inf, found[-1]
     solved = Outcome(answers=(route,), cost=cost)
     ties = (tour.route for tour in tree.tours(cost, ties=True))
-    return counted(puzzle, solved, ties, search) if search.options.exhaustive else solved
+    return add_count(puzzle, solved, ties, search) if search.options.exhaustive else solved
 
 
 class _Impatient(Exception):

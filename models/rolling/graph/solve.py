@@ -27,7 +27,7 @@ from cubeworks.models.rolling.graph.weights import Weights
 from cubeworks.models.rolling.plane.window import NO_ROUTE, Window, margins, too_big
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
-from cubeworks.models.rolling.tally import counted
+from cubeworks.models.rolling.tally import add_count
 from cubeworks.models.saving import GRAPHML, write_model
 from cubeworks.models.search import Search
 
@@ -196,7 +196,7 @@ class _Attempt:
             return replace(outcome, details=outcome.details | {"uncounted": why})
         routes = (self._route(path) for path in self.real.each_route())
         number = self._search.watch(self.real.count_routes)
-        outcome = counted(self.puzzle, outcome, routes, self._search, self._file, number)
+        outcome = add_count(self.puzzle, outcome, routes, self._search, self._file, number)
         if self._file.check_answer and (listed := outcome.details.get("routes")):
             others = islice(self.real.each_route(), 1, min(len(listed), CHOICES))
             trails = tuple(self._trail(path) for path in others)

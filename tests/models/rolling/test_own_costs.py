@@ -150,6 +150,11 @@ def test_check_gives_the_optimum_in_the_routes_own_costs(cli, text):
     assert "costs 25 in 6 rolls. The optimum is 25, so it is optimal." in ran.words
 
 
+def test_check_cant_judge_data_by_a_file_with_no_rules_of_its_own():
+    with pytest.raises(cubeworks.InputError, match="mine has no check_answer or cost_of"):
+        cubeworks.check(BOARD | {"data": {"toll": 1}}, "RRFF", method=model(TOLL))
+
+
 def test_a_best_that_the_checked_answer_beats_is_no_optimum():
     verdict = cubeworks.check("dice", "RRRFFF", method=search(["RFRFRF"], TURNS))
     assert (verdict.cost, verdict.optimum) == (1, None) and "beats the best" in verdict.reason
