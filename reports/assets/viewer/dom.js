@@ -10,9 +10,9 @@ function element(tag, properties = {}, children = []) {
   return made;
 }
 
-/** The parts of a text, with each range such as 3-5, and each cell, kept on one line. */
+/** The parts of a text, with each range such as 3-5, each cell and each option kept on one line. */
 function unbroken(text) {
-  const parts = text.split(/(\b\d{1,6}-\d{1,6}\b|\(-?\d{1,6}(?:, -?\d{1,6}){1,2}\))/);
+  const parts = text.split(/(--[a-z]{1,12}\b|\b\d{1,6}-\d{1,6}\b|\(-?\d{1,6}(?:, -?\d{1,6}){1,2}\))/);
   return parts.map((part, k) => (k % 2 ? element("span", { className: "whole" }, [part]) : part));
 }
 for (const plain of document.querySelectorAll("header p, p.note"))
