@@ -1,10 +1,13 @@
 """This checkout beside another installation, taken in turns so that both meet the same noise."""
 
 import json
+import sys
 import tempfile
+from functools import partial
 from pathlib import Path
+from shutil import which
 
-from benchmarks.measuring import CUBEWORKS, command, figure, show
+from benchmarks.measuring import CUBEWORKS, command, figure, process, show
 from benchmarks.rolling import as_file, random_board
 from benchmarks.snakes import listed
 from support.cases import CASES
@@ -33,6 +36,16 @@ def in_turns(work, measure, other):
     return work, f"{figure(ours)} s", f"{figure(theirs)} s", f"{ours / theirs:.2f}×"
 
 
+def own_script(folder, program):
+    """The time of an installation's own copy of the rolling script, by the Python beside it."""
+    python = sys.executable if program is CUBEWORKS else which("python", path=Path(*program).parent)
+    with tempfile.TemporaryDirectory(dir=folder) as copy:
+        command("new", "rolling", repeats=1, program=program, folder=copy)
+        run = process([python, "rolling.py", "dice"], folder=copy)
+    assert "costs 25" in run.out
+    return run.seconds
+
+
 def lines(folder, other):
     def run(words, program):
         return command(*words.split(), repeats=1, program=program, folder=folder)
@@ -46,6 +59,7 @@ def lines(folder, other):
     (folder / "tour.toml").write_text((CASES / "rolling/tours/cheapest-6x6.toml").read_text())
     for words in WHOLE:
         yield in_turns(f"`{words}`, whole process", lambda p, w=words: run(w, p).seconds, other)
+    yield in_turns("`python rolling.py dice`, whole process", partial(own_script, folder), other)
     for words in SOLVING:
 
         def solving(program, words=words):

@@ -1,4 +1,4 @@
-"""`graph`, `flow` and `grid`.
+"""`graph`, `flow`, `grid`, and copies of the networkx models.
 
 Times within this process are CPU times, the best of a few runs.
 """
@@ -6,15 +6,17 @@ Times within this process are CPU times, the best of a few runs.
 import json
 import random
 import statistics
+import sys
 import tempfile
 import time
+import tomllib
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import cubeworks
-from benchmarks.measuring import command, figure, measured, show
+from benchmarks.measuring import command, figure, measured, process, show
 from cubeworks.models.rolling import model
 from cubeworks.models.rolling.board import WALL, Board
 from cubeworks.models.rolling.check import replay
@@ -130,7 +132,31 @@ def rivals():
         yield measured("scipy's Dijkstra on that graph, given ready made", found[0], " s")
 
 
+def as_script(name, folder, fields=None):
+    """A fresh copy of a model, run as a whole command. Gives its time and its result."""
+    command("new", name, repeats=1, folder=folder)
+    if fields:
+        Path(folder, f"{name}.toml").write_text(fields, encoding="utf-8")
+    run = process([sys.executable, f"{name}.py", f"{name}.toml", "--json"], folder=folder)
+    return run.seconds, json.loads(run.out)
+
+
+def copied_models():
+    far = "start = [0, 0]\ngoal = [40, 40]\ndie = { top = 1, front = 2 }"
+    with tempfile.TemporaryDirectory() as folder:
+        seconds, result = as_script("rolling", folder, far)
+        known = cubeworks.solve(tomllib.loads(far), "flow").cost
+        assert (result["status"], result["cost"], result.get("assumed")) == ("solved", known, None)
+        work = "a copy of the script proves the goal (40, 40) on the plane, as a whole command"
+        yield measured(work, seconds, " s")
+        seconds, result = as_script("tray", folder)
+        assert (result["status"], result["rolls"]) == ("solved", 36)
+        yield measured("the example `tray` on Harris's eight cubes, likewise", seconds, " s")
+
+
 def main():
     grid.warm_up(random_board(4))
-    lines = (line for part in (far_goals, a_million_cells, rivals) for line in part())
+    lines = (
+        line for part in (far_goals, a_million_cells, rivals, copied_models) for line in part()
+    )
     show("The rolling cube", ("work", "measured"), lines)

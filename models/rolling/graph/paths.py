@@ -3,10 +3,12 @@
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import networkx as nx
 
+from cubeworks.models.errors import ModelError
 from cubeworks.models.rolling.graph.weights import Graph, Weights
 
 Node = Any
@@ -40,6 +42,13 @@ class Distances:
         """The nodes from which a cheapest path enters this one."""
         if self.came_from is not None:
             return self.came_from[node]
+        return self._predecessors_by_cost(node)
+
+    def lacks_a_tie(self, node: Node) -> bool:
+        """Whether a model's `cheapest_ways` has kept only some of the ways into a node."""
+        return set(self.predecessors(node)) < set(self._predecessors_by_cost(node))
+
+    def _predecessors_by_cost(self, node: Node) -> list[Node]:
         return [
             before
             for before, edge in self.graph.pred[node].items()
@@ -119,6 +128,24 @@ class BestPaths:
                 yield self._path_through(groups)
             stack += [(depth + 1, after) for after in reversed(self._next_groups(group))]
 
+    def each_covering_path(self) -> Iterator[list[Node]]:
+        """Some of the paths, which between them take every edge that any of the paths takes."""
+        start = self.graph.graph["start"]
+        way_to, queue, taken = {start: [start]}, deque([start]), set[tuple[Node, Node]]()
+        while queue:
+            node = queue.popleft()
+            for after in self.onward[node]:
+                if after not in way_to:
+                    way_to[after] = [*way_to[node], after]
+                    queue.append(after)
+                if (node, after) not in taken:
+                    path = [*way_to[node], after]
+                    while successors := self.onward[path[-1]]:
+                        fresh = (to for to in successors if (path[-1], to) not in taken)
+                        path.append(next(fresh, successors[0]))
+                    taken.update(pairwise(path))
+                    yield path
+
     def _next_groups(self, group: tuple[Node, ...]) -> list[tuple[Node, ...]]:
         """For each roll in turn, the nodes to which it leads from these."""
         by_roll: dict[str, dict[Node, None]] = {}
@@ -156,5 +183,7 @@ def find_best_paths(distances: Distances, targets: Iterable[Node]) -> BestPaths 
                 queue.append(before)
             if edges_left[before] == edges_left[node] + 1:
                 onward[before].append(node)
-    edges = min(edges_left[source] for source in distances.sources if source in edges_left)
-    return BestPaths(distances.graph, Length(least, most, edges), onward)
+    lengths = [edges_left[source] for source in distances.sources if source in edges_left]
+    if not lengths:
+        raise ModelError("the ways that cheapest_ways gives don't lead back to the start")
+    return BestPaths(distances.graph, Length(least, most, min(lengths)), onward)

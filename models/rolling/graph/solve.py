@@ -1,5 +1,6 @@
 """Runs a rolling cube's model file: builds its graph and, on an endless board, ever wider ones."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -9,7 +10,7 @@ import psutil
 
 from cubeworks.models.errors import Stopped
 from cubeworks.models.model_file import ModelFile
-from cubeworks.models.outcome import Outcome
+from cubeworks.models.outcome import CHECKED_IN_A_COUNT, Outcome
 from cubeworks.models.result import CHOICES
 from cubeworks.models.rolling.capacity import GRAPH_BYTES, GRAPH_STATES
 from cubeworks.models.rolling.graph.build import build_in_window, windows_of
@@ -27,7 +28,7 @@ from cubeworks.models.rolling.graph.weights import Weights
 from cubeworks.models.rolling.plane.window import NO_ROUTE, Window, margins, too_big
 from cubeworks.models.rolling.puzzle import RollingPuzzle
 from cubeworks.models.rolling.route import Route
-from cubeworks.models.rolling.tally import add_count
+from cubeworks.models.rolling.tally import add_count, check_route
 from cubeworks.models.saving import GRAPHML, write_model
 from cubeworks.models.search import Search
 
@@ -63,7 +64,8 @@ def _solve_with_rim(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> O
                     return solved
             if not attempt.has_room_for(Window(puzzle, wider_margin)):
                 raise too_big(GRAPH_STATES)
-            del attempt  # so that two graphs aren't held at once
+            del attempt
+            _free_last_graph()
     except Stopped as stop:
         if not solved:
             raise
@@ -87,7 +89,8 @@ def _solve_by_widening(puzzle: RollingPuzzle, search: Search, file: ModelFile) -
                 return attempt.proved_outcome()
             best_so_far = attempt.unproved_outcome(way_out.length)
             window = _wider_window(attempt, way_out)
-            del attempt, way_out  # so that two graphs aren't held at once
+            del attempt, way_out
+            _free_last_graph()
     except Stopped as stop:
         if best_so_far is None:
             raise
@@ -191,17 +194,37 @@ class _Attempt:
             raise Stopped("the best path takes a shortcut on the rim; build with a wider margin")
         if not self._search.options.exhaustive:
             return outcome
+        try:
+            return self._with_count(outcome, self.real)
+        except Stopped as stop:
+            return replace(outcome, stopped=str(stop), count=1)
+
+    def _with_count(self, outcome: Outcome[Route], paths: BestPaths) -> Outcome[Route]:
         if not self.has_every_best_route():
             why = "to count every best route would take a wider window on the plane"
             return replace(outcome, details=outcome.details | {"uncounted": why})
-        routes = (self._route(path) for path in self.real.each_route())
-        number = self._search.watch(self.real.count_routes)
+        number = self._search.watch(paths.count_routes)
+        if not self._file.ours:
+            self._check_for_a_count(paths, number, outcome.cost)
+        routes = (self._route(path) for path in paths.each_route())
         outcome = add_count(self.puzzle, outcome, routes, self._search, self._file, number)
         if self._file.check_answer and (listed := outcome.details.get("routes")):
-            others = islice(self.real.each_route(), 1, min(len(listed), CHOICES))
+            others = islice(paths.each_route(), 1, min(len(listed), CHOICES))
             trails = tuple(self._trail(path) for path in others)
             return replace(outcome, details=outcome.details | {"other_trails": trails or None})
         return outcome
+
+    def _check_for_a_count(self, paths: BestPaths, number: int, cost: float) -> None:
+        """A modeller's graph may have lost a rule that its first route happens to obey. Of too
+        many routes to check them all, some are checked that take every roll between them."""
+        if any(map(self._distances.lacks_a_tie, paths.onward)):
+            raise self._file.misbehaving(
+                "for a count, cheapest_ways must give every state from which a cheapest path enters"
+            )
+        few, relaxed = number <= CHECKED_IN_A_COUNT, self._search.options.relaxed
+        for path in paths.each_route() if few else paths.each_covering_path():
+            check_route(self.puzzle, self._route(path), cost, self._file, relaxed)
+            self._search.check()
 
     def _outcome(self) -> Outcome[Route]:
         details: dict[str, Any] = {"stats": self._stats}
@@ -233,6 +256,11 @@ class _Attempt:
             trail_entry(node, self._weights.as_cost(least[node], most[node]))
             for node in self._on_board(path)
         )
+
+
+def _free_last_graph() -> None:
+    """A graph's views refer back to it, and the collector is paused during a solve."""
+    gc.collect(generation=0)
 
 
 def _memory_guard() -> Callable[[], None]:

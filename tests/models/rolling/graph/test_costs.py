@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -77,3 +78,20 @@ def test_two_costs_tie_within_their_own_rounding():
     assert costs_tie(Fraction(1, 3), 1 / 3) and costs_tie(Decimal("0.5"), Fraction(1, 2))
     assert costs_tie(sum(np.full(999, 0.1).tolist()), 99.9, terms=999)
     assert not costs_tie(10**20, 10**20 + 1) and not costs_tie(1.0, 1.0 + 1e-14)
+
+
+def test_beside_cost_of_a_paths_length_must_be_that_cost(cli):
+    model = (
+        "import cubeworks, networkx as nx\n"
+        "def cost_of(puzzle, rolls): return sum({cost} for roll in rolls)\n"
+        "def build_graph(puzzle):\n"
+        "    graph = cubeworks.build_graph(puzzle)\n"
+        "    nx.set_edge_attributes(graph, 0.1, 'cost')\n"
+        "    return graph\n"
+    )
+    Path("same.py").write_text(model.format(cost=0.1))
+    record = cli("solve", "chessboard", "--method", "same.py", "--count", "--json").record
+    assert (record["cost"], record["count"]) == (pytest.approx(1.4), 3432)
+    Path("other.py").write_text(model.format(cost=0.2))
+    ran = cli("solve", "chessboard", "--method", "other.py")
+    assert ran.status == 4 and "other.py" in ran.err and "cost_of" in ran.err

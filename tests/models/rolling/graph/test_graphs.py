@@ -4,6 +4,7 @@ import enum
 from collections import namedtuple
 from dataclasses import replace
 from decimal import Decimal
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -100,3 +101,28 @@ def test_paths_with_the_same_rolls_are_one_route():
     graph.graph["goals"] = [goal._replace(leg=1) for goal in plain.graph["goals"]]
     assert cubeworks.solve(graph, count=True).count == 870
     assert cubeworks.solve(graph, all=True).routes == cubeworks.solve(plain, all=True).routes
+
+
+@pytest.mark.parametrize("side", [4, 9])
+def test_a_count_finds_a_lost_rule_that_the_first_route_obeys(side):
+    fields = {"die": [1] * 6, "start": [0, 0], "goal": [side - 1, side - 1]}
+    board = {"width": side, "height": side}
+    graph = cubeworks.build_graph(fields | {"board": board})
+    fenced = fields | {"board": board | {"fences": [[[2, 1], [3, 1]]]}}
+    graph.graph["puzzle"] = cubeworks.load(fenced)
+    assert cubeworks.solve(graph).status == "solved"
+    result = cubeworks.solve(graph, count=True)
+    assert result.status == "error" and "crosses a fence" in result.reason
+
+
+def test_a_search_that_keeps_one_way_into_each_state_gives_no_count(cli):
+    Path("one.py").write_text(
+        "import cubeworks, networkx as nx\n"
+        "def build_graph(puzzle): return cubeworks.build_graph(puzzle)\n"
+        "def cheapest_ways(graph):\n"
+        "    costs, paths = nx.single_source_dijkstra(graph, graph.graph['start'], weight='cost')\n"
+        "    return {state: path[-2:-1] for state, path in paths.items()}, costs\n"
+    )
+    assert cli("solve", "chessboard", "--method", "one.py", "--json").record["cost"] == 53
+    ran = cli("solve", "chessboard", "--method", "one.py", "--count")
+    assert ran.status == 4 and "cheapest_ways must give every state" in ran.err
