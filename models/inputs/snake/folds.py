@@ -29,7 +29,12 @@ def read_foldings(text: str, puzzle: SnakePuzzle, broken: Judge = fault) -> list
     if records := answers.records_in(text, puzzle.name, "cells", "cubelet"):
         foldings = _foldings_in_records(records)
     elif not (foldings := read_printed_layers(text, puzzle)):
-        foldings = _read_typed(text, puzzle, broken)
+        return _read_typed(text, puzzle, broken)
+    return _in_shape(foldings, puzzle)
+
+
+def _in_shape(foldings: list[Folding], puzzle: SnakePuzzle) -> list[Folding]:
+    """Foldings that were given by their cells, each moved into the shape if it lies elsewhere."""
     for folding in foldings:
         if len(folding) != len(puzzle.joints):
             raise _wrong_cell_count(len(folding), puzzle)
@@ -63,13 +68,13 @@ def _read_entries(text: str, puzzle: SnakePuzzle, broken: Judge) -> list[Folding
     rows = layouts.rows_of_numbers(tidy)
     flat = {len(row) for row in rows} == {2} and 1 in puzzle.shape.size
     if layered := read_layers(text, puzzle):
-        return [layered]
+        return _in_shape([layered], puzzle)
     if not (cells := as_cells(answers.cells_in(tidy, 2 if flat else 3))):
         return [_lay(puzzle, read_moves(text), broken)]
     # A few cells of a rod may lie along an axis too, but then each is next to the one before.
     if (moves := moves_of_vectors(cells)) and (values.gaps(cells) or cells[-1] in DIRECTIONS):
         return [_lay(puzzle, moves, broken)]
-    return _read_cells(cells, puzzle)
+    return _in_shape(_read_cells(cells, puzzle), puzzle)
 
 
 def _read_cells(cells: list[Cell], puzzle: SnakePuzzle) -> list[Folding]:

@@ -31,7 +31,7 @@ def test_the_3x3x3(cli):
     assert cli("census", "3x3x3", "--csv", "c.csv").status == 0
     rows = table("c.csv")
     distinct = Counter(int(row["distinct"]) for row in rows)
-    assert ",".join(rows[0]) == "name,chain,box,loop,segments,straights,count,distinct"
+    assert ",".join(rows[0]) == "name,chain,box,loop,segments,straights,count,distinct,notation"
     assert (len(rows), sum(int(row["count"]) for row in rows)) == (11_487, 52_055)
     assert (sum(distinct.elements()), distinct[1], max(distinct)) == (51_704, 3_658, 142)
 
@@ -50,7 +50,7 @@ def test_small_boxes_against_brute_force_and_fed_back(cli, box, loop):
 
 
 def test_an_interrupted_census_resumes_on_workers(cli, monkeypatch):
-    real = census_run._count
+    real = census_run._count_share
 
     def interrupted(box, loop, share, monitor):
         if share.part == 3:
@@ -59,7 +59,7 @@ def test_an_interrupted_census_resumes_on_workers(cli, monkeypatch):
 
     cli("census", "3", "--csv", "whole.csv")
     with monkeypatch.context() as patch:
-        patch.setattr(census_run, "_count", interrupted)
+        patch.setattr(census_run, "_count_share", interrupted)
         assert cli("census", "3", "--csv", "c.csv").status == 3
     assert not Path("c.csv").exists()
     assert "other inputs" in cli("census", "2x3x4", "--csv", "c.csv", "--resume").err
