@@ -65,8 +65,8 @@ def rolls_into(state: State) -> Iterator[tuple[str, State, int]]:
 
 def rows_of(puzzle: cubeworks.RollingPuzzle, key: str) -> list[str]:
     """The rows of `begin` or of `end`, checked against the board."""
-    puzzle.require_only(data=["begin", "end"])
-    rows, board, (x, y) = puzzle.data[key], puzzle.board, puzzle.start
+    puzzle.require_only("goal", data=["begin", "end"])
+    rows, board = puzzle.data[key], puzzle.board
     marks = MARKS + "?" if key == "end" else MARKS
     row_pattern = f"[{marks}.]{{{board.width}}}"
     fits = isinstance(rows, list) and len(rows) == board.height
@@ -77,8 +77,9 @@ def rows_of(puzzle: cubeworks.RollingPuzzle, key: str) -> list[str]:
         )
     if "".join(rows).count(".") != 1:
         raise cubeworks.InputError(f"{key} must have just one empty cell")
-    if key == "begin" and rows[-1 - y][x] != ".":
-        raise cubeworks.InputError(f"the start {puzzle.start} must be the empty cell of begin")
+    role, cell = ("start", puzzle.start) if key == "begin" else ("goal", puzzle.goal)
+    if cell and rows[-1 - cell[1]][cell[0]] != ".":
+        raise cubeworks.InputError(f"the {role} {cell} must be the empty cell of {key}")
     return list(rows)
 
 

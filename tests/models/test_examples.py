@@ -126,6 +126,12 @@ def test_known_trays(row):
     assert str(result.status if result.rolls is None else result.rolls) == row["rolls"]
 
 
+def test_a_trays_goal_can_only_be_its_last_empty_cell():
+    assert cubeworks.solve(tray("U.", ".E") | {"goal": [0, 0]}, EXAMPLES / "tray.py").route == "R"
+    with pytest.raises(cubeworks.InputError, match="must be the empty cell of end"):
+        cubeworks.solve(tray("U.", ".E") | {"goal": [1, 0]}, EXAMPLES / "tray.py")
+
+
 def test_a_trays_letter_is_the_way_that_the_cube_goes():
     result = cubeworks.solve(tray("DDD/DD./DDU", "???/??N/??."), EXAMPLES / "tray.py")
     assert result.route == "F" and result.states[1] == {"marks": "DDD/DDN/DD."}

@@ -97,11 +97,11 @@ def test_a_free_road_that_has_no_end_leaves_the_best_route_and_a_bound(monkeypat
 
 
 def test_a_free_road_that_ends_is_taken_and_proved():
-    far = replace(NEAR, goal=(16, 0))
-    road = with_costs(lambda cell, _: 0 if cell[1] == 6 and 0 <= cell[0] <= 16 else 1)
+    far = replace(NEAR, goal=(10, 0))
+    road = with_costs(lambda cell, _: 0 if cell[1] == 5 and 0 <= cell[0] <= 10 else 1)
     result = cubeworks.solve(far, road, count=True)
-    assert (result.status, result.objective, result.count) == ("solved", 11, 1)
-    assert result.route == "F" * 6 + "R" * 16 + "B" * 6
+    assert (result.status, result.objective, result.count) == ("solved", 9, 1)
+    assert result.route == "F" * 5 + "R" * 10 + "B" * 5
 
 
 def test_where_every_roll_is_free_the_fewest_rolls_are_proved():
