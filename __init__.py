@@ -294,8 +294,8 @@ def design(
     from cubeworks.models.snake.design.chains import Order, designed_puzzles
 
     shape, closed = objects.target(box)
-    wishes = {"foldings": foldings, "straights": straights}
-    order = Order(shape=shape, loop=loop or closed, chains=chains, hardest=hardest, **wishes)
+    wanted = {"foldings": foldings, "straights": straights}
+    order = Order(shape=shape, loop=loop or closed, chains=chains, hardest=hardest, **wanted)
     with Monitor().catching_ctrl_c() as monitor:
         search = Search(Options(time_limit=time_limit, seed=seed), monitor)
         return designed_puzzles(order, search, warnings.warn)

@@ -23,9 +23,9 @@ from cubeworks.models import saving
 from cubeworks.models.crashes import describe
 from cubeworks.models.errors import Breakdown, InputError, Stopped, Unsolvable, unwritable
 from cubeworks.models.families import FAMILIES
-from cubeworks.models.family import Method
 from cubeworks.models.inputs import objects, values
 from cubeworks.models.inputs.files import FORMATS, Entry, Inputs, load
+from cubeworks.models.method import Method
 from cubeworks.models.model_file import ModelFile, ModelSource
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status
@@ -379,7 +379,7 @@ def census(
 
 @app.command(params=declared.DESIGN)
 @_exiting
-def design(box: str, loop: bool, time_limit: float, seed: int, out: Path, **wishes: Any) -> Status:
+def design(box: str, loop: bool, time_limit: float, seed: int, out: Path, **wanted: Any) -> Status:
     """Make new chains to order.
 
     BOX is such as 4x4x4, or a puzzle file with a shape.
@@ -388,7 +388,7 @@ def design(box: str, loop: bool, time_limit: float, seed: int, out: Path, **wish
     from cubeworks.models.snake.design import chains
     from cubeworks.reports.snake.designs import write_designs
 
-    order = chains.Order(shape=shape, loop=loop or closed, **wishes)
+    order = chains.Order(shape=shape, loop=loop or closed, **wanted)
     saving.make_folder(out)
     with watching() as monitor:
         designs, shortfall = chains.design(order, Search(options, monitor))

@@ -93,7 +93,7 @@ class Search:
             self.options, self.monitor, name=name, unit=unit, effort_limit=effort_limit, within=self
         )
 
-    def aside(self, effort_limit: int | None = None, **asked: Any) -> "Search":
+    def side_search(self, effort_limit: int | None = None, **asked: Any) -> "Search":
         """A search for something else. Of the options, it inherits only how to use the machine."""
         kept = ("seed", "workers", "spare_cores", "sieve")
         options = Options(**{name: getattr(self.options, name) for name in kept} | asked)

@@ -42,8 +42,8 @@ def abridged(text: str, most: int = BRIEF) -> str:
 
 def named(values: Mapping[str, object], most: int = BRIEF) -> str:
     """A modeller's values, as `name=value`."""
-    spelt = ((name, json.dumps(value, ensure_ascii=False)) for name, value in values.items())
-    return ", ".join(f"{name}={abridged(value, most)}" for name, value in spelt)
+    texts = ((name, json.dumps(value, ensure_ascii=False)) for name, value in values.items())
+    return ", ".join(f"{name}={abridged(value, most)}" for name, value in texts)
 
 
 def wrapped(text: str, indent: str = "") -> list[str]:

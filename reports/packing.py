@@ -34,9 +34,9 @@ def json_pieces(packed: Packed) -> Iterator[str]:
     """Joined, they are the JSON of the whole list."""
     yield "["
     for number, part in enumerate(packed):
-        yield ", " * bool(number) + (
-            _text(part)[1:-1] if isinstance(part, str) else json.dumps(part)
-        )
+        if number > 0:
+            yield ", "
+        yield _text(part)[1:-1] if isinstance(part, str) else json.dumps(part)
     yield "]"
 
 

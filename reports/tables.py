@@ -56,7 +56,8 @@ def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row], excel: bo
 
     # The csv module can't be told to quote a semicolon.
     with replacing(path) as stream:
-        stream.write("\ufeff" * excel)
+        if excel:
+            stream.write("\ufeff")
         for row in chain([columns], rows):
             stream.write(separator.join(map(cell, row, range(len(row)))) + "\n")
 
@@ -96,7 +97,7 @@ def solution_table(
 
     def along(states: Iterable[Mapping[str, Any]]) -> Iterator[Row]:
         for state in states:
-            yield [spelt(v) if isinstance(v, list | dict) else v for v in map(state.get, fields)]
+            yield [as_json(v) if isinstance(v, list | dict) else v for v in map(state.get, fields)]
         yield from repeat([None] * len(fields))
 
     rows = (
@@ -163,11 +164,11 @@ def _summary_cells(record: dict[str, Any]) -> dict[str, Any]:
     cells |= {
         key: _bounded(json.dumps(record[key])) for key in ("applied", "values") if key in record
     }
-    cells |= {_data_column(name): spelt(value) for name, value in data.items()}
+    cells |= {_data_column(name): as_json(value) for name, value in data.items()}
     return cells | {"assumed": " ".join(record.get("assumed", ())) or None}
 
 
-def spelt(value: object) -> str:
+def as_json(value: object) -> str:
     """As JSON, though a plain word needs no quotes. pandas takes a bare null or NA for a gap, and
     an apostrophe would be put after a semicolon."""
     reserved = r"(?:true|false|null|none|nan?|inf|infinity)$"
@@ -177,7 +178,7 @@ def spelt(value: object) -> str:
 
 
 def _data_column(name: str) -> str:
-    return DATA + (name if re.fullmatch(r"[\w.-]+( [\w.-]+)*", name) else spelt(name))
+    return DATA + (name if re.fullmatch(r"[\w.-]+( [\w.-]+)*", name) else as_json(name))
 
 
 def _typed(value: Any) -> str:

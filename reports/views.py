@@ -37,8 +37,8 @@ class View(ABC, Generic[P]):
         """Data that is too long is named, or left to the drawing if there is one."""
         data, most, parts = self.puzzle.data, BRIEF if brief else 20 * BRIEF, []
         for name, value in data.items():
-            if len(spelt := named({name: value}, most)) <= most:
-                parts.append(spelt)
+            if len(text := named({name: value}, most)) <= most:
+                parts.append(text)
             elif not self.result.drawings:
                 parts.append(f"{name} (too long to show)")
         if parts:

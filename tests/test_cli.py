@@ -41,7 +41,7 @@ def test_json_has_just_the_keys_that_apply(cli):
     listed = cli("solve", "tiny", "--all", "--json").record
     assert (listed["count"], listed["distinct"], len(listed["foldings"])) == (3, 3, 3)
     none = cli("solve", "all-turns", "classic", "--count", "--json").records[0]
-    assert set(none) == common | {"chain", "notation", "reason", "count", "distinct"}
+    assert set(none) == common | {"chain", "notation", "reason", "count", "distinct", "placements"}
 
 
 def test_counts_say_what_they_count_and_text_shows_twenty(cli):
@@ -235,11 +235,12 @@ def test_check(cli):
 
 
 @pytest.mark.parametrize(
-    ("kind", "name", "method"), [("snake", "classic", "cpsat"), ("rolling", "dice", "graph")]
+    ("kind", "name", "size"), [("snake", "classic", "variables"), ("rolling", "dice", "nodes")]
 )
-def test_the_model_scripts_run_their_own_model(process, kind, name, method):
+def test_the_model_scripts_run_their_own_model(process, kind, name, size):
     script, data = ROOT / "models" / kind / "model.py", ROOT / "data" / kind / f"{name}.toml"
-    assert process(data, "--csv", "out.csv", "--json", script=script).record["method"] == method
+    record = process(data, "--csv", "out.csv", "--json", script=script).record
+    assert record["method"] == "model" and record["stats"][size] > 0
     assert len(table("out.csv")) == (27 if kind == "snake" else 7)
 
 

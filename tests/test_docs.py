@@ -132,7 +132,9 @@ def test_the_signatures_are_the_real_ones():
 @pages_with("toml")
 def test_puzzle_files(page):
     for _, text in of_kind(page, "toml"):
-        assert cubeworks.solve(tomllib.loads(text)).status == "solved", text
+        puzzle = cubeworks.load(tomllib.loads(text))
+        method = "cpsat" if puzzle.data else "auto"
+        assert cubeworks.solve(puzzle, method).status == "solved", text
 
 
 def test_the_notebook(tmp_path, monkeypatch):

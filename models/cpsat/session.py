@@ -196,7 +196,9 @@ class Session(Generic[A]):
             else:
                 raise self._file.misbehaving("read_answer doesn't read the model's own variables")
 
-    def told(self, outcome: Outcome[Any], shown: A | None, **applied: Any) -> Outcome[Any]:
+    def add_solver_details(
+        self, outcome: Outcome[Any], shown: A | None, **applied: Any
+    ) -> Outcome[Any]:
         """The outcome with what the model came to. `shown` is the answer that it shows."""
         details: dict[str, Any] = {
             "stats": self._size | self._work,

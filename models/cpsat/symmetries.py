@@ -122,9 +122,12 @@ class Symmetries:
         self._labels, self._domains = np.array(rows.labels), np.array(rows.domains)
         self._placed, self._salt = np.array(placed), _mixed(self._role) | np.uint64(1)
         colours, self._rounds = self._coloured(np.arange(len(placed))), 0
-        while self._rounds < MOST_ROUNDS and (told := len(np.unique(colours))) < len(colours):
+        while self._rounds < MOST_ROUNDS:
+            colour_count = len(np.unique(colours))
+            if colour_count == len(colours):
+                break
             colours, self._rounds = self._refined(colours), self._rounds + 1
-            if len(np.unique(colours)) == told:
+            if len(np.unique(colours)) == colour_count:
                 break
         self._colours = colours
         self._form = self._written(np.arange(len(colours)))

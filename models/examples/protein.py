@@ -23,10 +23,7 @@ STEPS = [(-1, 0, 0), (0, -1, 0), (0, 0, -1), (1, 0, 0), (0, 1, 0), (0, 0, 1)]
 SETTINGS = {
     "num_workers": 2,
     "num_full_subsolvers": 2,
-    "subsolvers": [
-        "core",
-        "no_lp",
-    ],  # one raises the bound, and the other finds foldings early
+    "subsolvers": ["core", "no_lp"],  # one raises the bound, and the other finds foldings early
     "linearization_level": 0,  # a relaxation can spread a cubelet over cells, and bounds nothing
     "cp_model_probing_level": 0,  # trying each Boolean in advance fixes too few to pay
     "use_sat_inprocessing": False,  # and so does simplifying again during the search
@@ -126,9 +123,8 @@ def beside(cell: Cell) -> list[Cell]:
 
 
 def h_cubelets(puzzle: cubeworks.SnakePuzzle) -> list[int]:
+    puzzle.require_only_data("sequence")
     sequence, size = puzzle.data["sequence"], len(puzzle.joints)
-    if unread := sorted(puzzle.data.keys() - {"sequence"}):
-        raise cubeworks.InputError(f"this model has no rule for {unread[0]!r} under [data]")
     if not isinstance(sequence, str) or len(sequence) != size or set(sequence) - {"H", "P"}:
         raise cubeworks.InputError(
             f"sequence must have an H or a P for each of the {size} cubelets, not {sequence!r}"

@@ -28,8 +28,7 @@ SOLVER = "pysat:cadical195" if "pysat" in cpmpy.SolverLookup.supported() else "o
 
 def answers(puzzle: cubeworks.SnakePuzzle) -> Iterator[list[Cell]]:
     """Cubeworks asks for as many as it needs. Running out claims that there are no more."""
-    if unread := puzzle.data.keys() - {"solver"}:
-        raise cubeworks.InputError(f"this model has no rule for {min(unread)!r} under [data]")
+    puzzle.require_only_data("solver")
     cells, name = puzzle.shape.cells, puzzle.data.get("solver", SOLVER)
     if name not in (installed := cpmpy.SolverLookup.supported()):
         raise cubeworks.InputError(f"solver must be one of {', '.join(installed)}, not {name!r}")

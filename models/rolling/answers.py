@@ -122,7 +122,7 @@ def _we_find_cheaper(
     if too_big(puzzle):
         return False
     try:
-        ours = solver(puzzle, search.aside(SECOND_OPINION))
+        ours = solver(puzzle, search.side_search(SECOND_OPINION))
     except Stopped:
         return False
     return bool(ours.answers and ours.cost < first.cost)

@@ -51,7 +51,7 @@ def _distance(a: Cell, b: Cell) -> int:
     return abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
-def settled(
+def settle_states(
     window: Window, search: Search, estimate: Estimate = lambda _: (0, 0)
 ) -> Iterator[tuple[State, int, CameBy]]:
     """Each state with its least cost, in order of (cost, rolls), so that fewer rolls win a tie."""
@@ -81,7 +81,7 @@ def settled(
 
 
 def _best_first(window: Window, estimate: Estimate, search: Search) -> Trail | None:
-    for state, cost, came_by in settled(window, search, estimate):
+    for state, cost, came_by in settle_states(window, search, estimate):
         if window.finished(state):
             return _read_back(came_by, state, cost)
     return None

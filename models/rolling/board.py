@@ -46,7 +46,8 @@ class Board:
 
     def _lines(self) -> list[str]:
         """A comma shows that a lone number is one cell, and not a row of digits."""
-        marks, end = {OPEN: ".", WALL: "#"}, "," * (self.width == 1)
+        marks = {OPEN: ".", WALL: "#"}
+        end = "," if self.width == 1 else ""
         return [" ".join(marks.get(n) or str(n) for n in row) + end for row in reversed(self.rows)]
 
     @cached_property

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 from cubeworks.models.errors import InputError, Stopped
-from cubeworks.models.rolling.baselines import settled
+from cubeworks.models.rolling.baselines import settle_states
 from cubeworks.models.rolling.board import WALL
 from cubeworks.models.rolling.die import Cell
 from cubeworks.models.rolling.frame import UNKNOWN, UNREACHABLE, Frame, Heat
@@ -49,7 +49,7 @@ def least_costs(puzzle: RollingPuzzle, xs: range, ys: range, search: Search) -> 
             METHODS["grid"].load(puzzle, search)
             from cubeworks.models.rolling.grid.search import cheapest_costs
 
-            return list(cheapest_costs(puzzle, search.aside()).ravel().tolist())
+            return list(cheapest_costs(puzzle, search.side_search()).ravel().tolist())
         except Stopped:
             return [UNKNOWN] * (len(xs) * len(ys))
     cells = [(x, y) for y in ys for x in xs]
@@ -98,7 +98,7 @@ def _reached(window: Window, wanted: set[Cell], search: Search) -> dict[Cell, in
     found: dict[Cell, int] = {}
     with suppress(Stopped):
         search.check()
-        for state, cost, _ in settled(window, search.aside(PLAIN_STATES)):
+        for state, cost, _ in settle_states(window, search.side_search(PLAIN_STATES)):
             if len(found) == len(wanted):
                 break
             if state.cell in wanted:

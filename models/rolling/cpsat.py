@@ -37,7 +37,7 @@ def solve(puzzle: RollingPuzzle, search: Search, file: ModelFile) -> Outcome[Rou
         outcome = _stopped_outcome(puzzle, search, file, session, str(stop))
     else:
         outcome = _proved_outcome(puzzle, search, file, session, best_only)
-    return session.told(outcome, session.best.answer if session.best else None)
+    return session.add_solver_details(outcome, session.best.answer if session.best else None)
 
 
 def _build(puzzle: RollingPuzzle, file: ModelFile) -> Any:

@@ -5,8 +5,9 @@ from typing import Any
 
 from cubeworks.models.errors import Illegal
 from cubeworks.models.exact import plain_number
-from cubeworks.models.family import Again, Family, Method, Wishes
+from cubeworks.models.family import AutoOrder, Family, SolveAgain
 from cubeworks.models.inputs.rolling.routes import read_claims, read_route
+from cubeworks.models.method import Method
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.options import Options
 from cubeworks.models.outcome import Outcome
@@ -37,7 +38,7 @@ class RollingFamily(Family[RollingPuzzle]):
             return None
         return (obstacles.obstacle(puzzle) if puzzle.rules.tour else None) or reach.obstacle(puzzle)
 
-    def wishes(self, puzzle: RollingPuzzle, options: Options) -> Wishes:
+    def auto_order(self, puzzle: RollingPuzzle, options: Options) -> AutoOrder:
         """`graph` does any counting. It comes last, so a count that runs out still has a route."""
         if puzzle.rules.tour:
             return _order_for_a_tour(puzzle)
@@ -90,7 +91,7 @@ class RollingFamily(Family[RollingPuzzle]):
             verdicts.append(verdict)
         return min(verdicts, key=lambda verdict: (verdict.cost or 0, verdict.rolls))
 
-    def follow_up(self, result: Result, search: Search, again: Again) -> Result:
+    def follow_up(self, result: Result, search: Search, solve_again: SolveAgain) -> Result:
         """A maze's author may have marked wild cells with a number of their own, or have had the
         mirror image of the die in hand."""
         puzzle = result.puzzle
@@ -101,7 +102,9 @@ class RollingFamily(Family[RollingPuzzle]):
         if search.options.advise and result.status == Status.UNSOLVABLE and not result.own_rules:
             for sides in (("left", "right"), ("front", "back")):
                 die = puzzle.die.mirrored(*sides)
-                mirrored = again(replace(puzzle, die=die), search.aside(time_limit=MIRROR_SECONDS))
+                mirrored = solve_again(
+                    replace(puzzle, die=die), search.side_search(time_limit=MIRROR_SECONDS)
+                )
                 if mirrored.route is not None:
                     hint = f"with {' and '.join(sides)} swapped (die {','.join(map(str, die))})"
                     reason = f"{result.reason}; the mirrored die, {hint}, would solve it"
@@ -140,21 +143,21 @@ def _judge_route(
     return Verdict(legal=True, cost=plain_number(cost), rolls=route.rolls)
 
 
-def _order_for_a_route(puzzle: RollingPuzzle, options: Options) -> Wishes:
+def _order_for_a_route(puzzle: RollingPuzzle, options: Options) -> AutoOrder:
     """A* starts at once, so it gets a turn wherever it may be done before a tuned search loads."""
     tuned = "grid" if puzzle.board.finite else "flow"
     if METHODS[tuned].refusal(puzzle):
         return [(tuned, None), ("astar", None)]
     if tuned == "flow":
         goal_is_near = Window(puzzle).size < 2_000
-        first: Wishes = [("astar", 1_000)] if goal_is_near else []
+        first: AutoOrder = [("astar", 1_000)] if goal_is_near else []
         return [*first, ("flow", None), ("astar", None)]
     if options.many or capacity.states_between(puzzle) > 50_000:
         return [("grid", None)]
     return [("astar", 20_000), ("grid", None)]
 
 
-def _order_for_a_tour(puzzle: RollingPuzzle) -> Wishes:
+def _order_for_a_tour(puzzle: RollingPuzzle) -> AutoOrder:
     """The model wins where rules leave few tours, and the search where only the cost matters."""
     board, rules = puzzle.board, puzzle.rules
     numbers = [board.number(cell) for cell in board.open_cells()]

@@ -32,7 +32,8 @@ class Frame(NamedTuple):
         close, board = Frame.around(puzzle, [*puzzle.stops, *path], margin=2), puzzle.board
         whole, most = close.widened(puzzle), MOST_CELLS if board.rows else FEW_CELLS
         fitting = [frame for frame in (whole, close) if frame.area <= most]
-        fitting += [whole] * (board.finite and whole.area <= MOST_CELLS)
+        if board.finite and whole.area <= MOST_CELLS:
+            fitting.append(whole)
         near = Frame.around(puzzle, [puzzle.start], PART_OF_A_MAP if board.rows else NEAR_START)
         return next(iter(fitting), near)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from cubeworks.models.family import Engine, Method
+from cubeworks.models.method import Engine, Method
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.rolling import baselines, capacity
 

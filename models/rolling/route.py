@@ -22,8 +22,8 @@ class Route(str):
     """How the die stands at the start, where that is part of the answer."""
 
     def __new__(cls, groups: tuple[tuple[str, int], ...]) -> "Route":
-        spelt = "".join(text if times == 1 else f"({text}){times}" for text, times in groups)
-        route = super().__new__(cls, spelt)
+        letters = "".join(text if times == 1 else f"({text}){times}" for text, times in groups)
+        route = super().__new__(cls, letters)
         route.groups = groups
         return route
 
@@ -61,12 +61,12 @@ class Route(str):
     def rolls(self) -> int:
         return sum(len(letters) * repeat for letters, repeat in self.groups)
 
-    def spelt_out(self) -> "Route":
+    def expanded(self) -> "Route":
         """With every roll written, however many there are."""
         rolls = "".join(letters * repeat for letters, repeat in self.groups)
         return Route(((rolls, 1),) if rolls else ()).starting(self.die)
 
     def cells(self, start: Cell) -> list[Cell]:
         """The start, and the cell after each roll."""
-        moves = (MOVES[roll] for roll in self.spelt_out())
+        moves = (MOVES[roll] for roll in self.expanded())
         return list(accumulate(moves, lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=start))

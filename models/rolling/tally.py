@@ -61,7 +61,7 @@ def check_route(
     - the puzzle's own charges.
     """
     if file and file.check_answer:
-        broken_rule = file.check(puzzle, route.spelt_out())
+        broken_rule = file.check(puzzle, route.expanded())
         cost = route.rolls if claimed is None else claimed
     else:
         replayed = replay(puzzle, route, every_step=False, relaxed=relaxed)
@@ -71,7 +71,7 @@ def check_route(
     if file is None:
         require_true_claim(route, claimed, cost)
     elif file.cost_of:
-        cost = file.cost(puzzle, route.spelt_out())
+        cost = file.cost(puzzle, route.expanded())
         if claimed is not None and not costs_tie(claimed, cost, terms=route.rolls):
             raise file.misbehaving(
                 f"{name_route(route)} costs {claimed} in the model, but its cost_of is {cost}"

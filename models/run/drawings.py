@@ -53,7 +53,7 @@ def _each_series(result: Result, file: ModelFile) -> Iterator[tuple[Drawing, ...
             states += route.rolls + 1
             if route.rolls > LONGEST_ROUTE or states > MOST_STATES:
                 return
-            yield _draw_route(puzzle, str(route.spelt_out()), file)
+            yield _draw_route(puzzle, str(route.expanded()), file)
 
 
 def _draw_folding(puzzle: SnakePuzzle, folding: Folding, file: ModelFile) -> Drawing:

@@ -12,7 +12,8 @@ from typing import Any
 from cubeworks.models import model_file
 from cubeworks.models.errors import InputError, Stopped, Unsupported, did_you_mean
 from cubeworks.models.families import FAMILIES
-from cubeworks.models.family import Effort, Method
+from cubeworks.models.family import Effort
+from cubeworks.models.method import Method
 from cubeworks.models.model_file import ModelFile, ModelSource, builders_for
 from cubeworks.models.options import Options, is_file
 from cubeworks.models.puzzles import Puzzle
@@ -151,7 +152,7 @@ def auto_order(puzzle: Puzzle, options: Options) -> list[tuple[Method, Effort]]:
         for method in able_methods(puzzle, options.exhaustive)
         if not method.ignores(options)
     }
-    preferred = FAMILIES[puzzle.kind].wishes(puzzle, options)
+    preferred = FAMILIES[puzzle.kind].auto_order(puzzle, options)
     if not able:
         names = [standard_model(puzzle).name] if options.of_a_model else dict(preferred)
         reasons = [

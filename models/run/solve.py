@@ -9,8 +9,8 @@ from cubeworks.models.crashes import describe
 from cubeworks.models.errors import Illegal, InputError, Stopped, Unsupported
 from cubeworks.models.exact import costs_tie
 from cubeworks.models.families import FAMILIES
-from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
+from cubeworks.models.method import Method
 from cubeworks.models.options import Options
 from cubeworks.models.outcome import Outcome
 from cubeworks.models.puzzles import Puzzle
@@ -106,7 +106,7 @@ def _add_the_puzzles_verdict(result: Result, puzzle: Puzzle, search: Search) -> 
     """A model with no solution may have a slip in it, or the puzzle may. If the puzzle has no
     answer either, the verdict no longer rests on the model's own rules."""
     with suppress(Unsupported):
-        own = _decide(puzzle, None, search.aside(time_limit=SOON, sieve=False))
+        own = _decide(puzzle, None, search.side_search(time_limit=SOON, sieve=False))
         if own.status == Status.SOLVED:
             reason = f"{result.reason}; the puzzle itself has one"
             return replace(result, reason=reason, own_rules=True)
@@ -293,7 +293,7 @@ def judge(puzzle: Puzzle, answer: str, options: Options, monitor: Monitor) -> Ve
     if not verdict.legal or not has_a_cost or (puzzle.missing and not file):
         return verdict
     try:
-        return _add_optimum(verdict, _decide(puzzle, method, search.aside()))
+        return _add_optimum(verdict, _decide(puzzle, method, search.side_search()))
     except Unsupported as reason:
         return replace(verdict, reason=str(reason))
 

@@ -6,7 +6,7 @@ rest still conflict it wasn't needed. If they fold, it is needed, whatever else 
 
 from dataclasses import replace
 
-from cubeworks.models.family import Again
+from cubeworks.models.family import SolveAgain
 from cubeworks.models.result import Result, Status
 from cubeworks.models.search import Search
 from cubeworks.models.snake.puzzle import SLOT, STRAIGHT, TURN, SnakePuzzle
@@ -15,14 +15,16 @@ Demand = tuple[str, int]
 """A cubelet's "joint" or its "pin"."""
 
 
-def explained(result: Result, puzzle: SnakePuzzle, search: Search, again: Again) -> Result:
+def explained(
+    result: Result, puzzle: SnakePuzzle, search: Search, solve_again: SolveAgain
+) -> Result:
     """The unsolvable result with its conflict, or with the smallest so far if a trial stops."""
     demands = [("joint", k) for k, joint in enumerate(puzzle.joints) if joint in (STRAIGHT, TURN)]
     demands += [("pin", cubelet) for cubelet, _ in puzzle.pins]
     needed: list[Demand] = []
     while demands:
         freed = _with_only(puzzle, needed + demands[:-1])
-        tried = again(freed, search.aside(relaxed=search.options.relaxed))
+        tried = solve_again(freed, search.side_search(relaxed=search.options.relaxed))
         if tried.own_rules:  # the conflict is then the model's, and may not be the puzzle's
             result = replace(result, own_rules=True)
         if tried.status == Status.UNSOLVABLE:

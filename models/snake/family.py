@@ -7,9 +7,10 @@ from typing import Any
 
 from cubeworks.models.errors import Illegal, InputError, Stopped
 from cubeworks.models.exact import plain_number
-from cubeworks.models.family import Again, Family, Method, Split, Wishes
+from cubeworks.models.family import AutoOrder, Family, SolveAgain, Split
 from cubeworks.models.inputs.snake.chains import Ambiguous, Miscopied
 from cubeworks.models.inputs.snake.folds import Judge, partly_folded, read_foldings
+from cubeworks.models.method import Method
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.options import Options
 from cubeworks.models.outcome import Outcome
@@ -34,7 +35,7 @@ class SnakeFamily(Family[SnakePuzzle]):
     def obstacle(self, puzzle: SnakePuzzle) -> str | None:
         return obstacle(puzzle)
 
-    def wishes(self, puzzle: SnakePuzzle, options: Options) -> Wishes:
+    def auto_order(self, puzzle: SnakePuzzle, options: Options) -> AutoOrder:
         if not (puzzle.fills_shape or options.exhaustive):
             # Backtracking can wall itself in early and never recover, where CP-SAT learns why.
             return [("backtrack", 150_000), ("cpsat", None)]
@@ -47,7 +48,7 @@ class SnakeFamily(Family[SnakePuzzle]):
             return [("bitboard", None)]
         # In a thin or mostly pinned shape, even a search of a huge tree soon finds a folding.
         cramped = sorted(puzzle.shape.size)[0] <= 2 or puzzle.in_place
-        first: Wishes = [("bitboard", 300_000)] if cramped else []
+        first: AutoOrder = [("bitboard", 300_000)] if cramped else []
         return [*first, ("beam", partial(_worth_of_a_beam, puzzle)), ("bitboard", None)]
 
     def broken_rule(self, puzzle: SnakePuzzle, answer: Any) -> str | None:
@@ -93,18 +94,18 @@ class SnakeFamily(Family[SnakePuzzle]):
 
         return SplitCount.planned(puzzle, search)
 
-    def follow_up(self, result: Result, search: Search, again: Again) -> Result:
+    def follow_up(self, result: Result, search: Search, solve_again: SolveAgain) -> Result:
         puzzle, options = result.puzzle, search.options
         assert isinstance(puzzle, SnakePuzzle)
         stuck = False
         if puzzle.folded and result.status == Status.UNSOLVABLE:
-            result, stuck = folded.with_keep(result, puzzle, search, again)
+            result, stuck = folded.with_keep(result, puzzle, search, solve_again)
         elif options.twists and result.cells and result.status != Status.ERROR:
             from cubeworks.models.snake.twists.plan import with_twists
 
-            result = with_twists(result, puzzle, search, again)
+            result = with_twists(result, puzzle, search, solve_again)
         if options.explain and result.status == Status.UNSOLVABLE:
-            result = explained(result, puzzle, search, again)
+            result = explained(result, puzzle, search, solve_again)
         advised = options.advise and not (stuck or result.own_rules)
         return suggestions.with_suggestions(result, puzzle, search) if advised else result
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import accumulate, product
 
 from cubeworks.models.errors import Illegal, Stopped
-from cubeworks.models.family import Again
+from cubeworks.models.family import SolveAgain
 from cubeworks.models.result import Result, Status
 from cubeworks.models.search import Search
 from cubeworks.models.snake.check import fault
@@ -113,20 +113,20 @@ def _checked(solver: Solver, way: SnakePuzzle, search: Search) -> Paths:
 
 
 def with_keep(
-    result: Result, puzzle: SnakePuzzle, search: Search, again: Again
+    result: Result, puzzle: SnakePuzzle, search: Search, solve_again: SolveAgain
 ) -> tuple[Result, bool]:
     """Says how much of a folded part that can't be finished may stay as it is, and whether it is
     the folded part that is to blame, and not the chain."""
     if obstacle(puzzle) and not result.own_rules:
         return result, False
     options = search.options
-    clock = search.aside(time_limit=options.time_limit or SECONDS)
+    clock = search.side_search(time_limit=options.time_limit or SECONDS)
     fewest_hopeless = len(puzzle.folded)  # the fewest moves that are known to lead nowhere
 
     def is_hopeless(moves: int) -> bool:
         nonlocal result, fewest_hopeless
         shorter = replace(puzzle, folded=puzzle.folded[:moves])
-        tried = again(shorter, clock.aside(relaxed=options.relaxed))
+        tried = solve_again(shorter, clock.side_search(relaxed=options.relaxed))
         if not tried.status.decided:
             raise Stopped
         if tried.status == Status.SOLVED:

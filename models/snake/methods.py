@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 
-from cubeworks.models.family import Engine, Method
+from cubeworks.models.method import Engine, Method
 from cubeworks.models.model_file import ModelFile
 from cubeworks.models.snake import backtrack, tally
 from cubeworks.models.snake.bitboard.method import BITBOARD

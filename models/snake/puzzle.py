@@ -111,6 +111,11 @@ class SnakePuzzle:
         """How many cubelets in a row, from the first, are in place."""
         return next(cubelet for cubelet in count() if cubelet not in self.in_place)
 
+    def require_only_data(self, *keys: str) -> None:
+        """For a model file: raises `InputError` if the puzzle has other keys of `data`."""
+        if ignored := [f"{key!r} under [data]" for key in self.data if key not in keys]:
+            raise InputError(f"this model doesn't obey {' or '.join(ignored)}")
+
     def to_dict(self, brief: bool = False) -> dict[str, Any]:
         """The fields of a file that states it, without its name. They are always brief."""
         shape = self.shape

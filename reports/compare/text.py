@@ -116,8 +116,8 @@ def conclusions(family: pd.DataFrame) -> list[str]:
         return ["No method is named the best.", *unranked]
     if not (family["right"] | family["cheapest"]).any():
         return ["No method decided any puzzle.", *unranked]
-    apart = "The methods share no puzzle that any of them decided, so none is named the best."
-    return [apart, *unranked]
+    no_best = "The methods share no puzzle that any of them decided, so none is named the best."
+    return [no_best, *unranked]
 
 
 def _the_best(family: pd.DataFrame, best: list[str]) -> str:

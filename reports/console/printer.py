@@ -34,14 +34,14 @@ class Printer:
                 terminal.say(self._table.heading())
             terminal.say(self._table.row(report.record))
         elif not failed:
-            apart = self.statuses and not (outputs.brief or outputs.timus)
-            terminal.say("\n" + report.text if apart else report.text)
+            needs_gap = self.statuses and not (outputs.brief or outputs.timus)
+            terminal.say("\n" + report.text if needs_gap else report.text)
         if report.solutions and "(" in report.record.get("route", ""):
             terminal.complain(f"{outputs.csv} is abridged: a repeated group of rolls is one row")
         self.statuses.add(status)
 
     def trace(self, depth: int) -> None:
         """With `--json`, standard output has nothing but JSON."""
-        (self._terminal.aside if self.outputs.json else self._terminal.say)("+" * depth)
+        (self._terminal.say_to_stderr if self.outputs.json else self._terminal.say)("+" * depth)
         if self._terminal.closed:
             raise Stopped("nobody reads the trace")

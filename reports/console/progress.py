@@ -21,23 +21,25 @@ PATIENCE = 0.7
 def watching(on_node: Callable[[int], None] = Monitor.on_node) -> Iterator[Monitor]:
     """A monitor that catches Ctrl-C and shows progress."""
     line = _Line()
-    monitor = Monitor(on_node=on_node, on_ctrl_c=_on_ctrl_c)
+    notice = threading.Timer(2, _say_how_to_end_it)
+    notice.daemon = True
+
+    def on_ctrl_c(presses: int) -> None:
+        """A model in native code may not hear the first Ctrl-C for hours, so a second ends it."""
+        if presses > 1:
+            os._exit(Status.STOPPED.exit_code)
+        if notice.ident is None:
+            notice.start()
+
+    monitor = Monitor(on_node=on_node, on_ctrl_c=on_ctrl_c)
     if sys.stderr.isatty():
         monitor = replace(monitor, on_progress=line.on_search, on_step=line.on_step)
     try:
         with monitor.catching_ctrl_c():
             yield monitor
     finally:
+        notice.cancel()
         line.close()
-
-
-def _on_ctrl_c(presses: int) -> None:
-    """A model in native code may not hear the first Ctrl-C for hours, so a second one ends it."""
-    if presses > 1:
-        os._exit(Status.STOPPED.exit_code)
-    notice = threading.Timer(2, _say_how_to_end_it)
-    notice.daemon = True
-    notice.start()
 
 
 def _say_how_to_end_it() -> None:

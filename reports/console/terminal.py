@@ -34,16 +34,16 @@ class Terminal:
         """Text that may be too long to hold at once."""
         self.closed |= not self._write(sys.stdout, "standard output", pieces)
 
-    def aside(self, text: str, end: str = "\n") -> None:
+    def say_to_stderr(self, text: str, end: str = "\n") -> None:
         self._write(sys.stderr, "standard error", (text, end))
 
     def complain(self, message: str, *more: str) -> None:
-        self.aside("\n".join(map(printable, [f"cubeworks: {message}", *more])))
+        self.say_to_stderr("\n".join(map(printable, [f"cubeworks: {message}", *more])))
 
     def flush(self) -> None:
         """What anybody else has printed, too."""
         self.say("", end="")
-        self.aside("", end="")
+        self.say_to_stderr("", end="")
 
     def settle(self, status: Status) -> Status:
         """The status to end with. If some output was lost, that is no verdict."""

@@ -29,7 +29,7 @@ def context(view: RollingView) -> dict[str, object]:
     numbers = (n for y in frame.ys for n in board.rows[y][frame.xs.start : frame.xs.stop])
     answers = [
         {"name": f"Route {k + 1} of {len(routes):,}", "steps": _played(view, walk)}
-        | {"route": view.spelt(shown[k]) if shown else ""}
+        | {"route": view.format_route(shown[k]) if shown else ""}
         for k, walk in enumerate(walks)
     ]
     return {
@@ -79,7 +79,7 @@ def _played(view: RollingView, steps: Sequence[Step]) -> list[list[object]]:
             "" if step.cost is None else f"{step.cost:,}",
             int(step.repeat > 1),
         ]
-        for step, words in zip(steps, view.told(steps), strict=True)
+        for step, words in zip(steps, view.describe_steps(steps), strict=True)
     ]
 
 

@@ -48,9 +48,9 @@ def draw(figure: Figure, view: RollingView) -> tuple[list[str], list[str]]:
         words.append("The discs show the cost so far.")
     if any(piece.size[2] > 1 for drawing in view.series(0) for piece in drawing.pieces):
         words.append("The number after ↑ is a piece's height.")
-    spelt = [f"Route: {view.spelt(route)}" for route in view.routes[:1]]
-    told = enumerate(view.told(steps) if view.result.states or view.series(0) else ())
-    return [*spelt, " ".join(words)], [f"{number}. {step}" for number, step in told]
+    heading = [f"Route: {view.format_route(route)}" for route in view.routes[:1]]
+    numbered = enumerate(view.describe_steps(steps) if view.result.states or view.series(0) else ())
+    return [*heading, " ".join(words)], [f"{number}. {step}" for number, step in numbered]
 
 
 def _draw_route(
@@ -140,7 +140,9 @@ class _Board:
         for a, b in pairwise(step for step in steps if step.cells):
             if not within or (within.holds(a.cells[0]) and within.holds(b.cells[0])):
                 line, start = lines[":" if b.repeat > 1 else "-"], self.middle(a.cells)
-                line += [(nan, nan), start] * (line[-1:] != [start]) + [self.middle(b.cells)]
+                if line[-1:] != [start]:
+                    line += [(nan, nan), start]
+                line.append(self.middle(b.cells))
         for dashes, line in lines.items():
             self.axes.plot(*zip(*line, strict=True), color=ROUTE, ls=dashes, lw=width)
         for cell, mark in self.view.stops.items():
@@ -161,7 +163,7 @@ class _Board:
             if label:
                 yield lettering(label, self.at(cell, -0.26, -0.35), 0.2, ink, 0.38)
             if (number := view.puzzle.board.number(cell)) >= 0:
-                text = f"{'×' * view.weighted}{number}"
+                text = f"×{number}" if view.weighted else str(number)
                 yield lettering(text, self.at(cell, -0.29, 0.32), 0.27, ink, 0.36)
             if number != WALL and (cost := costs.get(cell, UNKNOWN)) != UNKNOWN:
                 text = "–" if cost == UNREACHABLE else str(cost)

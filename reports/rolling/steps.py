@@ -77,7 +77,7 @@ def has_own_costs(result: Result) -> bool:
 
 def _along_nodes(trail: Sequence[dict[str, Any]], route: Route) -> list[Step]:
     steps, before = [], 0
-    for roll, node in zip(["", *route.spelt_out()], trail, strict=True):
+    for roll, node in zip(["", *route.expanded()], trail, strict=True):
         cell = (node["cell"][0], node["cell"][1]) if node["cell"] else None
         cells = [(x, y) for x, y in node["cells"]] or ([cell] if cell else [])
         cost = node["cost"]

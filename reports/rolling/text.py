@@ -33,16 +33,13 @@ def blocks(view: RollingView) -> Iterator[list[str]]:
     if not (routes := view.routes):
         return
     if view.result.routes:
-        listed = (f"{k}. {view.spelt(route)}" for k, route in enumerate(routes[:ROUTES_SHOWN], 1))
-        more = f"  ... and {len(routes) - ROUTES_SHOWN:,} more; --json has them all"
-        yield [x for words in listed for x in wrapped(words, "  ")] + [more] * bool(
-            routes[ROUTES_SHOWN:]
-        )
+        yield list(_listed_routes(view))
     else:
-        yield wrapped(f"Route: {view.spelt(routes[0])}")
+        yield wrapped(f"Route: {view.format_route(routes[0])}")
     steps = view.drawn(routes[0]) if view.series(0) else steps_of(view.result, routes[0])
     if die := steps[0].die:
-        yield [f"The die at the start{', as chosen' * view.puzzle.rules.any_start}, unfolded:"]
+        chosen = ", as chosen" if view.puzzle.rules.any_start else ""
+        yield [f"The die at the start{chosen}, unfolded:"]
         yield _net_lines(die)
     if steps[-1].cell or steps[-1].drawing:
         yield ["Each step is (x, y)[cost so far] -> next roll. F is +y, B -y, R +x and L -x."]
@@ -63,6 +60,13 @@ def judge_text(view: RollingView) -> str:
 def rejected_lines(result: Result) -> list[str]:
     """The answer of a modeller's model, where it breaks a rule."""
     return [] if result.route is None else wrapped(f"Its route is {result.route or 'empty'}")
+
+
+def _listed_routes(view: RollingView) -> Iterator[str]:
+    for number, route in enumerate(view.routes[:ROUTES_SHOWN], 1):
+        yield from wrapped(f"{number}. {view.format_route(route)}", "  ")
+    if (more := len(view.routes) - ROUTES_SHOWN) > 0:
+        yield f"  ... and {more:,} more; --json has them all"
 
 
 def _net_lines(die: Die) -> list[str]:
@@ -86,8 +90,10 @@ def _step_words(steps: Sequence[Step]) -> list[str]:
     if last > MOST_STEPS:
         gap = f"... abridged: {len(steps) - HEAD - TAIL:,} steps are left out; --csv has them all"
         return [*map(words, numbers[:HEAD]), gap, *map(words, numbers[-TAIL:])]
-    note = ["", f"The steps are abridged. {REPEATS}"]
-    return [*map(words, numbers), *note * any(step.repeat > 1 for step in steps)]
+    lines = list(map(words, numbers))
+    if any(step.repeat > 1 for step in steps):
+        lines += ["", f"The steps are abridged. {REPEATS}"]
+    return lines
 
 
 def _boards(view: RollingView, steps: Sequence[Step]) -> Iterator[list[str]]:

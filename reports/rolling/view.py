@@ -75,7 +75,8 @@ class RollingView(View[RollingPuzzle]):
         goal = f" to {puzzle.goal}" if puzzle.goal else ""
         if self.pieces > 1:
             return f"{self.pieces} pieces on the {puzzle.board}"
-        return f"{'a tour ' * self.tour}from {puzzle.start}{goal} on the {puzzle.board}"
+        way = f"from {puzzle.start}{goal} on the {puzzle.board}"
+        return f"a tour {way}" if self.tour else way
 
     def rules(self, brief: bool = True) -> Iterator[str]:
         if self.has_die:
@@ -137,7 +138,7 @@ class RollingView(View[RollingPuzzle]):
             yield f"There is no count: {result.uncounted}."
 
     def objective(self, remark: str = "") -> Iterator[str]:
-        """It is told only where it may differ from the cost, which is told already."""
+        """The objective is shown only where it may differ from the cost."""
         result, start = self.result, self.puzzle.start_cost
         if start and "nodes" in (result.stats or ()) and not (result.checker or self.own_costs):
             remark = f", without the start's charge of {start},"
@@ -145,7 +146,7 @@ class RollingView(View[RollingPuzzle]):
         if result.own_rules and not told_already:
             yield from super().objective(remark)
 
-    def spelt(self, route: Route) -> str:
+    def format_route(self, route: Route) -> str:
         die = f"die {','.join(map(str, route.die))}: " if route.die else ""
         return die + (abridged(route) or "no rolls, as the start already finishes the puzzle")
 
@@ -161,7 +162,7 @@ class RollingView(View[RollingPuzzle]):
         """The part of the board that a drawing of these routes shows."""
         return Frame.showing(self.puzzle, (cell for walk in walks for cell in shown_cells(walk)))
 
-    def told(self, steps: Sequence[Step]) -> Iterator[str]:
+    def describe_steps(self, steps: Sequence[Step]) -> Iterator[str]:
         """For each step: where it goes, what it pays, and the rules that it meets."""
         puzzle, rolls, leg = self.puzzle, 0, 0
         cells = len(puzzle.board.open_cells()) if self.tour else 0

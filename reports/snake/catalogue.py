@@ -51,7 +51,7 @@ def census_rows(
 ) -> Iterator[tables.Row]:
     size = "x".join(map(str, box.size))
     for number, (chain, count, distinct) in enumerate(found, 1):
-        name = f"{size}{'-loop' * loop}-{number}"
+        name = f"{size}-loop-{number}" if loop else f"{size}-{number}"
         segments, straights = chain.count(TURN) + (not loop), chain.count(STRAIGHT)
         closed = "yes" if loop else "no"
         yield (name, chain, size, closed, segments, straights, count, distinct, "joints")

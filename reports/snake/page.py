@@ -46,7 +46,7 @@ def context(view: SnakeView) -> dict[str, object]:
 
 def _signs(view: SnakeView) -> Iterator[str]:
     if not view.foldings:
-        yield from view.told(None)
+        yield from view.describe_drawing(None)
         return
     yield from view.signs(view.foldings[0])
     if view.drawing(view.foldings[0]).pairs:
@@ -70,7 +70,7 @@ def _still(still: Still) -> dict[str, object]:
 
 
 def _folding(view: SnakeView, number: int, cells: Folding) -> dict[str, object]:
-    guide, puzzle, told = view.guide(cells), view.puzzle, printable(" ".join(view.told(cells)))
+    guide, puzzle = view.guide(cells), view.puzzle
     lying = view.flat(cells) if guide.steps else view.folded(cells)
     start = guide.start or printable(view.drawing(cells).caption) or "The folded chain."
     if guide.caveat and not guide.steps:
@@ -80,7 +80,7 @@ def _folding(view: SnakeView, number: int, cells: Folding) -> dict[str, object]:
     return _still(lying) | {
         "name": f"Folding {number} of {len(view.foldings):,}",
         "caveat": guide.caveat,
-        "told": told,
+        "description": printable(" ".join(view.describe_drawing(cells))),
         "laid": f"{lying.title}.",
         "start": start,
         "planned": guide.planned,

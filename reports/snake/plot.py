@@ -67,7 +67,10 @@ def draw(figure: Figure, view: SnakeView) -> tuple[list[str], list[str]]:
     heights = [max(_height(panels[p], row.count(p)) for p in row.strip(".")) for row in mosaic]
     panels["F"].get_gridspec().set_height_ratios(heights)  # type: ignore[union-attr]
     figure.set_size_inches(WIDTH, sum(heights) + 0.35 * len(heights))
-    words = [" ".join(_signs(view, held)), *view.told(cells)] if held else list(view.told(None))
+    if held:
+        words = [" ".join(_signs(view, held)), *view.describe_drawing(cells)]
+    else:
+        words = list(view.describe_drawing(None))
     if not cells:
         return ([f"{solid.title}.", *words] if undo else words), []
     guide = view.guide(cells)
@@ -172,7 +175,7 @@ def _layers(axes: Axes, still: Still, looks: Sequence[Look], loop: bool) -> None
 
     patches: list[Patch] = []
     for z in range(layers):
-        name = f"layer {z + 1}" + " (bottom)" * (z == 0 and layers > 1)
+        name = "layer 1 (bottom)" if z == 0 and layers > 1 else f"layer {z + 1}"
         patches.append(Rectangle(at(-0.5, -0.5, z), columns, rows, color=PLAIN))
         middle = at((columns - 1) / 2, rows - 0.25, z)
         patches.append(

@@ -38,7 +38,7 @@ def typed_snake(
     if chain is not None or not (sys.stdin and sys.stdin.isatty()):
         text = read_file("-") if chain in (None, "-") else chain
         return Entry("snake", "", {**fields, "chain": text})
-    terminal.aside(HOW_TO_COUNT)
+    terminal.say_to_stderr(HOW_TO_COUNT)
     while True:
         if not (chain := _ask("The runs: ", terminal)):
             raise InputError("no chain was given")
@@ -73,14 +73,16 @@ def ask_for_reading(entry: Entry, terminal: Terminal, try_choices: TryChoices) -
 
 def _ask_for_choice(error: Ambiguous, terminal: Terminal, try_choices: TryChoices) -> Choice | None:
     numbered = {str(number): choice for number, choice in enumerate(error.choices, 1)}
-    terminal.aside(f"The chain can be read in {len(numbered)} ways:")
+    terminal.say_to_stderr(f"The chain can be read in {len(numbered)} ways:")
     for (number, choice), finding in zip(numbered.items(), try_choices(error), strict=True):
         puzzle = choice.puzzle
-        terminal.aside(f"  {number}. {choice.options}" + (f", which {finding}" if finding else ""))
+        remark = f", which {finding}" if finding else ""
+        terminal.say_to_stderr(f"  {number}. {choice.options}{remark}")
         if puzzle.loop or SLOT in puzzle.chain:
-            terminal.aside(f"     Its joints are {puzzle.chain}")
+            terminal.say_to_stderr(f"     Its joints are {puzzle.chain}")
         else:
-            terminal.aside(f"     Its runs are {' '.join(map(str, segments_of(puzzle.chain)))}")
+            runs = " ".join(map(str, segments_of(puzzle.chain)))
+            terminal.say_to_stderr(f"     Its runs are {runs}")
     while number := _ask("Which is yours (Enter for none)? ", terminal):
         if number in numbered:
             return numbered[number]
@@ -88,7 +90,7 @@ def _ask_for_choice(error: Ambiguous, terminal: Terminal, try_choices: TryChoice
 
 
 def _offer_to_save(puzzle: SnakePuzzle, terminal: Terminal) -> None:
-    terminal.aside(f"That is {len(puzzle.joints)} cubelets, for the {puzzle.shape}.")
+    terminal.say_to_stderr(f"That is {len(puzzle.joints)} cubelets, for the {puzzle.shape}.")
     while name := _ask("File to save it in (Enter to skip): ", terminal):
         if name.lower() in ("n", "no"):
             return
@@ -102,12 +104,12 @@ def _offer_to_save(puzzle: SnakePuzzle, terminal: Terminal) -> None:
         except (InputError, OSError) as error:
             terminal.complain(str(error))
         else:
-            terminal.aside(f"Saved. Next time: cubeworks solve {path}\n")
+            terminal.say_to_stderr(f"Saved. Next time: cubeworks solve {path}\n")
             return
 
 
 def _ask(question: str, terminal: Terminal) -> str:
-    terminal.aside(question, end="")
+    terminal.say_to_stderr(question, end="")
     try:
         return input().strip()
     except EOFError:

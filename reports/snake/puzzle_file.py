@@ -21,17 +21,18 @@ def snake_toml(puzzle: SnakePuzzle, comments: Sequence[str] = ()) -> str:
 
 def _pairs(fields: dict[str, object]) -> Iterator[str]:
     for key, value in fields.items():
-        yield f"{key if re.fullmatch('[A-Za-z0-9_-]+', key) else _spelt(key)} = {_spelt(value)}"
+        name = key if re.fullmatch("[A-Za-z0-9_-]+", key) else _toml_value(key)
+        yield f"{name} = {_toml_value(value)}"
 
 
-def _spelt(value: object) -> str:
+def _toml_value(value: object) -> str:
     match value:
         case None:
             raise InputError("TOML has no null, so save this puzzle as JSON")
         case dict():
             return f"{{ {', '.join(_pairs(value))} }}"
         case list():
-            return f"[{', '.join(map(_spelt, value))}]"
+            return f"[{', '.join(map(_toml_value, value))}]"
         case float():
             return repr(value)
     # The rest is spelt as in JSON, except that TOML also escapes DEL.

@@ -22,21 +22,26 @@ def blocks(view: SnakeView) -> Iterator[list[str]]:
         yield from layer_blocks(held)
     if (flat := view.flat(None, staircase=False)).marked:
         joints, pins = view.blamed_joints, view.blamed_pins
-        yield wrapped(f"{flat.title}. A * marks a joint{', and an @ a pin' * bool(pins)}:")
-        marks = ["*" * (k in joints) + "@" * (k in pins) for k in range(len(flat.cells))]
+        key = "A * marks a joint, and an @ a pin" if pins else "A * marks a joint"
+        yield wrapped(f"{flat.title}. {key}:")
+        marks = ["*" if k in joints else "" for k in range(len(flat.cells))]
+        for k in pins:
+            marks[k] += "@"
         yield from _chain_blocks(flat.cells, marks)
     if raw := list(view.raw()):
         yield wrapped(raw[0]) + raw[1:]
     elif result.foldings or result.flat or (result.count, result.count_at_least) == (None, None):
         for number, cells in enumerate(foldings[:FOLDINGS_SHOWN], 1):
-            yield [f"Folding {number}"] * (len(foldings) > 1)
-            yield from _step_blocks(view, cells) if number == 1 else ()
+            if len(foldings) > 1:
+                yield [f"Folding {number}"]
+            if number == 1:
+                yield from _step_blocks(view, cells)
             yield from layer_blocks(view.folded(cells))
-            yield wrapped(" ".join(view.told(cells)))
+            yield wrapped(" ".join(view.describe_drawing(cells)))
         if (more := len(foldings) - FOLDINGS_SHOWN) > 0:
             yield [f"... and {more:,} more; --json and --csv give them all."]
         if not foldings:
-            yield wrapped(" ".join(view.told(None)))
+            yield wrapped(" ".join(view.describe_drawing(None)))
         yield _key_lines(view)
 
 

@@ -130,13 +130,7 @@ class SnakeView(View[SnakePuzzle]):
         elif result.best_cost is not None:
             yield f"The best folding found costs {result.best_cost:,}; it isn't proved best."
         if result.count or result.count_at_least is not None:
-            number = counted(result.count or result.count_at_least or 0, "folding")
-            yield (
-                f"{number if result.count else f'Incomplete: at least {number}'}"
-                f"{' from here on' * bool(puzzle.folded)}, counted up to the rotations and mirror "
-                f"images of the {'box' if puzzle.shape.is_box else 'shape'}"
-                f"{' that keep the pins in place' * bool(puzzle.pins)}."
-            )
+            yield self._count_sentence()
         blamed = (("joint", self.blamed_joints), ("pin", self.blamed_pins))
         if parts := " and ".join(counted(len(found), what) for what, found in blamed if found):
             yield f"The conflict lies in {parts}, whatever the rest may be. " + (
@@ -149,6 +143,18 @@ class SnakeView(View[SnakePuzzle]):
         if keep := result.keep:
             kept = lettered(puzzle.folded[: keep - 1])
             yield f"Cubelets 1-{keep} can stay. For the steps from there, use --folded {kept}"
+
+    def _count_sentence(self) -> str:
+        result, puzzle = self.result, self.puzzle
+        number = counted(result.count or result.count_at_least or 0, "folding")
+        if not result.count:
+            number = f"Incomplete: at least {number}"
+        if puzzle.folded:
+            number += " from here on"
+        images = f"rotations and mirror images of the {'box' if puzzle.shape.is_box else 'shape'}"
+        if puzzle.pins:
+            images += " that keep the pins in place"
+        return f"{number}, counted up to the {images}."
 
     def notes(self, brief: bool = False) -> Iterator[str]:
         result = self.result
@@ -171,7 +177,7 @@ class SnakeView(View[SnakePuzzle]):
         yield from super().notes(brief)
 
     def objective(self, remark: str = "") -> Iterator[str]:
-        """It isn't told where it is the cost, which is told already."""
+        """The objective is left out where it is the cost, which is shown already."""
         if self.result.cost is None:
             yield from super().objective(remark)
 
@@ -200,7 +206,7 @@ class SnakeView(View[SnakePuzzle]):
             start, steps = by_segments(puzzle, cells)
         else:
             start, steps = by_twists(puzzle, cells, twists)
-        closes = "the link back to cubelet 1 closes the loop, and " * puzzle.loop
+        closes = "the link back to cubelet 1 closes the loop, and " if puzzle.loop else ""
         fills = "fills" if puzzle.fills_shape else "lies in"
         steps.append(Step(0, -1, 0, f"done: {closes}the chain {fills} the {puzzle.shape}"))
         if twists is None:
@@ -230,7 +236,8 @@ class SnakeView(View[SnakePuzzle]):
 
     def flat(self, cells: Folding | None, staircase: bool = True) -> Still:
         """Slots are set as in the folding, or straight without one."""
-        joints, title = self.puzzle.joints, f"The chain laid flat{' as a staircase' * staircase}"
+        joints = self.puzzle.joints
+        title = "The chain laid flat as a staircase" if staircase else "The chain laid flat"
         turns = [k for k in range(1, len(joints) - 1) if joints[k] == TURN]
         runs = [b - a for a, b in pairwise([0, *turns, len(joints) - 1])]
         if self.puzzle.loop:
@@ -238,9 +245,11 @@ class SnakeView(View[SnakePuzzle]):
             title += f" ({JOINTS[joints[0]]})"
         if cells and not fault(self.puzzle, cells):
             runs = segments_of(cells)[1]
-            title += ", with each slot set as this folding needs it" * (SLOT in joints)
+            if SLOT in joints:
+                title += ", with each slot set as this folding needs it"
         marked = self.blamed_joints + self.blamed_pins
-        title += ", with the conflict marked" * bool(marked)
+        if marked:
+            title += ", with the conflict marked"
         lying, drawing = tuple(laid_flat(runs, staircase)), self._cubelets_only(cells)
         return Still(title, lying, marked, self.puzzle.loop, drawing=drawing)
 
@@ -256,7 +265,7 @@ class SnakeView(View[SnakePuzzle]):
         """For a chain that doesn't lie in its shape."""
         return Drawing(cubelets=self.drawing(cells).cubelets)
 
-    def told(self, cells: Folding | None) -> Iterator[str]:
+    def describe_drawing(self, cells: Folding | None) -> Iterator[str]:
         """What a drawing says in words. With no folding to show, that includes its cells."""
         drawing = self.drawing(cells)
         if drawing.caption:

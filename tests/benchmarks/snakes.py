@@ -60,11 +60,11 @@ def peers(others):
     programs = [("Cubeworks", *([*CUBEWORKS, "snake", c, "--json"] for c in (KING, KING[::-1])))]
     programs += [(name, *map(shlex.split, lines)) for name, *lines in others]
 
-    def told(words):
+    def time_in_words(words):
         seconds = best_time(words, cores=1)
         return f"{seconds:.2f} s" if seconds < PEER_LIMIT else f"over {PEER_LIMIT} s"
 
-    lines = ((name, *map(told, ends)) for name, *ends in programs)
+    lines = ((name, *map(time_in_words, ends)) for name, *ends in programs)
     show("Other solvers", ("solver", "from the first end", "from the last end"), lines)
     toys = ("classic", "dice", "king")
     times = (command("solve", name, repeats=11).seconds for name in toys)

@@ -19,7 +19,7 @@ def timed(puzzle, method, count=False, limit=SECONDS):
     return time.process_time() - started, result
 
 
-def told(seconds, result):
+def describe_run(seconds, result):
     if result.status == "solved":
         return f"{figure(seconds)} s"
     return "not proved" if result.route else "no tour"
@@ -29,7 +29,7 @@ def side_by_side(work, puzzle, count=False, known=None):
     runs = [timed(puzzle, method, count) for method in METHODS]
     ((cost, number),) = {(r.cost, r.count) for _, r in runs if r.status == "solved"}
     assert known is None or (cost, number) == (int(known["cost"]), int(known["count"]))
-    return work, *(told(*run) for run in runs)
+    return work, *(describe_run(*run) for run in runs)
 
 
 def known(work, name):

@@ -108,6 +108,14 @@ def test_an_example_refuses_a_rule_that_it_doesnt_obey(name, fields, words):
         cubeworks.check(puzzle | fields, "R", method=EXAMPLES / f"{name}.py")
 
 
+@pytest.mark.parametrize("name", ["colours", "protein", "search", "solvers"])
+def test_a_snakes_example_refuses_data_that_it_doesnt_read(name):
+    puzzle = cubeworks.load(EXAMPLES / f"{name}.toml").to_dict()
+    puzzle["data"] = puzzle.get("data", {}) | {"glued": [3]}
+    with pytest.raises(cubeworks.InputError, match="doesn't obey 'glued' under"):
+        cubeworks.solve(puzzle, EXAMPLES / f"{name}.py")
+
+
 def test_the_block_doesnt_roll_over_a_maps_zeros():
     with pytest.raises(cubeworks.InputError, match="doesn't obey numbers on a map"):
         cubeworks.solve(ROOT / "tests/cases/examples/holes-as-zero.json", EXAMPLES / "block.py")

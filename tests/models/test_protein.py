@@ -71,7 +71,7 @@ def test_in_a_box_with_odd_sides_the_first_cubelet_may_need_either_colour():
         ({"box": None, "shape": ["XXX\nXX."]}, "in a box"),
         ({"data": {"sequence": "HPH"}}, "an H or a P for each of the 4"),
         ({"data": {"sequence": "HPXH"}}, "an H or a P for each of the 4"),
-        ({"data": {"sequence": "HPPH", "charge": 1}}, "no rule for 'charge'"),
+        ({"data": {"sequence": "HPPH", "charge": 1}}, "doesn't obey 'charge'"),
     ],
 )
 def test_it_refuses_what_it_doesnt_obey(change, words):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cubeworks.models.family import Engine
+from cubeworks.models.method import Engine
 from cubeworks.models.outcome import Outcome
 from cubeworks.models.rolling.route import Route
 from cubeworks.models.run.methods import METHODS

@@ -36,7 +36,7 @@ def read_map(value: object, wide: bool, labels: bool = False) -> tuple[Rows, dic
         cells = row[0] if len(row) == 1 and width > 1 else row
         if len(cells) != width:
             sized = number == width == 2 and str(len(cells)) in lines[0]
-            cause = "; if that row is the map's size, leave it out" * sized
+            cause = "; if that row is the map's size, leave it out" if sized else ""
             raise InputError(
                 f"it is ragged: row {number} has {len(cells)} cells, but row 1 has {width}{cause}"
             )

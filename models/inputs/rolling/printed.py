@@ -32,7 +32,7 @@ def records_in(text: str, puzzle: RollingPuzzle, own_rules: bool) -> list[Record
         return []
     if (judged := _FOR_A_JUDGE.fullmatch(text)) and values.cell(judged[2]) == puzzle.start:
         return [{"route": judged[2] + judged[3], "cost": judged[1]}]
-    records = _spelt_routes(text, puzzle)
+    records = _written_routes(text, puzzle)
     # Under a model file's own rules, a trace adds nothing that could be checked.
     if "steps are left out" not in text and not (records and own_rules):
         records += _traced_route(text, puzzle, own_rules)
@@ -41,7 +41,7 @@ def records_in(text: str, puzzle: RollingPuzzle, own_rules: bool) -> list[Record
     return records
 
 
-def _spelt_routes(text: str, puzzle: RollingPuzzle) -> list[Record]:
+def _written_routes(text: str, puzzle: RollingPuzzle) -> list[Record]:
     """The line of `Route:`, or the numbered lines of `--all`."""
     labelled = _ROUTE.findall(text)
     found = [_DIE_AND_ROLLS.fullmatch("".join(words.split())) for _, words in labelled]

@@ -106,7 +106,8 @@ def _through(cells: Sequence[tuple[int, ...]], start: Cell, goal: Cell | None) -
         if not goal or cells[-1] == goal or span == math.dist(start, goal):
             raise InputError(f"{words}; list every cell, as (x, y) counted as in the puzzle")
         raise Illegal(words)
-    for at in values.gaps(cells):
+    if gaps := values.gaps(cells):
+        at = gaps[0]
         raise Illegal(
             f"roll {at} goes from {cells[at - 1]} to {cells[at]}, which are not neighbours"
         )

@@ -140,12 +140,12 @@ def _joints(tokens: Tokens, loop: bool) -> Iterator[Reading]:
         for straight in _straight_symbols(Counter(inner)):
             roles = dict.fromkeys(inner, TURN) | {straight: STRAIGHT, SLOT: SLOT}
             chain = "".join(map(roles.__getitem__, inner))
-            name = "joints" if native else f"joints-straight-{_spelt(straight)}"
+            name = "joints" if native else f"joints-straight-{_name_symbol(straight)}"
             guess = not native or TURN in ends or first != last
             yield Reading(chain, name + _ENDS[first, last], guess, first + last)
 
 
-def _spelt(symbol: str | None) -> str:
+def _name_symbol(symbol: str | None) -> str:
     """So that it needs no quotes on a command line."""
     if symbol and len(symbol) == 1 and not symbol.isalnum():
         symbol = unicodedata.name(symbol, "mark")

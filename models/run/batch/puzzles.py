@@ -8,8 +8,8 @@ from itertools import chain
 from typing import Any
 
 from cubeworks.models.errors import Breakdown, InputError, Stopped
-from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
+from cubeworks.models.method import Method
 from cubeworks.models.model_file import ModelFile, ModelSource
 from cubeworks.models.options import Options, cores
 from cubeworks.models.result import Result, Status

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from cubeworks.models.errors import Unsupported
-from cubeworks.models.family import Method
+from cubeworks.models.method import Method
 from cubeworks.models.options import Options
 from cubeworks.models.puzzles import Puzzle
 from cubeworks.models.result import Result, Status

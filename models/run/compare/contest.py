@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from cubeworks.models.errors import InputError
-from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
+from cubeworks.models.method import Method
 from cubeworks.models.model_file import ModelFile, ModelSource
 from cubeworks.models.options import Options, cores
 from cubeworks.models.puzzles import Puzzle

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cubeworks.models.exact import costs_tie
-from cubeworks.models.family import Method
+from cubeworks.models.method import Method
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.compare.measure import Measurement
 

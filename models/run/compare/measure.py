@@ -15,7 +15,7 @@ from typing import Any, NoReturn, Self, TypeVar
 
 from cubeworks.models.crashes import describe
 from cubeworks.models.errors import Breakdown, InputError, Stopped
-from cubeworks.models.family import Method
+from cubeworks.models.method import Method
 from cubeworks.models.model_file import ModelFile, ModelSource
 from cubeworks.models.options import Options
 from cubeworks.models.puzzles import Puzzle

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from cubeworks.models.family import Method
 from cubeworks.models.inputs.files import Entry
+from cubeworks.models.method import Method
 from cubeworks.models.options import Options
 from cubeworks.models.result import Status
 from cubeworks.models.run.batch.journal import Journal, first_line, hashed_line

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from cubeworks.models.family import Method
+from cubeworks.models.method import Method
 from cubeworks.models.run.batch.journal import Journal, first_line
 from cubeworks.models.run.batch.tasks import Batch
 from cubeworks.models.run.old_journals.records import open_old

@@ -44,7 +44,7 @@ class Trials:
         if self.left <= 0 or METHODS[name].refusal(puzzle):
             return None
         unit, found = EFFORT[name] * min(1, 64 / len(puzzle.shape)) ** 3, None
-        trial = self.within.aside(limit := int(self.each * unit) + 1, workers=1, seed=0)
+        trial = self.within.side_search(limit := int(self.each * unit) + 1, workers=1, seed=0)
         with suppress(Stopped):
             trial.check()
             outcome = METHODS[name].load(puzzle, trial)(puzzle, trial)

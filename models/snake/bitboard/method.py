@@ -1,6 +1,6 @@
 """The row of `bitboard` in the table of methods. It stands apart, as `--sieve` needs it too."""
 
-from cubeworks.models.family import Engine, Method
+from cubeworks.models.method import Engine, Method
 from cubeworks.models.snake import layout
 from cubeworks.models.snake.puzzle import SnakePuzzle
 

@@ -21,7 +21,7 @@ def batches(puzzle: SnakePuzzle, search: Search, whole: bool) -> Generator[list[
     foldings are offered as soon as they are found.
     """
     listable = len(puzzle.shape) <= LISTABLE
-    listing = search.aside(count=listable and whole)
+    listing = search.side_search(count=listable and whole)
     size = FIRST_BATCH if listable else 1
     with closing(folded.foldings(_lister(puzzle, listing), puzzle, listing)) as paths:
         while batch := list(islice(paths, size)):

@@ -135,7 +135,7 @@ class ModelRun:
             outcome = replace(outcome, scope=self._scope(outcome), assumed=assumed)
         if options.exhaustive and not outcome.stopped:
             outcome = replace(outcome, details=outcome.details | {"placements": self._placements})
-        outcome = self._session.told(
+        outcome = self._session.add_solver_details(
             outcome,
             outcome.answers[0] if outcome.answers else None,
             strengthenings=self._strengthenings,

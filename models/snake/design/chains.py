@@ -63,7 +63,7 @@ class Order:
     def stem(self) -> str:
         """How the designs' names begin."""
         size = "x".join(map(str, self.shape.size)) if self.shape.is_box else "shape"
-        return size + "-loop" * self.loop
+        return f"{size}-loop" if self.loop else size
 
     @property
     def joints(self) -> int:
@@ -220,7 +220,7 @@ def _count(puzzle: SnakePuzzle, order: Order, search: Search) -> int | None:
     if not order.countable:
         return None
     most = MOST_COUNTED if order.foldings is None else order.foldings
-    with closing(bitboard.foldings(puzzle, counting := search.aside(count=True))) as paths:
+    with closing(bitboard.foldings(puzzle, counting := search.side_search(count=True))) as paths:
         count = sum(1 for _ in islice(paths, most + 1))
     search.effort += counting.effort
     return count if count <= most else None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count, product
 
 from cubeworks.models.errors import Stopped
-from cubeworks.models.family import Again
+from cubeworks.models.family import SolveAgain
 from cubeworks.models.result import CHOICES, Result, Status
 from cubeworks.models.search import INTERRUPTED, Search
 from cubeworks.models.snake.check import fault
@@ -88,16 +88,18 @@ def with_plans(result: Result, puzzle: SnakePuzzle, search: Search) -> Result:
 
     with suppress(Stopped):
         if result.twists is None and not (result.locked or search.options.twists):
-            decide(result.cells, search.aside(WORK), ROUNDS)
+            decide(result.cells, search.side_search(WORK), ROUNDS)
     if search.options.shown == "page" and result.foldings:
-        clock = search.aside(CHOOSER_WORK)
+        clock = search.side_search(CHOOSER_WORK)
         with suppress(Stopped):
             for rounds, cells in product((0, ROUNDS), result.foldings[1:CHOICES]):
                 decide(cells, clock, rounds)
     return replace(result, plans=plans)
 
 
-def with_twists(result: Result, puzzle: SnakePuzzle, search: Search, again: Again) -> Result:
+def with_twists(
+    result: Result, puzzle: SnakePuzzle, search: Search, solve_again: SolveAgain
+) -> Result:
     """Plans the result's folding or, failing that, another. Without a plan, `reason` says why."""
     if not plannable(puzzle):
         return _unplanned(result, "loops and chains with slots get no plan")
@@ -106,9 +108,11 @@ def with_twists(result: Result, puzzle: SnakePuzzle, search: Search, again: Agai
     locked: set[Folding] = set()
     try:
         options = search.options
-        clock = search.aside(time_limit=options.time_limit or SECONDS, relaxed=options.relaxed)
+        clock = search.side_search(
+            time_limit=options.time_limit or SECONDS, relaxed=options.relaxed
+        )
         clock.note = "planning the twists"
-        for cells, rounds in _attempts(result, puzzle, clock, again, locked):
+        for cells, rounds in _attempts(result, puzzle, clock, solve_again, locked):
             try:
                 if (twists := plan(cells, clock, puzzle.placed, rounds)) is not None:
                     return _planned(result, cells, twists)
@@ -127,7 +131,11 @@ def with_twists(result: Result, puzzle: SnakePuzzle, search: Search, again: Agai
 
 
 def _attempts(
-    result: Result, puzzle: SnakePuzzle, clock: Search, again: Again, locked: set[Folding]
+    result: Result,
+    puzzle: SnakePuzzle,
+    clock: Search,
+    solve_again: SolveAgain,
+    locked: set[Folding],
 ) -> Iterator[tuple[Folding, int]]:
     """Ever more foldings, with ever more rounds for those still undecided, until all are locked."""
     assert result.cells
@@ -139,7 +147,7 @@ def _attempts(
         if whole and all(cells in locked or fault(puzzle, cells) for cells in known):
             return
         if not whole:
-            more = _more(result, puzzle, clock, again, rounds + 1)
+            more = _more(result, puzzle, clock, solve_again, rounds + 1)
             found = more.foldings or ([more.cells] if more.cells else [])
             known.update(dict.fromkeys(found))
             whole = more.count is not None
@@ -150,12 +158,14 @@ def _is_optimum(result: Result) -> bool:
     return (result.objective, result.cost, result.best_cost) != (None, None, None)
 
 
-def _more(result: Result, puzzle: SnakePuzzle, clock: Search, again: Again, tries: int) -> Result:
+def _more(
+    result: Result, puzzle: SnakePuzzle, clock: Search, solve_again: SolveAgain, tries: int
+) -> Result:
     """The beam can't list foldings, but finds another for another seed."""
     clock.check()
     listing = {} if result.method == "beam" else {"all": True, "limit": 4**tries}
     seed, relaxed = clock.options.seed + tries, clock.options.relaxed
-    return again(puzzle, clock.aside(None, seed=seed, relaxed=relaxed, **listing))
+    return solve_again(puzzle, clock.side_search(None, seed=seed, relaxed=relaxed, **listing))
 
 
 def _planned(result: Result, cells: Folding, twists: tuple[Twist, ...]) -> Result:

@@ -17,7 +17,7 @@ class SnakePanel {
       ),
     );
     this.cubelets = drawLayers(folding.cells, drawing);
-    byId("told").replaceChildren(...unbroken(folding.told));
+    byId("description").replaceChildren(...unbroken(folding.description));
     byId("guide").hidden = !steps.length;
     byId("caveat").textContent = folding.caveat;
     byId("steps").replaceChildren(...this.steps.map((button) => element("li", {}, [button])));

@@ -10,7 +10,7 @@ from cubeworks.models.options import Options
 from cubeworks.models.run.methods import METHODS
 from cubeworks.models.run.solve import solve
 from cubeworks.models.search import Monitor
-from cubeworks.models.snake.tally import Tally
+from cubeworks.models.snake.tally import FileTally, Tally
 from support import liars
 from support.cases import ROOT, rows
 from support.dice import EXAMPLE, best_routes
@@ -68,6 +68,7 @@ def documented():
 
 def test_the_table_of_rules_against_methods_is_true():
     exact = [method for method in METHODS.values() if method.exact and not method.named_only]
+    exact.append(METHODS["cpsat-route"])
     table = {(f, m.name): "yes" for m in exact for f in WITH_FEATURE if kind(f) == m.kind}
     table["count", "beam"] = "no"
     for feature, method, takes in documented():  # all take a rule that the table leaves out
@@ -75,7 +76,7 @@ def test_the_table_of_rules_against_methods_is_true():
         table[feature, method] = takes
     for (feature, method), takes in table.items():
         fields, count = WITH_FEATURE[feature], feature == "count"
-        if method == "grid" and feature not in ("plane", "strip"):
+        if method in ("grid", "cpsat-route") and feature not in ("plane", "strip"):
             fields = {"board": BOARD, **fields}
         if method.startswith("tour") and takes == "yes":
             toured = {"board": BOARD, **fields, "rules": {**fields.get("rules", {}), "tour": True}}
@@ -99,12 +100,14 @@ def test_every_method_stops_at_the_time_limit(method):
 
 @pytest.mark.parametrize("method", ["cpsat", "backtrack", "bitboard"])
 def test_an_interrupted_count_keeps_what_it_found(method, monkeypatch):
-    def interrupt_after(tally, path, add=Tally.add):
+    tally_class = FileTally if method == "cpsat" else Tally
+
+    def interrupt_after(tally, path, add=tally_class.add):
         add(tally, path)
         monitor.interrupt.set()
 
     monitor = Monitor()
-    monkeypatch.setattr(Tally, "add", interrupt_after)
+    monkeypatch.setattr(tally_class, "add", interrupt_after)
     result = solve(cubeworks.load({"chain": "?" * 25}), Options(method=method, all=True), monitor)
     assert (result.status, result.count, result.distinct) == ("stopped", None, None)
     assert 0 < result.count_at_least == len(result.foldings) < 103_346

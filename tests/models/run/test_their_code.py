@@ -73,9 +73,8 @@ def test_nonsense_names_the_file_and_the_cause(cli, puzzle, text, words):
 def test_a_search_of_ones_own_may_claim_a_route_or_that_there_is_none(cli):
     Path("m.py").write_text("def answers(p): yield from ['RRFFFR'] * (p.name == 'dice')")
     solved, none = cli("solve", "dice", "marsh", "--method", "m.py", "--json").records
-    assert (solved["cost"], solved["own_rules"]) == (26, True) and "yields only" in solved[
-        "assumed"
-    ][0]
+    assert (solved["cost"], solved["own_rules"]) == (26, True) and "assumed" not in solved
+    assert "best" not in cli("solve", "dice", "--method", "m.py").out
     assert none["status"] == "unsolvable" and "the puzzle itself has one" in none["reason"]
 
 

@@ -129,6 +129,6 @@ def test_a_step_says_which_face_it_paid_and_which_rules_it_met(rules, told):
     board = Board(1, 2, ((OPEN,), (2,)))
     puzzle = RollingPuzzle(EXAMPLE.die, (0, 0), (0, 1), ((0, 1),), board, Rules(**rules))
     view = view_of(routed(puzzle, "F"))
-    start, step = view.told(view.drawn(view.routes[0]))
+    start, step = view.describe_steps(view.drawn(view.routes[0]))
     assert start.startswith("Start on (0, 0)") and ("paying" in start) == ("charge" not in rules)
     assert step.startswith("Roll F to (0, 1)") and told in step
