@@ -179,7 +179,7 @@ def test_a_folding_that_only_its_own_checker_takes_gets_no_plan(cli):
     result = cubeworks.solve("tiny", "any.py", twists=True)
     assert (result.status, result.twists) == ("solved", None) and "no plan" in result.reason
     assert not shown(replace(result, reason=None)).plans
-    assert "There are no steps" in cli("solve", "tiny", "--method", "any.py", "--twists").out
+    assert "gets no plan" in cli("solve", "tiny", "--method", "any.py", "--twists").out
 
 
 def test_a_locked_chain_is_solved_but_has_no_plan(cli):
