@@ -255,13 +255,15 @@ def _answer(request: bytes, connection: Connection) -> bytes:
 
 
 def _monitor_with_heartbeat(connection: Connection) -> Monitor:
-    due, reported = 0.0, 0
+    """It reports at once when there is a better answer or another time limit."""
+    due, reported = 0.0, None
 
     def report(search: Search) -> None:
         nonlocal due, reported
-        if not search.over and (time.monotonic() > due or len(search.improvements) > reported):
-            due, reported = time.monotonic() + HEARTBEAT, len(search.improvements)
-            limit = search.options.time_limit
+        limit = search.options.time_limit
+        news = (limit, len(search.improvements))
+        if not search.over and (time.monotonic() > due or news != reported):
+            due, reported = time.monotonic() + HEARTBEAT, news
             connection.send(
                 _Heartbeat(limit and limit - search.seconds, tuple(search.improvements))
             )

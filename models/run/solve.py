@@ -183,6 +183,8 @@ def _attempt(puzzle: Puzzle, method: Method, search: Search) -> Result:
     family, options = FAMILIES[puzzle.kind], search.options
     try:
         solver = method.load(puzzle, search)
+        if method.file:
+            search.check()  # whoever watches this process must know the limit before it can hang
         with running(method, search):
             outcome = solver(puzzle, search)
             asked_for = options.method != "auto" or options.of_a_model or not method.ours

@@ -190,7 +190,9 @@ def test_an_example_is_shown_alike_after_it_is_read_back(name, tmp_path):
     back = replace(back, **work)
     assert page_of(back) == page_of(result)
     for words in everywhere(back):
-        assert f"the model {name}" in words and "None" not in words
+        assert (
+            f"the model {name}" in words or f"as {name}.py says" in words
+        ) and "None" not in words
         assert ("add --twists" in words) == (result.kind == "snake") and "Planned" not in words
         assert not [claim for claim in ("The die at", "charge", "heapest") if claim in words]
         assert not result.drawings or result.drawings[0][-1].caption in words

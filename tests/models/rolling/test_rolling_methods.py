@@ -71,7 +71,8 @@ def test_the_judges_boards():
         cells = {end: [row[f"{end}_x"], row[f"{end}_y"]] for end in ("start", "goal")}
         die, board = {side: row[side] for side in SIDES}, {"width": 8, "height": 8}
         puzzle = cubeworks.load({**cells, "die": die, "board": board})
-        assert {answer(puzzle, m) for m in PLAIN} == {(int(row["cost"]), int(row["rolls"]))}, row
+        found = {answer(puzzle, method) for method in [*PLAIN, "cpsat-route"]}
+        assert found == {(int(row["cost"]), int(row["rolls"]))}, row
 
 
 @needs_judges

@@ -43,7 +43,7 @@ def stairs(more="", after=""):
     return "stairs.py"
 
 
-@pytest.mark.parametrize("row", rows("rolling/rules.csv")[::4], ids=lambda row: row["file"])
+@pytest.mark.parametrize("row", rows("rolling/rules.csv"), ids=lambda row: row["file"])
 def test_known_costs_and_rolls(row):
     puzzle = CASES / "rolling/rules" / row["file"]
     ours, graph = (cubeworks.solve(puzzle, method) for method in ("cpsat-route", "graph"))
