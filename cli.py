@@ -30,7 +30,6 @@ from cubeworks.models.model_file import ModelFile, ModelSource
 from cubeworks.models.options import Options
 from cubeworks.models.result import Result, Status
 from cubeworks.models.run.batch.journal import partial_path
-from cubeworks.models.run.batch.puzzles import MANY, Job, report_in, solve_all, solve_one
 from cubeworks.models.run.batch.tasks import Batch
 from cubeworks.models.run.methods import Choice, chosen_method, load_file
 from cubeworks.models.run.solve import judge, solve_entry
@@ -46,7 +45,11 @@ from cubeworks.reports.console.text import verdict_text
 from cubeworks.reports.outputs import Outputs, Report
 
 if TYPE_CHECKING:
+    from cubeworks.models.run.batch.puzzles import Job
     from cubeworks.models.run.compare.contest import Contest
+
+MANY = 20
+"""Past this many puzzles each gets a single line, and `auto` no longer minds start-up."""
 
 terminal = Terminal()
 _HELP = {"help_option_names": ["-h", "--help"]}
@@ -191,6 +194,8 @@ def _solve(
     printer = Printer(replace(outputs, own_cells=own_cells), terminal, table)
     with watching(printer.trace) as monitor:
         if count > 1:
+            from cubeworks.models.run.batch.puzzles import Job
+
             job = Job(options, method, outputs.report, outputs.form)
             return _solve_all(entries, count, job, batch, printer, monitor)
         if not batch.parallel:  # each worker loads it for itself
@@ -199,6 +204,8 @@ def _solve(
         options = replace(options, shown=outputs.medium(options), advise=True)
         with nullcontext() if options.trace else printing_to_stderr():
             if batch.parallel or batch.resume:
+                from cubeworks.models.run.batch.puzzles import solve_one
+
                 result = solve_one(first[0], options, method, batch, monitor)
             else:
                 result = solve_entry(first[0], options, monitor, method)
@@ -228,8 +235,15 @@ def _with_chosen_reading(entry: Entry) -> Entry:
 
 
 def _solve_all(
-    entries: Iterable[Entry], count: int, job: Job, batch: Batch, printer: Printer, monitor: Monitor
+    entries: Iterable[Entry],
+    count: int,
+    job: "Job",
+    batch: Batch,
+    printer: Printer,
+    monitor: Monitor,
 ) -> Status:
+    from cubeworks.models.run.batch.puzzles import report_in, solve_all
+
     if not batch.parallel:
         with printing_to_stderr():
             job = job.with_file_loaded(monitor)

@@ -18,6 +18,7 @@ def _import_graph() -> Engine:
 def _import_tour() -> Engine:
     from cubeworks.models.rolling import cpsat, tour
 
+    _import_graph()  # which the script builds on
     return Engine(cpsat.solve, ModelFile.of_our_script(tour))
 
 
@@ -25,6 +26,7 @@ def _import_cpsat_route() -> Engine:
     from cubeworks.models.rolling import cpsat
     from cubeworks.models.rolling.formulations import route
 
+    _import_graph()  # which the script builds on
     return Engine(cpsat.solve, ModelFile.of_our_script(route))
 
 

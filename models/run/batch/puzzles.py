@@ -22,9 +22,6 @@ from cubeworks.models.run.old_journals.batches import old_batch, redo_unless_sel
 from cubeworks.models.run.solve import failure, solve_entry
 from cubeworks.models.search import Monitor, Search
 
-MANY = 20
-"""Past this many puzzles each gets a single line, and `auto` no longer minds start-up."""
-
 
 def solve_one(
     entry: Entry, options: Options, method: Choice, batch: Batch, monitor: Monitor
