@@ -337,7 +337,7 @@ def strengthen(
 
 def build_graph(puzzle: _Source, *, margin: int | None = None, shortcuts: bool = True) -> Graph:
     """A rolling cube's state graph. An endless board is folded `margin` cells past the stops, and
-    without `shortcuts` it is simply cut off."""
+    without `shortcuts` it is simply cut off. In a model file, it follows the puzzle's window."""
     from cubeworks.models.rolling.graph.build import build_for_program
 
     rolling, margin = load(puzzle), None if margin is None else values.positive(margin)
