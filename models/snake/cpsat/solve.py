@@ -162,7 +162,7 @@ class ModelRun:
     def _check_objective(self, outcome: Outcome[Path]) -> None:
         """The objective must be what `cost_of` gives, for the answer and for each image of it that
         the model can't tell from it. Only until a search ends may slack helpers overstate it."""
-        objective, bound = outcome.details["objective"], outcome.details["bound"]
+        objective, bound = outcome.details["objective"], outcome.details.get("bound")
         # Where floats of both signs cancel, what is left of their rounding can dwarf their sum.
         proto = self._model.cp.proto
         floats = (

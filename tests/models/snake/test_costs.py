@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import cubeworks
+from cubeworks.models import watchdog
 from support.cases import ROOT
 from support.models import edited
 from support.snakes import placements, random_snake, random_spare_snake
@@ -71,6 +72,28 @@ def test_a_stopped_model_has_its_best_cost_and_its_bound():
     result = cubeworks.solve({"chain": "?" * 25}, file, params={"stop_after_first_solution": True})
     assert (result.status, result.cost) == ("stopped", None)
     assert result.bound < result.best_cost == result.objective
+
+
+def test_a_solver_that_is_slow_to_stop_leaves_its_best_cost_and_no_bound(monkeypatch):
+    monkeypatch.setattr(watchdog, "SOLVER_GRACE", 0)
+    lingering = """
+def call_solver(cp, parameters, watch):
+    solver = cp_model.CpSolver()
+    solver.solve(cp, watch(solver))
+    __import__("time").sleep(60)
+"""
+    file = model_file(RISING)
+    file.write_text(file.read_text() + lingering)
+    result = cubeworks.solve("tiny", file, time_limit=1.5)
+    assert (result.status, result.best_cost, result.bound) == ("stopped", 6, None)
+
+
+def test_a_stopped_sieve_has_its_best_cost_and_no_bound():
+    file = model_file([(k % 5 - 2, k % 3) for k in range(27)])
+    first_only = {"stop_after_first_solution": True}
+    result = cubeworks.solve("most-foldings", file, sieve=True, params=first_only)
+    assert (result.status, result.bound) == ("stopped", None)
+    assert result.best_cost == result.objective
 
 
 def test_a_stopped_search_keeps_its_cheapest():
