@@ -49,6 +49,7 @@ def build_route(puzzle: cubeworks.RollingPuzzle) -> FlowModel:
     length = sum(takes.values())
     model = FlowModel(puzzle, graph, cp, takes, ends, length, dict(SETTINGS))
     add_flow(model)
+    forbid_loops(model)
     minimise_cost(model)
     return model
 
@@ -63,6 +64,23 @@ def add_flow(model: FlowModel) -> None:
         model.cp.add(entered == left + model.ends.get(state, 0))
         model.cp.add(entered <= 1)
     model.cp.add_exactly_one(model.ends.values())
+
+
+def forbid_loops(model: FlowModel) -> None:
+    """Flow could also go round a loop apart from the route, and so cheat a rule that you add.
+
+    An extra node, 0, joins the route's end to its start. The edges taken must then be one circuit,
+    which leaves a state out by an arc to itself.
+    """
+    start = model.graph.graph["start"]
+    number = {state: k for k, state in enumerate(model.graph, 1)}
+    if start not in number:  # the rules forbid the die to start, so there is no route anyway
+        return
+    arcs: list[Any] = [(0, number[start], True)]
+    arcs += [(number[a], number[b], taken) for (a, b), taken in model.takes.items()]
+    arcs += [(number[goal], 0, ends) for goal, ends in model.ends.items()]
+    arcs += [(k, k, model.cp.new_bool_var(f"skips {state}")) for state, k in number.items()]
+    model.cp.add_circuit(arcs)
 
 
 def minimise_cost(model: FlowModel) -> None:

@@ -64,6 +64,15 @@ def test_of_routes_that_cost_nothing_the_shortest_are_best():
     assert (result.cost, result.rolls, result.count) == (0, 4, 6)
 
 
+@pytest.mark.parametrize("goal", [[2, 2], [0, 0]])
+def test_no_loop_apart_from_the_route_can_meet_an_added_rule(goal):
+    call = "    minimise_cost(model)\n"
+    text = SCRIPT.read_text(encoding="utf-8").replace(call, f"{call}    cp.add(length >= 12)\n")
+    Path("long.py").write_text(text, encoding="utf-8")
+    result = cubeworks.solve(SMALL | {"goal": goal}, "long.py")
+    assert result.rolls >= 12 and result.cost == result.objective
+
+
 def test_parameters_the_log_and_the_export(cli):
     Path("small.json").write_text(json.dumps(SMALL))
     options = ("--param", "random_seed=3", "--log", "--export", "flow.txt", "--json")
