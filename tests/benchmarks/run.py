@@ -16,6 +16,7 @@ from cubeworks.models.run.compare.contest import machine
 
 PARTS = {
     "cpsat": lambda _: cpsat.main(),
+    "proteins": lambda _: proteins.main(),
     "counts": lambda _: snakes.counts(),
     "peers": lambda args: snakes.peers(args.peer),
     "boxes": lambda _: snakes.big_boxes(),
@@ -23,7 +24,6 @@ PARTS = {
     "twists": lambda _: twists.main(),
     "rolling": lambda _: rolling.main(),
     "tours": lambda _: tours.main(),
-    "proteins": lambda _: proteins.main(),
 }
 
 
