@@ -1,10 +1,9 @@
 """Output files: checked before the work starts, and replaced whole or not at all."""
 
 import os
-import shutil
 import signal
+import stat
 import sys
-import tempfile
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -59,7 +58,7 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path] = ()) -
                 raise InputError(f"won't write {path}: it is {role}")
             taken[identity] = "already named for another output"
             _try_opening(path)
-            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+            _try_writing_in(path.resolve().parent)
 
 
 def _try_opening(path: Path) -> None:
@@ -78,7 +77,13 @@ def make_folder(path: Path) -> None:
     with writing(path):
         _identity(path)
         path.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path).close()
+        _try_writing_in(path)
+
+
+def _try_writing_in(folder: Path) -> None:
+    import tempfile  # which is slow to import, and most commands write no file
+
+    tempfile.TemporaryFile(dir=folder).close()
 
 
 def is_stream(path: Path) -> bool:
@@ -110,7 +115,7 @@ def replacing(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
                 stream.flush()
                 os.fsync(stream.fileno())
             if target.exists():
-                shutil.copymode(target, draft)
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
             draft.replace(target)
 
 

@@ -17,7 +17,6 @@ from cubeworks.models.outcome import Outcome
 from cubeworks.models.result import Result, Status, Verdict
 from cubeworks.models.search import Search
 from cubeworks.models.snake import folded
-from cubeworks.models.snake.advice import ambiguity, suggestions
 from cubeworks.models.snake.check import fault
 from cubeworks.models.snake.explain import explained
 from cubeworks.models.snake.methods import METHODS, RUNNERS
@@ -106,8 +105,11 @@ class SnakeFamily(Family[SnakePuzzle]):
             result = with_twists(result, puzzle, search, solve_again)
         if options.explain and result.status == Status.UNSOLVABLE:
             result = explained(result, puzzle, search, solve_again)
-        advised = options.advise and not (stuck or result.own_rules)
-        return suggestions.with_suggestions(result, puzzle, search) if advised else result
+        if options.advise and not (stuck or result.own_rules):
+            from cubeworks.models.snake.advice.suggestions import with_suggestions
+
+            result = with_suggestions(result, puzzle, search)
+        return result
 
     def illustrated(self, result: Result, puzzle: SnakePuzzle, search: Search) -> Result:
         from cubeworks.models.snake.twists.plan import with_plans
@@ -115,6 +117,8 @@ class SnakeFamily(Family[SnakePuzzle]):
         return with_plans(result, puzzle, search)
 
     def advise(self, result: Result, error: InputError, search: Search) -> Result:
+        from cubeworks.models.snake.advice import ambiguity, suggestions
+
         if isinstance(error, Ambiguous):
             return ambiguity.with_what_folds(result, error, search)
         if isinstance(error, Miscopied) and error.typed:

@@ -9,7 +9,6 @@ kept in memory. A run holds a lock on the file itself, which ends with its proce
 import hashlib
 import json
 import os
-import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -185,6 +184,8 @@ class Journal:
 def _open(path: Path | None) -> IO[bytes]:
     """Without emptying it, as it may be another run's."""
     if path is None:
+        import tempfile
+
         return tempfile.TemporaryFile()
     return open(path, "r+b", opener=lambda name, flags: os.open(name, flags | os.O_CREAT, 0o666))
 
