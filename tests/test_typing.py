@@ -1,5 +1,6 @@
 """A user's program is typed by the public interface."""
 
+import re
 import subprocess
 import sys
 
@@ -34,8 +35,8 @@ def test_strict_mypy_passes_a_program_and_fails_each_misspelt_method(tmp_path):
     command = [sys.executable, "-m", "mypy", "--no-error-summary", tmp_path / "mine.py"]
     ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     first = PROGRAM.count("\n") + 1
-    faults = [line.split("mine.py:")[1] for line in ran.stdout.splitlines() if "error:" in line]
-    assert [int(fault.split(":")[0]) for fault in faults] == list(range(first, first + len(SLIPS)))
+    faulty_lines = re.findall(r"mine\.py:(\d+): error:", ran.stdout)
+    assert list(map(int, faulty_lines)) == list(range(first, first + len(SLIPS)))
 
 
 def test_completion_offers_only_public_names_and_help_explains_each_parameter():
