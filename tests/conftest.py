@@ -1,5 +1,6 @@
 """Runs the command line, in this process where that will do and as a real one where it won't."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -10,6 +11,12 @@ from click.testing import CliRunner
 
 from cubeworks.cli import app
 from support.processes import COMMAND
+
+
+def pytest_collection_finish():
+    """Spares the tests the collector's passes over all that has been imported for them."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 class Ran(NamedTuple):
