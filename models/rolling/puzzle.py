@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal, Protocol
 
-from cubeworks.models.data import Data
+from cubeworks.models.data import Data, refuse_ignored
 from cubeworks.models.errors import InputError
 from cubeworks.models.rolling.board import OPEN, WALL, Board
 from cubeworks.models.rolling.die import MOVES, ORIENTATIONS, ROLL, Cell, Die
@@ -320,6 +320,4 @@ class RollingPuzzle:
         if self.goal is not None:
             parts["goal"] = "a goal"
         ignored = [words for name, words in parts.items() if name not in obeyed]
-        ignored += [f"{key!r} under [data]" for key in self.data if key not in data]
-        if ignored:
-            raise InputError(f"this model doesn't obey {' or '.join(ignored)}")
+        refuse_ignored(self.data, data, ignored)

@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import count, pairwise
 from typing import Any, ClassVar
 
-from cubeworks.models.data import Data
+from cubeworks.models.data import Data, refuse_ignored
 from cubeworks.models.errors import InputError
 from cubeworks.models.snake.shape import Cell, Shape, lettered
 
@@ -113,8 +113,7 @@ class SnakePuzzle:
 
     def require_only_data(self, *keys: str) -> None:
         """For a model file: raises `InputError` if the puzzle has other keys of `data`."""
-        if ignored := [f"{key!r} under [data]" for key in self.data if key not in keys]:
-            raise InputError(f"this model doesn't obey {' or '.join(ignored)}")
+        refuse_ignored(self.data, keys)
 
     def to_dict(self, brief: bool = False) -> dict[str, Any]:
         """The fields of a file that states it, without its name. They are always brief."""
