@@ -57,9 +57,12 @@ class View(ABC, Generic[P]):
         joint = ", but" if status == Status.SOLVED else ":"
         return f"{status.capitalize()}{joint} {reason}." if reason else ""
 
-    def findings(self) -> Iterator[str]:
-        """What belongs in the heading, under the verdict."""
-        yield from self.whose_rules()
+    def findings(self, quoting_rules: bool = False) -> Iterator[str]:
+        """What belongs in the heading, under the verdict. A page goes on to quote the rules."""
+        if quoting_rules and self.result.stated_rules:
+            yield "Its rules are below."
+        else:
+            yield from self.whose_rules()
         yield from self.results()
 
     def whose_rules(self) -> Iterator[str]:
