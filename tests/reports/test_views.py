@@ -189,10 +189,10 @@ def test_an_example_is_shown_alike_after_it_is_read_back(name, tmp_path):
     work = {key: getattr(result, key) for key in ("seconds", "effort", "unit", "workers")}
     back = replace(back, **work)
     assert page_of(back) == page_of(result)
-    for words in everywhere(back):
-        assert (
-            f"the model {name}" in words or f"as {name}.py says" in words
-        ) and "None" not in words
+    named = f"the model {name}"
+    on_the_page = f"as {name}.py says" if name in ("agony", "block", "colours") else named
+    for words, whose in zip(everywhere(back), (named, on_the_page, named), strict=True):
+        assert whose in words and "None" not in words
         assert ("add --twists" in words) == (result.kind == "snake") and "Planned" not in words
         assert not [claim for claim in ("The die at", "charge", "heapest") if claim in words]
         assert not result.drawings or result.drawings[0][-1].caption in words

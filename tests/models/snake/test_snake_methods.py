@@ -60,7 +60,7 @@ def test_cpsat_folds_the_king():
     assert result.cells in cubeworks.solve("king", all=True).foldings
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(60))
 def test_methods_agree_with_brute_force(seed):
     puzzle = random_snake(seed)
     count, distinct = brute_force(puzzle)

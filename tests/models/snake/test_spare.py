@@ -35,7 +35,7 @@ def test_known_counts(row):
         assert counts(cubeworks.solve(puzzle, method, count=True)) == expected, method
 
 
-@pytest.mark.parametrize("seed", range(36))
+@pytest.mark.parametrize("seed", range(48))
 def test_methods_agree_with_brute_force(seed):
     puzzle = random_spare_snake(seed)
     every = placements(puzzle)

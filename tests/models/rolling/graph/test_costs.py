@@ -28,7 +28,7 @@ def test_other_units_change_no_count():
 
 
 @pytest.mark.parametrize(("kind", "powers"), [(float, 200), (np.float32, 9), (np.float16, 3)])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_scalings(seed, kind, powers):
     rng = random.Random(seed)
     factor = 10 ** rng.uniform(-powers, powers)

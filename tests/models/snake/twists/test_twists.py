@@ -178,7 +178,8 @@ def test_a_folding_that_only_its_own_checker_takes_gets_no_plan(cli):
     )
     result = cubeworks.solve("tiny", "any.py", twists=True)
     assert (result.status, result.twists) == ("solved", None) and "no plan" in result.reason
-    assert not shown(replace(result, reason=None)).plans
+    assert shown(replace(result, reason=None)).plans is None
+    assert "twist" not in cli("solve", "tiny", "--method", "any.py").out
     assert "gets no plan" in cli("solve", "tiny", "--method", "any.py", "--twists").out
 
 
